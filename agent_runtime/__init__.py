@@ -1,0 +1,52 @@
+"""Run LangGraph agents that survive a crash, and never repeat a tool call silently."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from agent_runtime.agent import Agent
+    from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
+    from agent_runtime.errors import InvalidDecision, RunFailed
+    from agent_runtime.events import Event
+    from agent_runtime.run import Call, Pending, Run
+    from agent_runtime.runs import Runs
+    from agent_runtime.workflow import Workflow
+
+__all__ = [
+    "Agent",
+    "Call",
+    "Event",
+    "InvalidDecision",
+    "Pending",
+    "Run",
+    "RunFailed",
+    "Runs",
+    "ThreadBusy",
+    "UnknownThread",
+    "Workflow",
+]
+
+# Imported when first used: the agent stack takes over a second to load, and most commands never need it.
+_MODULES = {
+    "Agent": ".agent",
+    "Call": ".run",
+    "Event": ".events",
+    "InvalidDecision": ".errors",
+    "Pending": ".run",
+    "Run": ".run",
+    "RunFailed": ".errors",
+    "Runs": ".runs",
+    "ThreadBusy": ".checkpointers.errors",
+    "UnknownThread": ".checkpointers.errors",
+    "Workflow": ".workflow",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,144 @@
+"""An agent: LangChain's `create_agent`, with our middleware innermost."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, convert_to_messages
+from langgraph.store.base import BaseStore
+
+from agent_runtime.engine.program import Program, has_async_nodes
+from agent_runtime.engine.runner import Runner, at_least
+from agent_runtime.journal.paging import READ_RESULT
+from agent_runtime.middleware import DurableMiddleware
+from agent_runtime.model import replies
+from agent_runtime.model.step import ModelSettings
+from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry.definition import Definition, wire_name
+from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.registry.models import chat_model
+from agent_runtime.run import Run
+from agent_runtime.runs import Storage
+
+
+class Agent(Runner):
+    """A model and its tools, with every step saved.
+
+    Args:
+        model: A LangChain chat model, or text such as "openai:NAME".
+        tools: A `ToolRegistry`, or anything that one takes. Tools registered later are seen from the next run on.
+        checkpointer: A saver, a path, a URL or an Engine. Left out, $AGENT_RUNTIME_DB or .agent_runtime/runs.db.
+        middleware: LangChain middleware. It runs outside the role check, validation, approval and the journal.
+        response_format: As for `create_agent`. `run.output` is then the structured response.
+        role: The role of new threads.
+        max_steps: Model calls allowed, afresh on each run or resume. Past them the run is `stopped`.
+        name: A thread belongs to the name that started it.
+        lease_seconds: How long a silent runner on another machine keeps its thread.
+        store: LangGraph's long-term memory.
+        message_limit: The most messages that the model is shown. The stored history is never cut.
+        token_limit: The same in tokens, estimated.
+        max_result_chars: A longer result is stored whole, and shown to the model as an excerpt.
+    """
+
+    def __init__(
+        self,
+        model: BaseChatModel | str,
+        tools: Any = (),
+        *,
+        checkpointer: Storage = None,
+        system_prompt: str | SystemMessage | None = None,
+        middleware: Sequence[AgentMiddleware[Any, Any, Any]] = (),
+        response_format: Any = None,
+        role: str | int = "operator",
+        max_steps: int = 100,
+        name: str = "agent",
+        lease_seconds: float = 30,
+        store: BaseStore | None = None,
+        message_limit: int | None = None,
+        token_limit: int | None = None,
+        max_result_chars: int = 16_000,
+    ) -> None:
+        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
+        self.tools = tools if isinstance(tools, ToolRegistry) else ToolRegistry(tools or ())
+        # The agent tries a failed request again itself, so the client should not multiply the tries.
+        is_openai = isinstance(model, str) and model.startswith("openai:")
+        self._model = chat_model(model, max_retries=0) if is_openai else chat_model(model)
+        self._settings = ModelSettings(
+            max_steps=self._max_steps,
+            message_limit=None if message_limit is None else at_least("message_limit", message_limit, 1),
+            token_limit=None if token_limit is None else at_least("token_limit", token_limit, 1),
+        )
+        if not isinstance(system_prompt, str | SystemMessage | None):
+            raise DefinitionError(f"system_prompt must be text, not {type(system_prompt).__name__}.")
+        self._middleware = list(middleware)
+        self._options: dict[str, Any] = {
+            "system_prompt": system_prompt,
+            "response_format": response_format,
+            "store": store,
+        }
+        self._built: tuple[list[Definition], Program] | None = None
+        self._program()
+
+    def __repr__(self) -> str:
+        return f"Agent(name={self.name!r}, tools={list(self.tools)!r}, checkpointer={self._database.location!r})"
+
+    def _program(self) -> Program:
+        definitions = self.tools._definitions()
+        if self._built is None or self._built[0] != definitions:
+            self._built = definitions, self._build(definitions)
+        return self._built[1]
+
+    def _build(self, definitions: list[Definition]) -> Program:
+        if READ_RESULT.name in self.tools:
+            raise DefinitionError(
+                f"Tool {READ_RESULT.name!r}: an agent has a tool of its own by that name. Rename yours."
+            )
+        ours = DurableMiddleware(self.tools, self._settings)
+        graph = create_agent(
+            self._model,
+            [*self.tools.as_tools(role="admin"), READ_RESULT],
+            middleware=[*self._middleware, ours],
+            **self._options,
+        )
+        by_name = {definition.name: definition for definition in definitions}
+        steps = 10 * (self._max_steps + 1) * (len(self._middleware) + 2)  # Only a loop of middleware can reach this.
+        needs_loop = has_async_nodes(graph) or any(map(_wraps_async_only, self._middleware))
+        return Program(graph, steps, self._max_result_chars, _output, by_name.get, self._model, needs_loop)
+
+    def _graph_input(self, input: Any) -> dict[str, Any]:
+        state = input if isinstance(input, dict) and "messages" in input else {"messages": input}
+        given = state["messages"]
+        if isinstance(given, str) and not given.strip():
+            raise ValueError("The message is empty. To carry a thread on without one, resume it.")
+        try:
+            messages = convert_to_messages(given if isinstance(given, list) else [given])
+        except (ValueError, NotImplementedError, TypeError, KeyError):
+            messages = []
+        if not messages:
+            raise TypeError(f"An agent takes text, a message or a list of messages, not {input!r:.60}.")
+        return {**state, "messages": [replies.sendable(message) for message in messages]}
+
+    def _lacks(self, run: Run) -> list[str]:
+        has = {wire_name(name) for name in self.tools} | {READ_RESULT.name}
+        has |= {tool.name for middleware in self._middleware for tool in getattr(middleware, "tools", ())}
+        needs = {wire_name(call.tool) for call in run.calls if call.turn == run.turn and call.status != "failed"}
+        last = run.messages[-1] if run.messages else None
+        if isinstance(last, AIMessage):
+            needs |= {call["name"] for call in last.tool_calls} - set(last.response_metadata.get(replies.MADE_UP, ()))
+        return sorted(needs - has)
+
+
+def _wraps_async_only(middleware: AgentMiddleware[Any, Any, Any]) -> bool:
+    def has(hook: str) -> bool:
+        return getattr(type(middleware), hook) is not getattr(AgentMiddleware, hook)
+
+    return any(has(f"a{hook}") and not has(hook) for hook in ("wrap_model_call", "wrap_tool_call"))
+
+
+def _output(state: dict[str, Any]) -> Any:
+    if state.get("structured_response") is not None:
+        return state["structured_response"]
+    last: BaseMessage = state["messages"][-1]
+    return None if isinstance(last, HumanMessage) else str(last.text)

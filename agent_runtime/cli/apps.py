@@ -1,0 +1,83 @@
+"""Finding the agent or workflow that APP names."""
+
+import importlib.util
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+
+from agent_runtime import Agent, Workflow
+from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.cli.options import WrongUse
+from agent_runtime.registry import DefinitionError
+
+
+def load(reference: str, db: str | None) -> Agent | Workflow:
+    """`--db` wins over the database that the app names."""
+    if db is not None:
+        os.environ["AGENT_RUNTIME_DB"] = db  # For any other agent that the app makes.
+    checkpointer = open_checkpointer(db)
+    where, _, name = (reference, "", "") if reference.endswith(".py") else reference.rpartition(":")
+    module = _run(where or reference, checkpointer)
+    found = _named(module, name, where) if where and name else _only(module, where or reference)
+    app = found if isinstance(found, Agent | Workflow) else Workflow(found)
+    if db is not None:
+        app.checkpointer = checkpointer
+    return app
+
+
+def _run(where: str, checkpointer: object) -> ModuleType:
+    is_file = where.endswith(".py")
+    sys.path.insert(0, str(Path(where).resolve().parent) if is_file else os.getcwd())
+    try:
+        if is_file:
+            name = Path(where).stem
+            name = f"{name}_app" if name in sys.modules else name
+            spec = importlib.util.spec_from_file_location(name, where) if Path(where).is_file() else None
+        else:
+            spec = importlib.util.find_spec(where) if all(part.isidentifier() for part in where.split(".")) else None
+    except ModuleNotFoundError:
+        spec = None
+    if spec is None or spec.loader is None:
+        raise WrongUse(f"There is no {'file' if is_file else 'module'} {where}. APP is file.py[:name] or module:name.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    vars(module)["checkpointer"] = checkpointer
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        if os.environ.get("AGENT_RUNTIME_DEBUG") or isinstance(error, StorageError):
+            raise
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin]
+        place = f"{where}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}"
+        if isinstance(error, DefinitionError):
+            raise DefinitionError(f"{place}: {error}") from error
+        raise WrongUse(f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}") from error
+    return module
+
+
+def _named(module: ModuleType, name: str, where: str) -> Any:
+    found = getattr(module, name, None)
+    if not isinstance(found, Agent | Workflow | StateGraph | Pregel):
+        has = ", ".join(_of_kind(module, Agent | Workflow | StateGraph | Pregel)) or "none"
+        raise WrongUse(f"{where} has no Agent, Workflow or graph named {name!r}. It has: {has}.")
+    return found
+
+
+def _only(module: ModuleType, where: str) -> Any:
+    found = _of_kind(module, Agent | Workflow) or _of_kind(module, Pregel) or _of_kind(module, StateGraph)
+    if len({id(app) for app in found.values()}) == 1:
+        return next(iter(found.values()))
+    if usual := [name for name in ("app", "agent", "workflow") if name in found]:
+        return found[usual[0]]
+    if found:
+        raise WrongUse(f"{where} has several: {', '.join(found)}. Name one, as in {where}:{next(iter(found))}.")
+    raise WrongUse(f"{where} has no Agent, Workflow or graph. Assign one to a name at its top level.")
+
+
+def _of_kind(module: ModuleType, kind: Any) -> dict[str, Any]:
+    return {name: value for name, value in vars(module).items() if isinstance(value, kind)}

@@ -1,0 +1,99 @@
+"""`chat`: a turn for each line, and a prompt for each thing that the run waits for."""
+
+import json
+import sys
+import uuid
+from typing import Any
+
+from agent_runtime import InvalidDecision, Pending, Run, ThreadBusy, UnknownThread
+from agent_runtime.cli import output, reports
+from agent_runtime.cli.inspecting import user_name
+from agent_runtime.cli.options import DONE, WrongUse, exit_code, parse_json
+from agent_runtime.cli.session import Session
+
+_PROMPTS = {
+    "approval": "approve (y), reject (n) [NOTE], or edit JSON",
+    "in_doubt": "retry, resolve RESULT, or reject [NOTE]",
+    "question": "answer",
+}
+_SHORT = {"y": "approve", "yes": "approve", "n": "reject", "no": "reject"}
+
+
+def converse(session: Session, thread_id: str | None) -> int:
+    thread_id = session.thread_id = thread_id or uuid.uuid4().hex[:16]
+    output.note(f"Thread {thread_id}. /resume carries on a stopped turn, and /exit or Ctrl-D leaves.")
+    try:
+        run: Run | None = session.app.runs.get(thread_id)
+    except UnknownThread:
+        run = None
+    if run is not None and run.status in ("crashed", "stopped", "failed"):
+        output.note(f"Its last turn is {run.status}.", "yellow")
+    while True:
+        message = None
+        try:
+            if run is not None and run.status == "waiting":
+                for pending in run.pending:
+                    _decide(session, thread_id, pending)
+            elif (line := _read("you")) in ("/exit", "/quit"):
+                raise EOFError
+            elif not line:
+                continue
+            elif line != "/resume":
+                message = line
+        except (EOFError, KeyboardInterrupt):
+            if run is not None and run.status == "waiting":
+                session.report(session.app.runs.get(thread_id))
+            return DONE if run is None else exit_code(run.status)
+        run = _turn(session, message, thread_id) or run
+
+
+def _turn(session: Session, message: str | None, thread_id: str) -> Run | None:
+    try:
+        run = session.send(message, thread_id)
+    except KeyboardInterrupt:
+        run = session.app.runs.get(thread_id)
+    except (ThreadBusy, UnknownThread, WrongUse) as error:
+        output.note(str(error), "red")
+        return session.app.runs.get(thread_id) if isinstance(error, ThreadBusy) else None
+    return run if run.status == "waiting" and not session.as_json else session.report(run)
+
+
+def _decide(session: Session, thread_id: str, pending: Pending) -> None:
+    output.note(reports.describe(pending), "yellow")
+    while pending in session.app.runs.get(thread_id).pending:  # Someone else may decide it meanwhile.
+        try:
+            action, value = _decision(pending, _read(_PROMPTS[pending.kind]))
+            session.app.runs.decide(thread_id, pending.id, action, value=value, by=user_name())
+        except (InvalidDecision, WrongUse) as error:
+            output.note(str(error), "red")
+
+
+def _decision(pending: Pending, line: str) -> tuple[str, Any]:
+    if line in ("/exit", "/quit"):
+        raise EOFError
+    if pending.kind == "question":
+        return "answer", _json_or_text(line)
+    word, _, rest = line.partition(" ")
+    action = _SHORT.get(word.lower(), word.lower()) if pending.kind == "approval" else word.lower()
+    if action == "edit" or (action == "approve" and rest):
+        return "approve", parse_json(rest, "The new arguments")
+    if action == "resolve" and not rest:
+        raise WrongUse("Write the result that you found after resolve.")
+    return action, _json_or_text(rest) if action == "resolve" else rest or None
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _read(prompt: str) -> str:
+    output.err.print(f"{prompt}> ", style="bold", end="")
+    line = sys.stdin.readline()
+    if not line or not sys.stdin.isatty():
+        output.err.print()
+    if not line:
+        raise EOFError
+    return line.strip()

@@ -1,0 +1,118 @@
+"""The commands that need only the database."""
+
+import getpass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent_runtime.cli.options import DONE, Db, Json, Thread, parse_json
+
+if TYPE_CHECKING:
+    from agent_runtime import Run, Runs
+
+
+def runs(
+    status: Annotated[
+        str | None, typer.Option(help="queued, running, waiting, crashed, stopped, failed or completed.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most runs to list.")] = 100,
+    before: Annotated[str | None, typer.Option(metavar="THREAD", help="List the runs older than this one.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """List runs, newest first."""
+    from agent_runtime import Runs
+    from agent_runtime.cli import output, reports
+
+    store = Runs(db)
+    found = store.list(status=status, limit=limit + 1, before=before)
+    if as_json:
+        output.print_json([output.summary(run) for run in found[:limit]])
+    elif found:
+        reports.table(found[:limit])
+    else:
+        output.say(f"No {f'{status} ' if status else ''}runs in {store.location}.")
+    if len(found) > limit:
+        output.note(f"There are more. Add --before {found[limit - 1].thread_id}, or a larger --limit.")
+    return DONE
+
+
+def show(thread: Thread, db: Db = None, as_json: Json = False) -> int:
+    """Show a run, what it waits for, and how to move it on."""
+    from agent_runtime import Runs
+    from agent_runtime.cli import output, reports
+
+    store = Runs(db)
+    run = store.get(thread)
+    if as_json:
+        details = {"messages": run.messages, "decisions": run.decisions, "checkpoints": run.checkpoints}
+        output.print_json(output.result(run) | details)
+        return DONE
+    reports.in_full(run)
+    if run.status not in ("completed", "running"):
+        output.say("")
+        reports.next_steps(run, output.say, app="APP", location=location_to_name(store))
+    return DONE
+
+
+def decide(
+    thread: Thread,
+    pending: Annotated[str, typer.Argument(metavar="PENDING", help="The id that `show` prints.")],
+    action: Annotated[str, typer.Argument(metavar="ACTION", help="approve, reject, retry, resolve or answer.")],
+    value: Annotated[
+        str | None,
+        typer.Option(metavar="JSON", help="Edited arguments, a note, the result that you found, or the answer."),
+    ] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: your user name.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Approve, reject, settle or answer what a run waits for."""
+    from agent_runtime import Runs
+    from agent_runtime.cli.options import WrongUse
+
+    if value is None and action in ("resolve", "answer"):
+        raise WrongUse(f"{action} needs --value, as JSON. For no value, write --value null.")
+    store = Runs(db)
+    parsed = None if value is None else parse_json(value, "--value")
+    run = store.decide(thread, pending, action, value=parsed, by=by or user_name())
+    return _report(store, run, f"Recorded: {action}.", as_json=as_json)
+
+
+def cancel(thread: Thread, db: Db = None, as_json: Json = False) -> int:
+    """Stop a run, wherever it is running."""
+    from agent_runtime import Runs
+
+    store = Runs(db)
+    run = store.cancel(thread)
+    said = {"running": "It will stop once its running tools are saved.", "completed": "It is already completed."}
+    return _report(store, run, said.get(run.status, "It is stopped."), as_json=as_json)
+
+
+def user_name() -> str | None:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return None
+
+
+def location_to_name(store: "Runs") -> str | None:
+    """The database for a suggested command, unless it is the one that the command would use anyway."""
+    from agent_runtime import Runs
+    from agent_runtime.checkpointers import StorageError
+
+    try:
+        return None if store.location == Runs().location else store.location
+    except StorageError:
+        return store.location
+
+
+def _report(store: "Runs", run: "Run", text: str, *, as_json: bool) -> int:
+    from agent_runtime.cli import output, reports
+
+    if as_json:
+        output.print_json(output.summary(run))
+    else:
+        output.say(text)
+        reports.next_steps(run, output.say, app="APP", location=location_to_name(store))
+    return DONE

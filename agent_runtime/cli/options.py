@@ -1,0 +1,35 @@
+"""Arguments, options and exit codes that commands share."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+DONE, FAILED, WRONG_USE, WAITING = 0, 1, 2, 3
+
+App = Annotated[str, typer.Argument(metavar="APP", help="file.py[:name] or module:name.", show_default=False)]
+Thread = Annotated[str, typer.Argument(metavar="THREAD", help="The thread id.", show_default=False)]
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="DB",
+        help="A SQLite path or a postgresql:// URL. Default: the app's, $AGENT_RUNTIME_DB or .agent_runtime/runs.db.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class WrongUse(Exception):
+    """The command line, or a file that it names, is wrong."""
+
+
+def exit_code(status: str) -> int:
+    return {"completed": DONE, "waiting": WAITING}.get(status, FAILED)
+
+
+def parse_json(text: str, what: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise WrongUse(f"{what} is not JSON ({error}). Text needs its own quotes, as in '\"yes\"'.") from None

@@ -1,0 +1,130 @@
+"""Runs in words: a list of them, one in full, and what to do next."""
+
+import shlex
+from collections.abc import Callable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from agent_runtime.cli.output import as_text, one_line, out, say
+
+if TYPE_CHECKING:
+    from agent_runtime import Call, Pending, Run
+
+STYLES = {
+    "completed": "green",
+    "running": "cyan",
+    "waiting": "yellow",
+    "in_doubt": "yellow",
+    "unknown": "yellow",
+    "stopped": "yellow",
+    "crashed": "red",
+    "failed": "red",
+}
+_VALUES = {"resolve": " --value '\"the result that you found\"'", "answer": " --value '\"your answer\"'"}
+
+
+def table(runs: "list[Run]") -> None:
+    rows = [("THREAD", "STATUS", "NAME", "TURNS", "UPDATED", "NOTE")]
+    for run in runs:
+        waits = ", ".join(f"{pending.kind} {pending.tool or ''}".strip() for pending in run.pending)
+        cells = (run.thread_id, run.status, run.name, str(run.turn), _when(run.updated_at))
+        rows.append((*(one_line(cell, None) for cell in cells), one_line(waits or run.reason or "", 50)))  # type: ignore[arg-type]
+    widths = [max(cell_len(row[at]) for row in rows) for at in range(len(rows[0]))]
+    for row in rows:
+        line = Text(style="bold" if row is rows[0] else "")
+        for at, cell in enumerate(row):
+            line.append(cell + " " * (widths[at] - cell_len(cell) + 2), STYLES.get(cell, "") if at == 1 else "")
+        line.rstrip()
+        out.print(line)
+
+
+def in_full(run: "Run") -> None:
+    usage = run.usage
+    say(f"Thread {one_line(run.thread_id, None)}: {run.status}", f"bold {STYLES.get(run.status, '')}")
+    say(f"{run.name}, role {run.role}, turn {run.turn}, updated {_when(run.updated_at)}", "dim")
+    if usage.model_calls:
+        say(
+            f"This turn: {usage.model_calls} model calls, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out",
+            "dim",
+        )
+    _section("Conversation", [line for message in run.messages for line in _message(message)])
+    _section("Tool calls", [f"{call.status:9}  {call_line(call)}{outcome(call)}" for call in run.calls])
+    _section(
+        "Decisions",
+        [
+            f"{_when(made.at)}  {made.action} {made.tool or made.kind}"
+            + (f" by {one_line(made.by)}" if made.by else "")
+            + ("" if made.value is None else f": {one_line(made.value)}")
+            for made in run.decisions
+        ],
+    )
+    if run.status == "completed" and not isinstance(run.output, str):
+        _section("Output", [one_line(run.output, 2000)])
+
+
+def call_line(call: "Call | Pending", width: int | None = 120) -> str:
+    return f"{one_line(call.tool)} {one_line(call.args, width)}"
+
+
+def outcome(call: "Call") -> str:
+    tries = f" (attempt {call.attempts})" if call.attempts > 1 else ""
+    if call.status == "completed":
+        return f" -> {one_line(getattr(call.result, 'content', call.result))}{tries}"
+    return f" -> {one_line(call.error, 300)}{tries}" if call.error else tries
+
+
+def describe(pending: "Pending") -> str:
+    """Arguments are never shortened here: a person is about to vouch for them."""
+    if pending.kind == "question":
+        return (
+            f"Question{f' from {one_line(pending.tool)}' if pending.tool else ''}: {one_line(pending.question, None)}"
+        )
+    if pending.kind == "approval":
+        return f"Approval needed: {call_line(pending, None)}"
+    return f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}"
+
+
+def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, location: str | None) -> None:
+    """What the run waits for, and the commands that move it on."""
+    thread = shlex.quote(run.thread_id)
+    db = f" --db {shlex.quote(location)}" if location else ""
+
+    def command(verb: str, *words: str, options: str = "") -> None:
+        text = (
+            f"{db}{options} -- {' '.join(words)}"
+            if run.thread_id.startswith("-")
+            else f" {' '.join(words)}{options}{db}"
+        )
+        write(f"  agent-runtime {verb}{one_line(text, None)}", "cyan")
+
+    if run.reason:
+        write(run.reason, STYLES.get(run.status, ""))
+    for pending in run.pending:
+        write(describe(pending), "yellow")
+        for action in pending.actions:
+            command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
+    if run.status in ("waiting", "crashed", "stopped", "failed"):
+        write("Then carry on with:" if run.pending else "Carry on with:", "")
+        command("resume", shlex.quote(app), thread)
+
+
+def _section(title: str, lines: list[str]) -> None:
+    if lines:
+        say(f"\n{title}", "bold")
+        for line in lines:
+            say(f"  {line}")
+
+
+def _message(message: object) -> list[str]:
+    kind, text = getattr(message, "type", ""), str(getattr(message, "text", ""))
+    who = {"human": "user", "ai": "model"}.get(kind, kind)
+    lines = [one_line(text, 200)] if kind == "tool" else as_text(text).splitlines()
+    lines += [f"calls {one_line(call['name'])} {one_line(call['args'])}" for call in getattr(message, "tool_calls", ())]
+    return [f"{'' if at else who:6} {line}" for at, line in enumerate(lines)]
+
+
+def _when(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"

@@ -1,0 +1,59 @@
+"""The commands that run an app."""
+
+from typing import Annotated
+
+import typer
+
+from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, exit_code
+
+NewThread = Annotated[
+    str | None, typer.Option("--thread", metavar="ID", help="The thread to add to. Default: a new one.")
+]
+
+
+def run(
+    app: App,
+    message: Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")],
+    thread: NewThread = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Send one message and run the turn."""
+    from agent_runtime.cli.session import opened
+
+    with opened(app, db, as_json=as_json) as session:
+        return exit_code(session.report(session.send(message, thread)).status)
+
+
+def chat(app: App, thread: NewThread = None, db: Db = None, as_json: Json = False) -> int:
+    """Talk with an agent, deciding its approvals as they come."""
+    from agent_runtime.cli.conversation import converse
+    from agent_runtime.cli.session import opened
+
+    with opened(app, db, as_json=as_json) as session:
+        return converse(session, thread)
+
+
+def resume(app: App, thread: Thread, db: Db = None, as_json: Json = False) -> int:
+    """Carry on a run that crashed, stopped, failed or waited."""
+    from agent_runtime.cli.session import opened
+
+    with opened(app, db, as_json=as_json) as session:
+        return exit_code(session.report(session.send(None, thread)).status)
+
+
+def recover(app: App, db: Db = None, as_json: Json = False) -> int:
+    """Resume all of the app's crashed runs."""
+    from agent_runtime.cli import output, reports
+    from agent_runtime.cli.session import opened
+
+    with opened(app, db, as_json=as_json) as session:
+        recovered = session.app.recover()
+    if as_json:
+        output.print_json([output.result(run) for run in recovered])
+    elif recovered:
+        reports.table(recovered)
+    else:
+        output.say(f"Recovered no runs of {session.app.name!r} in {session.app.runs.location}.")
+    codes = {exit_code(run.status) for run in recovered}
+    return FAILED if FAILED in codes else WAITING if WAITING in codes else DONE

@@ -1,0 +1,137 @@
+"""A loaded app, with its runs shown as they go: live on a terminal, as plain lines in a pipe, or as JSON."""
+
+import json
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, redirect_stdout
+from typing import Any
+
+from rich.status import Status
+from rich.text import Text
+
+from agent_runtime import Agent, Event, Run, RunFailed, Workflow
+from agent_runtime.cli import apps, output, reports
+from agent_runtime.cli.inspecting import location_to_name
+from agent_runtime.cli.options import WrongUse, parse_json
+
+
+class Terminated(BaseException):
+    """SIGTERM, raised where Ctrl-C would be, so that the run stops in the same way."""
+
+
+class Session:
+    def __init__(self, app: Agent | Workflow, reference: str, *, as_json: bool) -> None:
+        self.app = app
+        self.as_json = as_json
+        self.thread_id: str | None = None
+        self._reference = reference
+        self._shows_tokens = output.out.is_terminal and not as_json
+        self._shown = ""  # The tokens of the latest reply.
+        self._spinner: Status | None = None
+        self._running: dict[str, str] = {}
+
+    def send(self, message: str | None, thread_id: str | None) -> Run:
+        """Run a turn, or with no message resume one. A failed run is returned, not raised."""
+        self._shown = ""
+        try:
+            events = self.app.stream(self._input(message), thread_id=thread_id)
+        except TypeError as error:
+            raise WrongUse(str(error)) from None
+        try:
+            with closing(events):
+                for event in events:
+                    self._show(event)
+        except RunFailed as failure:
+            if os.environ.get("AGENT_RUNTIME_DEBUG"):
+                raise
+            return failure.run
+        finally:
+            self._spin(None)
+            self._running.clear()
+            if self._shown and not self._shown.endswith("\n"):
+                output.say("")
+        assert event.run is not None
+        return event.run
+
+    def report(self, run: Run) -> Run:
+        if self.as_json:
+            output.print_json(output.result(run))
+        elif run.status == "completed" and run.output != self._shown:
+            output.say(output.as_text(run.output))
+        if run.status == "failed":
+            output.note(f"Error: Thread {run.thread_id!r} failed: {run.reason}", "red")
+        elif run.status != "completed" and not self.as_json:
+            output.note(f"Thread {run.thread_id} is {run.status}.", "bold")
+            reports.next_steps(run, output.note, app=self._reference, location=location_to_name(self.app.runs))
+        return run
+
+    def _input(self, message: str | None) -> Any:
+        if message is None or isinstance(self.app, Agent):
+            return message
+        if message.lstrip().startswith("{"):
+            return parse_json(message, "The input state")
+        try:
+            return json.loads(message) if message.lstrip().startswith("[") else message
+        except ValueError:
+            return message
+
+    def _show(self, event: Event) -> None:
+        is_new, self.thread_id = self.thread_id != event.thread_id, event.thread_id
+        if self.as_json:
+            return
+        if event.kind == "token" and self._shows_tokens:
+            self._spin(None)
+            self._shown += event.text
+            output.say(event.text, end="")
+        elif event.kind == "started":
+            if is_new and output.err.is_terminal:
+                output.note(f"Thread {event.thread_id}")
+            self._spin("thinking")
+        elif call := event.call:
+            if self._shown:
+                self._shown = ""
+                output.say("")
+            if event.kind == "tool_started":
+                self._running[call.id] = output.one_line(call.tool)
+                output.note(f"> {reports.call_line(call)}")
+            else:
+                self._running.pop(call.id, None)
+                line = f"< {output.one_line(call.tool)} {call.status}{reports.outcome(call)}"
+                output.note(line, reports.STYLES.get(call.status, "yellow"))
+            self._spin(", ".join(self._running.values()) or "thinking")
+
+    def _spin(self, text: str | None) -> None:
+        if self._spinner is not None:
+            self._spinner.stop()
+        self._spinner = output.err.status(Text(text, "dim")) if text and output.err.is_terminal else None
+        if self._spinner is not None:
+            self._spinner.start()
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        output.note(record.getMessage(), "yellow")
+
+
+@contextmanager
+def opened(reference: str, db: str | None, *, as_json: bool) -> Iterator[Session]:
+    def terminate(*_: object) -> None:
+        raise Terminated
+
+    signal.signal(signal.SIGTERM, terminate)
+    logging.getLogger("agent_runtime").addHandler(_Notes(logging.WARNING))
+    session = None
+    try:
+        with redirect_stdout(sys.stderr):  # Standard output is for the answer.
+            session = Session(apps.load(reference, db), reference, as_json=as_json)
+            yield session
+    except (KeyboardInterrupt, Terminated) as stop:
+        if session is not None and session.thread_id is not None:
+            session.report(session.app.runs.get(session.thread_id))
+        # A node that is still running would hold up an ordinary exit. All that counts is committed.
+        if isinstance(stop.__context__, KeyboardInterrupt | Terminated | GeneratorExit):
+            os._exit(130 if isinstance(stop, KeyboardInterrupt) else 143)
+        sys.exit(130 if isinstance(stop, KeyboardInterrupt) else 143)

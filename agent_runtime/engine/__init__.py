@@ -1,0 +1,1 @@
+"""Running a graph under a lease, and stopping it."""

@@ -1,0 +1,148 @@
+"""One stretch of a run under one lease, from the claim to the status that it leaves behind.
+
+It is blocking code on a thread of its own, for sync and async callers alike. The caller only watches (see
+supervision.py), which is what lets Ctrl-C or a cancelled task stop a run without tearing through a tool.
+"""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.errors import GraphDrained, GraphRecursionError
+
+from agent_runtime.checkpointers import records
+from agent_runtime.checkpointers.claims import Claim
+from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.engine import failures
+from agent_runtime.engine.control import Control
+from agent_runtime.engine.observer import Observer, StreamingObserver, fragments
+from agent_runtime.engine.passes import Passes
+from agent_runtime.engine.program import Program
+from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.errors import Failure, RunFailed
+from agent_runtime.events import Event
+from agent_runtime.journal import settling
+from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.journal.scopes import narrower_place
+from agent_runtime.registry.context import active_call, active_journal
+from agent_runtime.run import Run, as_run
+
+MAX_CRASHES = 4
+
+_log = logging.getLogger("agent_runtime")
+
+
+class Execution:
+    def __init__(self, program: Program, claim: Claim, take_lease: Callable[[Control], Lease | None]) -> None:
+        self.control = Control()
+        self.thread_id = claim.thread_id
+        self.ran = False  # False if there was nothing to do.
+        self._program = program
+        self._claim = claim
+        self._take_lease = take_lease
+        self._lease: Lease | None = None
+        self._journal: RunJournal | None = None
+        self._ending = threading.Lock()
+        self._ended = False
+
+    def run(self, emit: Callable[[Event], None] | None, loop: asyncio.AbstractEventLoop | None) -> Run:
+        """Blocks until the run ends, waits or stops. Without `emit`, models are not asked to stream."""
+        self._lease = lease = self._take_lease(self.control)
+        failure = None
+        if lease is not None:
+            self.ran = True
+            try:
+                lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
+                self._advance(lease, emit, loop)
+            except BaseException as error:
+                failure = self._end_in(self.control.cause or error)
+            finally:
+                lease.abandon()
+        run = as_run(self._claim.database, records.get(self._claim.database, self.thread_id))
+        if failure is not None:
+            raise RunFailed(run) from failure
+        return run
+
+    def leave(self, cause: BaseException) -> None:
+        """Free the thread now, without waiting for running tools. Their calls are left in doubt."""
+        self.control.abandon(cause)
+        with suppress(StorageError, LeaseLost):
+            self._release("stopped", reason="Interrupted while work was still running.")
+
+    def _advance(
+        self, lease: Lease, emit: Callable[[Event], None] | None, loop: asyncio.AbstractEventLoop | None
+    ) -> None:
+        program, control = self._program, self.control
+        if emit:
+            emit(Event("started", self.thread_id))
+        if lease.crashes >= MAX_CRASHES:
+            raise Failure(
+                f"Its process died {lease.crashes} times in a row at the same step, so it was not tried again. "
+                "Fix the tool or node that was running, then resume."
+            )
+        turns = lease.turns()
+        saver = RunSaver(lease, control)
+        self._journal = journal = RunJournal(lease, saver, control, program, turns[-1].variables, emit)
+        # This may be inside another run, whose graph and call must not show through.
+        for variable in (var_child_runnable_config, active_call, narrower_place, fragments):
+            variable.set(None)
+        active_journal.set(journal)
+        passes = Passes(program, journal, saver, self._observer(lease, emit), loop)
+        ended = passes.first(turns)
+        while waits := passes.waits(ended):
+            if control.stopping.done():
+                raise GraphDrained(control.graph.drain_reason or "Stopped.")
+            if self._release("waiting", waits=waits):
+                return
+            ended = passes.carry_on(waits)
+        if ended.paused:
+            self._release("stopped", reason="It reached a breakpoint of its graph.")
+            return
+        if lease.was is not None:  # A node that ran again may have left out a call that it had begun.
+            settling.settle_calls(journal, program.find_tool, loop)
+        self._release("completed", output=program.output(ended.state))
+
+    def _observer(self, lease: Lease, emit: Callable[[Event], None] | None) -> Observer:
+        if emit is None:
+            return Observer(lease)
+        return StreamingObserver(
+            lease,
+            lambda text: emit(Event("token", self.thread_id, text=text)),
+            only_own_model=self._program.model is not None,
+        )
+
+    def _end_in(self, error: BaseException) -> BaseException | None:
+        """Leave the status that an error calls for. Returns the error if the run failed."""
+        try:
+            if isinstance(error, LeaseLost):
+                raise error
+            if isinstance(error, StorageError) and not isinstance(error, Unstorable | Unreadable):
+                raise error  # Nothing can be written. The run counts as crashed, and loses nothing by it.
+            if isinstance(error, GraphDrained):
+                self._release("stopped", reason=error.reason)
+            elif isinstance(error, GraphRecursionError):
+                self._release("stopped", reason=failures.out_of_steps(self._program.recursion_limit))
+            elif isinstance(error, Exception):
+                if self._journal is not None:
+                    self._journal.reopen_cause_of(error)
+                reason = failures.in_words(error, self._program.model)
+                _log.info("Thread %r failed: %s", self.thread_id, reason)
+                self._release("failed", reason=reason)
+                return error
+            else:
+                self._release("stopped", reason="Interrupted.")
+                raise error
+        except LeaseLost as lost:
+            raise ThreadBusy(f"{lost} Nothing more was written or started here.") from None
+        return None
+
+    def _release(self, status: str, **details: Any) -> bool:
+        with self._ending:
+            if self._lease is not None and not self._ended:
+                self._ended = self._lease.release(status, **details)
+            return self._ended

@@ -1,0 +1,37 @@
+"""Why a run failed or stopped, in one line that is safe to store."""
+
+import os
+import re
+
+from langchain_core.language_models import BaseChatModel
+from pydantic import SecretStr
+
+from agent_runtime.checkpointers.errors import StorageError
+from agent_runtime.errors import Failure
+
+_MAX_LENGTH = 1000
+_WORDS = "agent_runtime_reason"
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+_URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s@]+@")
+
+
+def explain(error: Exception, words: str | None) -> None:
+    """Attach the words to use if this error, which must travel on unchanged, comes to end the run."""
+    vars(error)[_WORDS] = words
+
+
+def in_words(error: Exception, model: BaseChatModel | None) -> str:
+    plain = str(error) if isinstance(error, Failure | StorageError) else f"{type(error).__name__}: {error}"
+    text = vars(error).get(_WORDS) or plain
+    # A provider may quote the key that it refuses.
+    secrets = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+    secrets += (
+        [value.get_secret_value() for value in vars(model).values() if isinstance(value, SecretStr)] if model else []
+    )
+    for secret in secrets:
+        text = text.replace(secret, "***") if len(secret) >= 8 else text
+    return _URL_PASSWORD.sub(r"\1***@", " ".join(text.split())[:_MAX_LENGTH])
+
+
+def out_of_steps(limit: int) -> str:
+    return f"It used up its {limit} steps (max_steps). Resume it for as many again."

@@ -1,0 +1,71 @@
+"""Listens to every model call of a run: for its usage, its tokens, and the raw fragments of its tool calls."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, TypeVar
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import ToolCallChunk
+from langchain_core.outputs import LLMResult
+
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.registry.context import active_call
+
+T = TypeVar("T")
+
+# Set by the agent around its own model call. LangChain completes cut-off arguments by guessing, so only these
+# fragments show what the model really sent.
+fragments: ContextVar[list[ToolCallChunk] | None] = ContextVar("agent_runtime_fragments", default=None)
+
+
+class Observer(BaseCallbackHandler):
+    run_inline = True
+    ignore_chain = ignore_agent = ignore_retriever = True
+
+    def __init__(self, lease: Lease) -> None:
+        self._lease = lease
+
+    def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
+        if (collected := fragments.get()) is not None:
+            collected += getattr(getattr(chunk, "message", None), "tool_call_chunks", ())
+
+    def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
+        usage = getattr(_message(response), "usage_metadata", None) or {}
+        self._lease.add_usage(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
+
+
+class StreamingObserver(Observer):
+    """LangChain streams a model's reply when a handler has the two `tap_output` methods."""
+
+    def __init__(self, lease: Lease, emit: Callable[[str], None], *, only_own_model: bool) -> None:
+        super().__init__(lease)
+        self._emit = emit
+        self._only_own_model = only_own_model
+        self._streamed: set[UUID] = set()
+
+    def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
+        super().on_llm_new_token(token, chunk=chunk)
+        self._streamed.add(kwargs["run_id"])
+        self._show(getattr(chunk, "text", token), kwargs.get("tags"))
+
+    def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
+        super().on_llm_end(response)
+        if kwargs["run_id"] not in self._streamed:  # A model that cannot stream gives its reply as one token.
+            self._show(getattr(_message(response), "text", ""), kwargs.get("tags"))
+        self._streamed.discard(kwargs["run_id"])
+
+    def tap_output_iter(self, run_id: UUID, output: T) -> T:
+        return output
+
+    def tap_output_aiter(self, run_id: UUID, output: T) -> T:
+        return output
+
+    def _show(self, text: str, tags: list[str] | None) -> None:
+        is_shown = fragments.get() is not None if self._only_own_model else active_call.get() is None
+        if text and is_shown and "nostream" not in (tags or ()):
+            self._emit(str(text))
+
+
+def _message(response: LLMResult) -> Any:
+    return next((getattr(generation, "message", None) for batch in response.generations for generation in batch), None)

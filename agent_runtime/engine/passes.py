@@ -1,0 +1,151 @@
+"""Passes over a run's graph: taking in a turn's input, carrying on from a checkpoint, handing over answers."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphBubbleUp
+from langgraph.types import Command, Interrupt
+
+from agent_runtime.checkpointers import checkpoints, gates
+from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.lease import Turn
+from agent_runtime.engine.langgraph_hooks import INTERRUPT
+from agent_runtime.engine.program import Program
+from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.journal import settling
+from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.registry import bridge
+
+_log = logging.getLogger("agent_runtime")
+
+
+@dataclass(slots=True)
+class Pass:
+    """How one pass over the graph ended."""
+
+    state: Any = None
+    paused: bool = False
+    interrupts: list[Interrupt[Any]] = field(default_factory=list)
+
+    def take(self, mode: str, chunk: Any) -> None:
+        if mode == "values":
+            self.state = chunk
+        elif isinstance(chunk, dict) and INTERRUPT in chunk:
+            self.paused = True
+            self.interrupts += chunk[INTERRUPT]
+
+
+class Passes:
+    def __init__(
+        self,
+        program: Program,
+        journal: RunJournal,
+        saver: RunSaver,
+        observer: BaseCallbackHandler,
+        loop: asyncio.AbstractEventLoop | None,
+    ) -> None:
+        self._program = program
+        self._journal = journal
+        self._lease = journal.lease
+        self._saver = saver
+        self._loop = loop
+        self._graph = program.graph.copy({"checkpointer": saver})
+        self._thread: RunnableConfig = {"configurable": {"thread_id": self._lease.thread_id}}
+        self._config: RunnableConfig = {
+            **self._thread,
+            "callbacks": [observer],
+            "recursion_limit": program.recursion_limit,
+        }
+
+    def first(self, turns: Sequence[Turn]) -> Pass:
+        if self._lease.applied_turn == self._lease.turn:
+            # Stored answers are handed over only where the graph is known to stand at their questions. LangGraph
+            # would give a stale one to the next question. Anywhere else, a pass with none shows where it stands.
+            return self.carry_on() if self._lease.was == "waiting" else self._pass(None)
+        if self._lease.turn > 1:
+            settling.settle_calls(self._journal, self._program.find_tool, self._loop)
+        for earlier in turns[:-1]:
+            self._take_in(earlier)
+        return self._pass(self._opening(turns[-1]))
+
+    def carry_on(self, waits: Sequence[Gate] | None = None) -> Pass:
+        """Go on from gates that people have decided. Calls read their own; a node's `interrupt()` is answered here."""
+        database, key = self._lease.database, self._lease.key
+        if waits is None:
+            waits = database.read(lambda connection: gates.of_thread(connection, key, only_open=True))
+        asked = [gate for gate in waits if gate.request.get("asked_in") == self._lease.thread_id]
+        answers = {gate.id: verdict.value for gate in asked if (verdict := self._journal.verdict(gate.id))}
+        return self._pass(Command(resume=answers) if answers else None)
+
+    def waits(self, ended: Pass) -> list[Gate]:
+        questions = {
+            asked.id: Gate(
+                asked.id,
+                "question",
+                {"question": asked.value, "schema": asked.response_schema, "asked_in": self._lease.thread_id},
+            )
+            for asked in ended.interrupts
+        }
+        return list((questions | self._journal.raised).values())
+
+    def _take_in(self, turn: Turn | None) -> None:
+        """Put an earlier turn's input into the state without acting on it. A crash had kept it from getting there."""
+        try:
+            self._pass(self._opening(turn) if turn else None, interrupt_before="*")
+        except GraphBubbleUp:
+            raise
+        except Exception as error:  # An input that the graph cannot take must not block the ones after it.
+            _log.warning("Thread %r: an earlier input was refused: %s", self._lease.thread_id, type(error).__name__)
+
+    def _opening(self, turn: Turn) -> Any:
+        head = checkpoints.header(self._lease.database, self._lease.thread_id, "") if turn.number > 1 else None
+        if head and head.metadata.get("source") == "input" and "__start__" in self._graph.nodes:
+            self._take_in(None)
+        self._saver.turn = turn.number
+        opening = turn.input
+        if head and isinstance(opening, dict) and "messages" in opening and (missing := self._missing_results()):
+            new = opening["messages"]
+            return {**opening, "messages": [*missing, *(new if isinstance(new, list) else [new])]}
+        return opening
+
+    def _missing_results(self) -> list[Any]:
+        live = self._graph.get_state(self._thread)
+        if not live.tasks:
+            return settling.missing_results(self._journal, _messages(live.values), [])
+        saved = self._graph.get_state(live.config)
+        return settling.missing_results(self._journal, _messages(saved.values), _messages(live.values))
+
+    def _pass(self, graph_input: Any, **options: Any) -> Pass:
+        control = self._journal.control
+        self._journal.begin_pass()
+        ended = Pass()
+        options |= {
+            "stream_mode": ["values", "updates"],
+            "output_keys": self._graph.output_channels,
+            "durability": "sync",
+            "control": control.graph,
+        }
+
+        async def on_loop() -> None:
+            async for mode, chunk in self._graph.astream(graph_input, self._config, **options):
+                ended.take(mode, chunk)
+
+        try:
+            if self._loop is not None or self._program.needs_loop:
+                bridge.call(on_loop, loop=self._loop, give_up=[control.abandoned])
+            else:
+                for mode, chunk in self._graph.stream(graph_input, self._config, **options):
+                    ended.take(mode, chunk)
+        finally:
+            control.wait_for_calls()
+        return ended
+
+
+def _messages(state: Any) -> list[Any]:
+    found = state.get("messages") if isinstance(state, dict) else None
+    return found if isinstance(found, list) else []

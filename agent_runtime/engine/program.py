@@ -1,0 +1,28 @@
+"""What an execution needs to know of an agent or a workflow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langgraph.pregel import Pregel
+
+from agent_runtime.registry.definition import Definition
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    graph: Pregel[Any, Any, Any, Any]
+    recursion_limit: int
+    max_result_chars: int
+    output: Callable[[Any], Any]  # From the graph's final state.
+    find_tool: Callable[[str], Definition | None]
+    model: BaseChatModel | None = None  # An agent's.
+    needs_loop: bool = False  # Part of the graph is async only, so a sync caller's run gets a loop too.
+
+
+def has_async_nodes(graph: Pregel[Any, Any, Any, Any]) -> bool:
+    graphs = [graph, *(subgraph for _, subgraph in graph.get_subgraphs(recurse=True))]
+    return any(
+        getattr(node.bound, "func", True) is None for one in graphs for node in getattr(one, "nodes", {}).values()
+    )

@@ -1,0 +1,265 @@
+"""The verbs that agents and workflows share."""
+
+import asyncio
+import hashlib
+import logging
+import math
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator, Mapping
+from contextlib import aclosing, closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypedDict, Unpack
+
+from agent_runtime.checkpointers import claims, records
+from agent_runtime.checkpointers.claims import Claim, Request
+from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, UnknownThread
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.packer import dump
+from agent_runtime.checkpointers.saver import Checkpointer, for_database
+from agent_runtime.engine import supervision
+from agent_runtime.engine.control import Control
+from agent_runtime.engine.execution import Execution
+from agent_runtime.engine.program import Program
+from agent_runtime.errors import RunFailed
+from agent_runtime.events import Event
+from agent_runtime.journal import excerpts
+from agent_runtime.journal.nesting import Nesting
+from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.registry.roles import role_name
+from agent_runtime.run import Run, as_run
+from agent_runtime.runs import Runs, Storage, database_of
+
+_log = logging.getLogger("agent_runtime")
+
+
+class Options(TypedDict, total=False):
+    """`thread_id`: left out, a new thread. `variables` and `role`: left out, those that the thread has.
+    `request_id`: a repeat of it is the same run, not a new turn."""
+
+    thread_id: str | None
+    variables: Mapping[str, Any] | None
+    role: str | int | None
+    request_id: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Start:
+    execution: Execution
+    nesting: Nesting | None = None
+
+    def passed_up(self, event: Event) -> Event:
+        if self.nesting is not None and event.run is not None:
+            self.nesting.pass_up(event.run)
+        return event
+
+
+class Runner(ABC):
+    def __init__(
+        self,
+        checkpointer: Storage,
+        name: str,
+        role: str | int,
+        lease_seconds: float,
+        max_steps: int,
+        max_result_chars: int,
+    ) -> None:
+        if not isinstance(name, str) or not name:
+            raise DefinitionError(f"name must be text, not {name!r}.")
+        self.name = name
+        self.checkpointer = checkpointer
+        self._role = role_name(role)
+        self._lease_seconds = at_least("lease_seconds", lease_seconds, 0.1)
+        self._max_steps = at_least("max_steps", max_steps, 1)
+        self._max_result_chars = at_least("max_result_chars", max_result_chars, excerpts.MIN_CHARS)
+
+    @property
+    def checkpointer(self) -> Checkpointer:
+        """The saver. Set it, to a saver, a path, a URL or an Engine, to keep later runs elsewhere."""
+        return self._checkpointer
+
+    @checkpointer.setter
+    def checkpointer(self, checkpointer: Storage) -> None:
+        self._database = database_of(checkpointer)
+        self._checkpointer = checkpointer if isinstance(checkpointer, Checkpointer) else for_database(self._database)
+
+    @property
+    def runs(self) -> Runs:
+        """The runs in this database."""
+        return Runs(self._checkpointer)
+
+    def run(self, input: Any, **options: Unpack[Options]) -> Run:
+        """Save the input, then run until the turn is completed, waits for a person, or is stopped.
+
+        Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
+        """
+        return _last(self._events(self._begin(input, **options), live=False))
+
+    def resume(self, thread_id: str) -> Run:
+        """Carry an unfinished run on. One that is completed, or still waits, is returned as it is."""
+        return _last(self._events(self._resume(thread_id), live=False))
+
+    def recover(self) -> list[Run]:
+        """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
+        recovered: list[Run] = []
+        for start in self._crashed():
+            with _Recovering(start, recovered):
+                recovered.append(_last(self._events(start, live=False)))
+        return recovered
+
+    def stream(self, input: Any, **options: Unpack[Options]) -> Generator[Event, None, None]:
+        """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
+        return self._events(self._begin_or_resume(input, options), live=True)
+
+    async def arun(self, input: Any, **options: Unpack[Options]) -> Run:
+        return await _alast(self._aevents(partial(self._begin, input, **options), live=False))
+
+    async def aresume(self, thread_id: str) -> Run:
+        return await _alast(self._aevents(partial(self._resume, thread_id), live=False))
+
+    async def arecover(self) -> list[Run]:
+        recovered: list[Run] = []
+        for start in await asyncio.to_thread(self._crashed):
+            with _Recovering(start, recovered):
+                recovered.append(await _alast(self._aevents(start, live=False)))
+        return recovered
+
+    def astream(self, input: Any, **options: Unpack[Options]) -> AsyncGenerator[Event, None]:
+        return self._aevents(partial(self._begin_or_resume, input, options), live=True)
+
+    @abstractmethod
+    def _program(self) -> Program: ...
+
+    @abstractmethod
+    def _graph_input(self, input: Any) -> Any:
+        """The input as the graph takes it. Refuses one that is wrong, before anything is saved."""
+
+    def _lacks(self, run: Run) -> list[str]:
+        """Tools that the run needs and this runner does not have."""
+        return []
+
+    def _events(self, start: _Start, *, live: bool) -> Generator[Event, None, None]:
+        with closing(supervision.follow(start.execution, live=live)) as events:
+            for event in events:
+                yield start.passed_up(event)
+
+    async def _aevents(self, start: "_Start | partial[_Start]", *, live: bool) -> AsyncGenerator[Event, None]:
+        if not isinstance(start, _Start):  # A nested run looks itself up in its parent's journal, which blocks.
+            start = start() if active_journal.get() is None else await asyncio.to_thread(start)
+        async with aclosing(supervision.afollow(start.execution, live=live)) as events:
+            async for event in events:
+                yield start.passed_up(event)
+
+    def _begin_or_resume(self, input: Any, options: Options) -> _Start:
+        if input is not None:
+            return self._begin(input, **options)
+        thread_id = options.get("thread_id")
+        if thread_id is None or any(value is not None for name, value in options.items() if name != "thread_id"):
+            raise TypeError("With None as input, a stream resumes a thread. It takes thread_id, and no other option.")
+        return self._resume(thread_id)
+
+    def _begin(
+        self,
+        input: Any,
+        *,
+        thread_id: str | None = None,
+        variables: Mapping[str, Any] | None = None,
+        role: str | int | None = None,
+        request_id: str | None = None,
+    ) -> _Start:
+        if input is None:
+            raise TypeError("A run needs an input. To carry a thread on, use resume(thread_id).")
+        if variables is not None and not isinstance(variables, Mapping):
+            raise TypeError(f"variables must be a dict, not {type(variables).__name__}.")
+        graph_input, fingerprint = self._graph_input(input), _hash(input)
+        nesting = None
+        if isinstance(parent := active_journal.get(), RunJournal):
+            nesting = Nesting(parent, self.name, _hash([fingerprint, thread_id]), repr(input)[:500])
+            if request_id is None:
+                request_id = fingerprint = nesting.key
+                thread_id = nesting.key if thread_id is None else thread_id
+        if thread_id is None:
+            thread_id = uuid.uuid4().hex[:16] if request_id is None else _hash([self.name, str(request_id)])[:24]
+        claim = self._claim(thread_id)
+        request = Request(
+            input=graph_input,
+            variables=None if variables is None else dict(variables),
+            role=None if role is None else role_name(role),
+            default_role=self._role,
+            id=None if request_id is None else str(request_id),
+            fingerprint=fingerprint,
+            insists=nesting is not None,
+        )
+
+        def take_lease(control: Control) -> Lease | None:
+            return nesting.take_lease(claim, request, control) if nesting else claims.begin_turn(claim, request)
+
+        return _Start(Execution(self._program(), claim, take_lease), nesting)
+
+    def _resume(self, thread_id: str, *, only_crashed: bool = False) -> _Start:
+        claim = self._claim(thread_id)
+        return _Start(Execution(self._program(), claim, lambda _: claims.resume(claim, only_crashed=only_crashed)))
+
+    def _crashed(self) -> list[_Start]:
+        starts = []
+        found = records.newest_first(self._database, status="crashed", name=self.name, before=None, page=None)
+        for record in reversed(list(found)):
+            try:
+                lacks = self._lacks(as_run(self._database, record))
+            except StorageError as error:
+                _log.warning("Thread %r was not recovered: %s", record.thread_id, error)
+                continue
+            if lacks:
+                _log.warning(
+                    "Thread %r was not recovered: this agent has no tool %s.", record.thread_id, ", ".join(lacks)
+                )
+            else:
+                starts.append(self._resume(record.thread_id, only_crashed=True))
+        return starts
+
+    def _claim(self, thread_id: str) -> Claim:
+        return Claim(self._database, str(thread_id), self.name, self._lease_seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class _Recovering:
+    """Keeps one run's trouble from ending the recovery of the rest, and leaves out a run that a rival took."""
+
+    start: _Start
+    recovered: list[Run]
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, RunFailed):
+            self.recovered.append(error.run)
+        elif error is None and not self.start.execution.ran:
+            self.recovered.pop()
+        return isinstance(error, RunFailed | ThreadBusy | UnknownThread)
+
+
+def at_least(name: str, value: Any, least: float) -> Any:
+    kinds = (int, float) if isinstance(least, float) else int
+    if isinstance(value, bool) or not isinstance(value, kinds) or not least <= value < math.inf:
+        raise DefinitionError(
+            f"{name} must be a {'' if isinstance(least, float) else 'whole '}number, {least} or more, not {value!r}."
+        )
+    return value
+
+
+def _hash(value: Any) -> str:
+    return hashlib.blake2b(dump(value), digest_size=16).hexdigest()
+
+
+def _last(events: Iterator[Event]) -> Run:
+    run = list(events)[-1].run
+    assert run is not None
+    return run
+
+
+async def _alast(events: AsyncIterator[Event]) -> Run:
+    return _last(iter([event async for event in events]))

@@ -1,0 +1,97 @@
+"""The caller's side of an execution: pass its events on, and turn Ctrl-C, a cancel or a dropped stream into a stop."""
+
+import asyncio
+import logging
+import queue
+from collections.abc import AsyncGenerator, Generator
+from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager, nullcontext, suppress
+
+from agent_runtime.engine import signals
+from agent_runtime.engine.execution import Execution
+from agent_runtime.events import Event
+from agent_runtime.registry import bridge
+from agent_runtime.registry.context import active_journal
+from agent_runtime.run import Run
+
+CANCEL_GRACE_SECONDS = 3.0
+_WAKE_SECONDS = 0.2  # A signal that lands on another thread does not end a wait on this one.
+
+_log = logging.getLogger("agent_runtime")
+
+
+def follow(execution: Execution, *, live: bool) -> Generator[Event, None, None]:
+    """The events, or without `live` just the last ones. The run does not wait for its reader."""
+    events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+    with _signals(execution):
+        finished = bridge.in_thread(lambda: execution.run(events.put if live else None, None))
+        try:
+            finished.add_done_callback(lambda _: events.put(None))
+            while True:
+                with suppress(queue.Empty):
+                    if (event := events.get(timeout=_WAKE_SECONDS)) is None:
+                        break
+                    yield event
+        except BaseException as cause:
+            _stop(execution, cause)
+            try:
+                while not wait([finished], _WAKE_SECONDS).done:
+                    pass
+            except BaseException as again:
+                execution.leave(again)
+                raise
+            raise
+    yield from _last_events(finished)
+
+
+async def afollow(execution: Execution, *, live: bool) -> AsyncGenerator[Event, None]:
+    loop = asyncio.get_running_loop()
+    events: asyncio.Queue[Event | None] = asyncio.Queue()
+    done = asyncio.Event()
+
+    def emit(event: Event | None) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(events.put_nowait, event)
+            if event is None:
+                loop.call_soon_threadsafe(done.set)
+
+    interrupts = signals.interrupts()
+    with _signals(execution):
+        finished = bridge.in_thread(lambda: execution.run(emit if live else None, loop))
+        finished.add_done_callback(lambda _: emit(None))
+        try:
+            while (event := await events.get()) is not None:
+                yield event
+        except BaseException as cause:
+            _stop(execution, cause)
+            # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
+            is_patient = not isinstance(cause, asyncio.CancelledError) or signals.interrupts() > interrupts
+            try:
+                await asyncio.wait_for(done.wait(), None if is_patient else CANCEL_GRACE_SECONDS)
+            except TimeoutError:
+                await asyncio.to_thread(execution.leave, cause)
+            except BaseException as again:
+                execution.leave(again)
+                raise
+            raise
+    for last in _last_events(finished):
+        yield last
+
+
+def _signals(execution: Execution) -> AbstractContextManager[None]:
+    # A nested run is its parent's running tool, and is left to finish like any other.
+    return signals.watching(execution.control) if active_journal.get() is None else nullcontext()
+
+
+def _stop(execution: Execution, cause: BaseException) -> None:
+    execution.control.stop("Its stream was closed." if isinstance(cause, GeneratorExit) else "Interrupted.")
+    if isinstance(cause, KeyboardInterrupt):
+        _log.warning(
+            "Stopping thread %r once its running tools are saved. Ctrl-C again leaves now.", execution.thread_id
+        )
+
+
+def _last_events(finished: Future[Run]) -> list[Event]:
+    run = finished.result()
+    waiting = [Event("waiting", run.thread_id, run=run)] if run.status == "waiting" else []
+    return [*waiting, Event("done", run.thread_id, run=run)]

@@ -1,0 +1,1 @@
+"""The tool journal: what happens to each call inside a run."""

@@ -1,0 +1,69 @@
+"""Calls whose outcome nobody saw: what `reconcile` can tell, and the words for people and models."""
+
+import logging
+import time
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from agent_runtime.checkpointers import owners
+from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.errors import Abandoned
+from agent_runtime.journal.served_call import ServedCall
+from agent_runtime.registry import bridge
+from agent_runtime.registry.context import active_call, active_journal
+from agent_runtime.registry.invocation import Invocation
+
+if TYPE_CHECKING:
+    from agent_runtime.journal.run_journal import RunJournal
+
+INTERRUPTED = "The call was running when its process ended, and no result was saved."
+REPEATED = "It repeats an earlier call, with the same arguments, whose outcome is unknown."
+DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
+
+_log = logging.getLogger("agent_runtime")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    result: Any = None  # Not None if the effect did happen.
+    did_not_happen: bool = False
+
+
+def reconcile(journal: "RunJournal", entry: Entry, invocation: Invocation) -> Finding:
+    definition = invocation.definition
+    if (look := definition.reconcile) is None:
+        return Finding()
+    # Asked first: an attempt that is alive during the look could act just after it, and then die.
+    all_dead = all(owners.is_dead(owner) for owner in entry.owners)
+
+    def ask() -> Any:
+        call = ServedCall(journal, entry)
+        active_call.set(call)
+        active_journal.set(None)  # What it looks up must be fresh, not replayed.
+        return bridge.call(
+            lambda: look(call, invocation.handler_args(entry.args, journal.variables)),
+            loop=invocation.loop,
+            timeout=definition.timeout,
+            give_up=[journal.control.abandoned],
+        )
+
+    try:
+        result = copy_context().run(ask)
+    except (Exception, SystemExit) as error:
+        if journal.control.abandoned.done():
+            raise Abandoned from None
+        _log.warning("Thread %r: reconcile of %s raised %s.", journal.lease.thread_id, entry.tool, type(error).__name__)
+        return Finding()
+    return Finding(result, did_not_happen=result is None and all_dead)
+
+
+def refused(entry: Entry, why: str, *, status: str = "failed") -> Entry:
+    """The entry of a call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
+    if entry.attempts and not (entry.status == "suspended" and entry.note):
+        return replace(entry, status="unknown", note=unknown(why), guarded=True, finished_at=time.time())
+    return replace(entry, status=status, note=why, finished_at=time.time())
+
+
+def unknown(why: str) -> str:
+    return f"Outcome unknown: the call may or may not have taken effect. {why} Check before you try it again."

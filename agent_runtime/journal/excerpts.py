@@ -1,0 +1,39 @@
+"""Large results: the journal keeps them whole, and the model gets a marked excerpt and a tool for the rest."""
+
+import re
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+
+from agent_runtime.registry import results
+
+READ_TOOL = "read_tool_result"
+MIN_CHARS = 1000
+
+_ROOM_FOR_MARK = 250
+_MARK = re.compile(rf"\[Excerpt: .* call {READ_TOOL} .*\]$")
+
+
+def page(text: str, offset: int, limit: int, call_id: str | None) -> str:
+    """At most `limit` characters, the mark included."""
+    end = min(offset + limit - _ROOM_FOR_MARK, len(text))
+    if end == len(text):
+        rest = "This is the end."
+    elif call_id:
+        rest = f'For more, call {READ_TOOL} with result_id "{call_id}" and offset {end}.'
+    else:
+        rest = "The rest is left out."
+    return f"{text[offset:end]}\n[Excerpt: characters {offset:,} to {end:,} of {len(text):,}. {rest}]"
+
+
+def offers_more(message: Any) -> bool:
+    return isinstance(message, ToolMessage) and bool(_MARK.search(message.text[-_ROOM_FOR_MARK:]))
+
+
+def whole_text(result: Any, error: str | None) -> str:
+    if error is not None:
+        return results.as_text(f"Error: {error}")
+    content: Any = result.content if isinstance(result, ToolMessage) else result
+    if results.is_content_blocks(content):
+        content = "\n".join(block["text"] for block in content if block["type"] == "text")
+    return results.as_text(content)

@@ -1,0 +1,69 @@
+"""A run started inside another run's handler or node.
+
+Its thread comes from the place that started it, so running that place again resumes it. What it waits for, its
+parent waits for too.
+"""
+
+from dataclasses import replace
+
+from agent_runtime.checkpointers import claims, gates, records
+from agent_runtime.checkpointers.claims import Claim, Request
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
+from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.engine.control import Control
+from agent_runtime.journal import doubts
+from agent_runtime.journal.procedure import gate_id
+from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.registry.context import active_call
+from agent_runtime.registry.errors import OutcomeUnknown
+from agent_runtime.run import Run
+
+
+class Nesting:
+    def __init__(self, parent: RunJournal, name: str, fingerprint: str, preview: str) -> None:
+        self._parent = parent
+        call = active_call.get()
+        with parent.control.fatal_errors():
+            self._scope, entry = parent.claim(f"run {name}", fingerprint, None)
+            if entry.status == "new":
+                entry = parent.commit(replace(entry, status="nested", attempts=1))
+            gate = Gate(
+                gate_id(entry, "in_doubt", 0),
+                "in_doubt",
+                {"tool": name, "args": {"input": preview}, "reason": doubts.DIVERGED},
+            )
+            verdict = parent.verdict(gate.id) if entry.diverged else None
+        if entry.diverged and verdict is None:
+            parent.wait_at(self._scope, [gate])
+        if verdict is not None and verdict.action != "retry":
+            raise OutcomeUnknown(
+                doubts.unknown(f"A person chose not to start {name} again. {verdict.value or ''}".strip())
+            )
+        self.key = f"{call.idempotency_key}-{entry.id[:8]}" if call else entry.id
+
+    def take_lease(self, claim: Claim, request: Request, control: Control) -> Lease | None:
+        """A child that still looks alive is waited for: after a crash, its lease may outlast its parent's."""
+        self._pass_down(claim.database, claim.thread_id)
+        while True:
+            try:
+                return claims.begin_turn(claim, request)
+            except ThreadBusy:
+                if claim.thread_id != self.key or self._parent.control.abandoned.done():
+                    raise
+            control.pause(0.2)
+
+    def _pass_down(self, database: Database, thread_id: str) -> None:
+        """Hand the parent's decisions to a child that is kept in another database."""
+        try:
+            child = records.get(database, thread_id)
+        except UnknownThread:
+            return
+        for gate in child.open_gates:
+            if gate.verdict is None and (verdict := self._parent.verdict(gate.id)):
+                gates.decide(database, child.key, gate.id, verdict.action, verdict.value, verdict.by)
+
+    def pass_up(self, child: Run) -> None:
+        if child.status == "waiting":
+            self._parent.wait_at(self._scope, child._record.open_gates)

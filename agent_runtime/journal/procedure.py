@@ -1,0 +1,238 @@
+"""The way of one tool call inside a run:
+
+    role -> repair and validate -> doubt -> approval -> commit "running" -> handler -> commit the result
+
+It starts from whatever the journal holds for the call, so after a crash it picks up where the call was left.
+"""
+
+import itertools
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+
+from agent_runtime.checkpointers import owners
+from agent_runtime.checkpointers.calls import Cancelled, Entry
+from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.packer import storable
+from agent_runtime.engine import langgraph_hooks
+from agent_runtime.errors import Abandoned
+from agent_runtime.journal import doubts
+from agent_runtime.journal.scopes import Place, Scope, digest, narrower_place, within
+from agent_runtime.journal.served_call import ServedCall
+from agent_runtime.registry import results
+from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
+from agent_runtime.registry.invocation import Invocation, StillRunning
+
+if TYPE_CHECKING:
+    from agent_runtime.journal.run_journal import RunJournal
+
+FINISHED = ("completed", "jumped", "failed", "rejected", "unknown", "not_run")
+_TRIES_IN_DOUBT = 3  # How often a call whose outcome stays unknown is run without asking anyone.
+
+
+def gate_id(entry: Entry, kind: str, number: int) -> str:
+    return digest(entry.id, kind, number).hex()[:16]
+
+
+class Procedure:
+    def __init__(self, journal: "RunJournal", scope: Scope, entry: Entry, invocation: Invocation) -> None:
+        self.cause: BaseException | None = None  # What the handler raised, for a traceback.
+        self._journal = journal
+        self._scope = scope
+        self._entry = entry
+        self._invocation = invocation
+        self._definition = invocation.definition
+        self._is_new = entry.status == "new"
+        self._tries = 0
+        self._subgraphs = itertools.count(int(entry.id[:8], 16) + 1).__next__
+        self._asked: Callable[[], bool] = lambda: False
+        self._inside: Place | None = None
+
+    def run(self) -> Entry:
+        """The call's entry once it is finished. Raises LangGraph's signal if it is held up first."""
+        if self._entry.reopened:
+            self._update(status="suspended", reopened=False, invalid=False, finished_at=None)
+        if self._entry.status not in FINISHED:
+            self._admit()
+        while self._entry.status not in FINISHED:
+            if self._entry.status == "running":
+                self._weigh_doubt()
+            elif self._entry.status == "in_doubt":
+                self._ask_about_doubt()
+            elif self._entry.attempts or (self._has_room(take=False) and self._is_approved()):
+                self._attempt()
+        return self._entry
+
+    def _admit(self) -> None:
+        try:
+            self._invocation.check_access(self._journal.lease.role)
+            # A recorded call keeps the arguments that it had, and that a person may have seen.
+            accepted = (self._invocation if self._is_new else replace(self._invocation, args=self._entry.args)).accept()
+        except ToolError as error:
+            refused = doubts.refused(replace(self._entry, invalid=isinstance(error, InvalidArguments)), str(error))
+            self._entry = self._journal.commit(refused, "tool_finished")
+            return
+        self._update(args=accepted)
+        if self._is_new and (self._entry.diverged or self._journal.unknown_like(self._entry)):
+            self._commit(status="in_doubt", note=doubts.DIVERGED if self._entry.diverged else doubts.REPEATED)
+
+    def _weigh_doubt(self) -> None:
+        """An attempt began, and nobody saw how it ended."""
+        note = self._entry.note or doubts.INTERRUPTED
+        finding = doubts.reconcile(self._journal, self._entry, self._invocation)
+        policy = self._definition.on_crash
+        if finding.result is not None:
+            self._complete(finding.result)
+        elif (finding.did_not_happen or policy == "retry") and self._tries < max(
+            _TRIES_IN_DOUBT, self._definition.retries + 1
+        ):
+            self._update(status="suspended", note=None)
+        elif policy == "ask":
+            self._commit(status="in_doubt", note=note)
+        else:
+            self._finish(status="unknown", note=doubts.unknown(note))
+
+    def _ask_about_doubt(self) -> None:
+        entry = self._entry
+        gate = self._gate("in_doubt", entry.attempts, reason=entry.note)
+        verdict = self._journal.verdict(gate.id)
+        if verdict is None:
+            self._journal.wait_at(self._scope, [gate])
+        if verdict.action == "reject":
+            note = doubts.unknown(" ".join(filter(None, [entry.note, verdict.value])))
+            self._finish(status="unknown", note=note, guarded=self._definition.on_crash == "ask")
+            return
+        for earlier in self._journal.unknown_like(entry):  # A person has looked into it now.
+            self._journal.commit(replace(earlier, guarded=False))
+        if verdict.action == "resolve":
+            self._complete(verdict.value)
+        else:
+            self._update(status="suspended", note=None)
+
+    def _is_approved(self) -> bool:
+        # Once a person has been asked, their word stands, whatever the tool's rule has become since.
+        if self._entry.status != "waiting" and not self._invocation.needs_approval(
+            self._entry.args, self._journal.variables
+        ):
+            return True
+        schema = self._definition.schema
+        gate = self._gate(
+            "approval", 0, schema=schema.json, takes_others=schema.others != "none", fixed=list(self._definition.fixed)
+        )
+        verdict = self._journal.verdict(gate.id)
+        if verdict is None:
+            self._commit(status="waiting")
+            self._journal.wait_at(self._scope, [gate])
+        if verdict.action == "reject":
+            note = f" Their note: {verdict.value}" if verdict.value else ""
+            self._finish(status="rejected", note=f"A person rejected this call, so it was not run.{note}")
+        elif verdict.value is not None:
+            try:
+                self._update(args=replace(self._invocation, args=verdict.value, mend=False).accept())
+            except InvalidArguments as error:
+                self._finish(status="failed", note=f"A person edited the arguments, but they no longer fit. {error}")
+        return self._entry.status not in FINISHED
+
+    def _has_room(self, *, take: bool) -> bool:
+        limit = self._definition.max_calls
+        if limit is None or self._entry.attempts or self._journal.has_room(self._entry.tool, limit, take=take):
+            return True
+        self._finish(
+            status="failed",
+            note=f"{self._entry.tool} was not run: it has reached its limit of {limit} calls in this run.",
+        )
+        return False
+
+    def _attempt(self) -> None:
+        if not self._has_room(take=True):
+            return
+        self._tries += 1
+        control = self._journal.control
+        result: Any = None
+        error: Exception | None = None
+        try:
+            result = self._invocation.run(self._entry.args, self._begin, self._pause, [control.abandoned])
+        except (ToolError, GraphBubbleUp) as raised:
+            error = raised
+        if control.abandoned.done() and isinstance(error, StillRunning):
+            raise Abandoned
+        if self._entry.status == "running" and not isinstance(error, StillRunning):
+            self._update(owners=self._entry.owners[:-1])
+        # A handler may have caught the signal that held up a call of its own. It has not really finished.
+        inner = self._journal.scopes.find(self._inside) if self._inside else None
+        error = inner.signal if inner and inner.signal and not isinstance(error, StillRunning) else error
+        if isinstance(error, ParentCommand):
+            self._finish(status="jumped", result=error.args[0])
+        elif isinstance(error, GraphBubbleUp):
+            self._suspend(error)
+        elif isinstance(error, OutcomeUnknown):
+            self._update(note=str(error))
+        elif error is not None:
+            self._finish(status="failed", note=str(error))
+            self.cause = error.__cause__
+        else:
+            self._complete(result)
+
+    def _begin(self) -> ServedCall:
+        """Commit the start of an attempt. This runs in the context that the handler will have."""
+        if self._scope.signal is not None and self._invocation.tool_call_id is None:
+            raise self._scope.signal  # The node has gone on past a call that was held up.
+        self._journal.control.check()
+        entry = self._entry
+        running = replace(
+            entry,
+            status="running",
+            note=None,
+            attempts=entry.attempts + 1,
+            started_at=entry.started_at or time.time(),
+            owners=(*(owner for owner in entry.owners if not owners.is_dead(owner)), owners.this_process()),
+        )
+        try:
+            self._entry = self._journal.commit(running, "tool_started")
+        except Cancelled:
+            self._journal.control.stop("Cancelled.")
+            self._journal.control.check()
+        self._inside = within(self._scope.place, entry.id, running.attempts)
+        narrower_place.set(self._inside)
+        self._asked = langgraph_hooks.bind_questions(self._answers(), self._subgraphs)
+        return ServedCall(self._journal, running)
+
+    def _pause(self, error: ToolError, seconds: float) -> None:
+        # Committed, so that a crash between tries leaves no doubt.
+        self._commit(status="suspended", note=str(error), owners=self._entry.owners[:-1])
+        self._journal.control.pause(seconds)
+
+    def _suspend(self, signal: GraphBubbleUp) -> None:
+        if self._entry.status == "running":
+            self._commit(status="suspended")
+        if isinstance(signal, GraphInterrupt) and self._asked():
+            asked = signal.args[0][0]
+            gate = self._gate("question", len(self._answers()), question=asked.value, schema=asked.response_schema)
+            self._journal.wait_at(self._scope, [gate])
+        self._journal.hold(self._scope, signal)
+
+    def _answers(self) -> list[Any]:
+        answers: list[Any] = []
+        while not self._is_new and (verdict := self._journal.verdict(gate_id(self._entry, "question", len(answers)))):
+            answers.append(verdict.value)
+        return answers
+
+    def _gate(self, kind: str, number: int, **request: Any) -> Gate:
+        entry = self._entry
+        return Gate(gate_id(entry, kind, number), kind, {"tool": entry.tool, "args": entry.args, **request})
+
+    def _complete(self, result: Any) -> None:
+        # The caller gets the result as it is stored, so a live run and a resumed one see the same value.
+        self._finish(status="completed", note=None, result=storable(result, results.stand_in, results.describe))
+
+    def _finish(self, **changes: Any) -> None:
+        self._entry = self._journal.commit(replace(self._entry, finished_at=time.time(), **changes), "tool_finished")
+
+    def _commit(self, **changes: Any) -> None:
+        self._entry = self._journal.commit(replace(self._entry, **changes))
+
+    def _update(self, **changes: Any) -> None:
+        self._entry = replace(self._entry, **changes)

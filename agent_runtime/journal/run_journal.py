@@ -1,0 +1,197 @@
+"""A run's journal: what every tool call made inside the run goes through."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import replace
+from typing import Any, Literal, NoReturn
+
+from langchain_core.messages import AIMessage
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+from langgraph.types import Interrupt
+
+from agent_runtime.checkpointers import calls, checkpoints, gates
+from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.gates import Gate, Verdict
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.unpacker import Unpacker
+from agent_runtime.engine.control import Control
+from agent_runtime.engine.program import Program
+from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.errors import Abandoned
+from agent_runtime.events import Event
+from agent_runtime.journal import doubts, excerpts
+from agent_runtime.journal.procedure import FINISHED, Procedure
+from agent_runtime.journal.scopes import Scope, Scopes, digest
+from agent_runtime.registry import results
+from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.definition import wire_name
+from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
+from agent_runtime.registry.invocation import Invocation
+from agent_runtime.registry.schema import as_data
+from agent_runtime.run import as_call
+
+_last_call: ContextVar[str | None] = ContextVar("agent_runtime_last_call", default=None)
+
+
+class RunJournal:
+    def __init__(
+        self,
+        lease: Lease,
+        saver: RunSaver,
+        control: Control,
+        program: Program,
+        variables: dict[str, Any],
+        emit: Callable[[Event], None] | None,
+    ) -> None:
+        self.lease = lease
+        self.control = control
+        self.program = program
+        self.variables = variables
+        self.model = program.model
+        self.made_excerpt = False
+        self.scopes = Scopes(lease, saver)
+        self.raised: dict[str, Gate] = {}  # The gates at which calls of this pass have stopped.
+        self._saver = saver
+        self._emit = emit
+        self._lock = threading.Lock()
+        self._started: dict[str, int] = {}
+        self._guarded: dict[str, Entry] | None = None
+        self._errors: list[tuple[ToolError, Entry]] = []
+        saver.on_step = self._forget_step
+
+    def execute(self, invocation: Invocation) -> Any:
+        _last_call.set(None)
+        tool = invocation.definition.name
+        with self.control.call_in_flight(), self.control.fatal_errors():
+            scope, entry = self.claim(tool, as_data(tool, invocation.args), invocation.tool_call_id)
+            procedure = Procedure(self, scope, entry, invocation)
+            entry = scope.last = procedure.run()
+        return self.replay(entry, procedure.cause)
+
+    def execute_missing(self, shown_name: str, args: Any, tool_call_id: str | None, why: str) -> Any:
+        """Answer a call to a tool that does not exist, or no longer does: what it did before still stands."""
+        with self.control.fatal_errors():
+            scope, _ = self.scopes.current()
+            recorded = [entry for entry in calls.in_scope(self.lease, scope.key) if wire_name(entry.tool) == shown_name]
+            entry = recorded[-1] if recorded else self.claim(shown_name, args, tool_call_id)[1]
+            if entry.status not in FINISHED:
+                entry = self.commit(doubts.refused(entry, why), "tool_finished")
+        return self.replay(entry)
+
+    def replay(self, entry: Entry, cause: BaseException | None = None) -> Any:
+        """What a finished call gives its caller, the first time and every time after."""
+        _last_call.set(entry.id)
+        if entry.status == "completed":
+            return entry.result
+        if entry.status == "jumped":
+            raise ParentCommand(entry.result)
+        kind = OutcomeUnknown if entry.status == "unknown" else InvalidArguments if entry.invalid else ToolError
+        error = kind(entry.note)
+        self._errors.append((error, entry))
+        raise error from cause
+
+    def excerpt(self, text: str) -> str:
+        if len(text) <= self.program.max_result_chars:
+            return text
+        self.made_excerpt = True
+        # Only an agent has the tool that reads on.
+        return excerpts.page(text, 0, self.program.max_result_chars, _last_call.get() if self.model else None)
+
+    def claim(self, tool: str, args: Any, tool_call_id: str | None) -> tuple[Scope, Entry]:
+        scope, earlier = self.scopes.current()
+        if earlier is not None and earlier.last is not None:  # The node raised, and its retry policy runs it again.
+            self._reopen(earlier.last)
+        if self.control.abandoned.done():
+            raise Abandoned
+        return scope, scope.claim(
+            tool, args, tool_call_id, is_expected=lambda: self._is_saved(scope, tool_call_id, args)
+        )
+
+    def commit(self, entry: Entry, event: Literal["tool_started", "tool_finished"] | None = None) -> Entry:
+        calls.put(self.lease, entry, substitute=results.stand_in)
+        with self._lock:
+            if self._guarded is not None:
+                self._guarded.pop(entry.id, None)
+                if entry.guarded:
+                    self._guarded[entry.id] = entry
+        if event and self._emit:
+            self._emit(Event(event, self.lease.thread_id, call=as_call(entry, live=True)))
+        return entry
+
+    def verdict(self, gate_id: str) -> Verdict | None:
+        gate = gates.find(self.lease.database, self.lease.key, gate_id)
+        return gate.verdict if gate else None
+
+    def wait_at(self, scope: Scope, waits: Sequence[Gate]) -> NoReturn:
+        """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
+        self.raised.update({gate.id: gate for gate in waits})
+        self.hold(scope, GraphInterrupt([Interrupt({"kind": gate.kind}, gate.id) for gate in waits]))
+
+    def hold(self, scope: Scope, signal: GraphBubbleUp) -> NoReturn:
+        scope.signal = signal
+        self._saver.hold(scope.place.task_ns, scope.place.checkpoint_id, signal)
+        raise signal
+
+    def has_room(self, tool: str, limit: int, *, take: bool) -> bool:
+        """Whether this turn may start one more call of the tool."""
+        with self._lock:
+            if tool not in self._started:
+                self._started[tool] = calls.count_started(self.lease, tool)
+            room = self._started[tool] < limit
+            self._started[tool] += room and take
+            return room
+
+    def unknown_like(self, entry: Entry) -> list[Entry]:
+        """Earlier calls with this tool and these arguments, whose outcome nobody knows."""
+        with self._lock:
+            if self._guarded is None:
+                unknown = calls.of_thread(self.lease.database, self.lease.key, status="unknown")
+                self._guarded = {earlier.id: earlier for earlier in unknown if earlier.guarded}
+            return [
+                e for e in self._guarded.values() if (e.tool, e.args) == (entry.tool, entry.args) and e.id != entry.id
+            ]
+
+    def begin_pass(self) -> None:
+        self.raised = {}
+        self._forget_step()
+        self._saver.begin_pass()
+
+    def reopen_cause_of(self, failure: BaseException | None) -> None:
+        """A call whose error ended the run is tried again on resume. Replaying the error would only end it again."""
+        while failure is not None:
+            for error, entry in self._errors:
+                if error is failure:
+                    self._reopen(entry)
+            failure = failure.__cause__ or failure.__context__
+
+    def _reopen(self, entry: Entry) -> None:
+        if entry.status == "failed":
+            self.commit(replace(entry, reopened=True))
+
+    def _forget_step(self) -> None:
+        self.scopes.clear()
+        self._errors = []
+
+    def _is_saved(self, scope: Scope, tool_call_id: str | None, args: Any) -> bool:
+        """Whether a model's message in the task's own checkpoint asks for this call, as with a `ToolNode`.
+
+        Such a call is no change of mind, in whatever order the node gets to it.
+        """
+        if tool_call_id is None:
+            return False
+        database, checkpoint_id = self.lease.database, scope.place.checkpoint_id
+        return any(
+            call["id"] == tool_call_id and digest(call["args"]) == digest(args)
+            for header in checkpoints.headers(database, self.lease.thread_id, None, checkpoint_id=checkpoint_id)
+            for value in checkpoints.read(database, header, Unpacker(lenient=True)).values.values()
+            if isinstance(value, list)
+            for message in [m for m in value if isinstance(m, AIMessage)][-1:]
+            for call in message.tool_calls
+        )
+
+
+def this_journal() -> RunJournal:
+    journal = active_journal.get()
+    assert isinstance(journal, RunJournal)
+    return journal

@@ -1,0 +1,90 @@
+"""The agent's own middleware. It comes after the user's, so it sees exactly what goes to the model and to a tool."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
+from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool
+
+from agent_runtime.journal.run_journal import RunJournal, this_journal
+from agent_runtime.journal.scopes import narrower_place, within
+from agent_runtime.model.step import ModelCalls, ModelSettings
+from agent_runtime.registry import ToolRegistry, bridge, create_langgraph_tool, roles
+from agent_runtime.registry.definition import wire_name
+from agent_runtime.registry.errors import suggestion
+from agent_runtime.registry.structured import RegistryTool, as_reply
+
+
+class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
+    def __init__(self, registry: ToolRegistry, settings: ModelSettings) -> None:
+        self._registry = registry
+        self._settings = settings
+        self._model_calls: WeakKeyDictionary[RunJournal, ModelCalls] = WeakKeyDictionary()
+        self._adopted: dict[str, tuple[BaseTool, BaseTool]] = {}
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        journal = this_journal()
+        return self._calls_of(journal).make(journal, request, handler)
+
+    async def awrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+    ) -> ModelResponse[Any]:
+        journal = this_journal()
+        return await bridge.from_async(partial(self._calls_of(journal).make, journal, request, handler))
+
+    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
+        with _in_message(request):
+            return self._missing(request) if request.tool is None else handler(self._journalled(request, request.tool))
+
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
+    ) -> Any:
+        with _in_message(request):
+            if request.tool is None:
+                return await asyncio.to_thread(self._missing, request)
+            return await handler(self._journalled(request, request.tool))
+
+    def _calls_of(self, journal: RunJournal) -> ModelCalls:
+        if journal not in self._model_calls:
+            self._model_calls[journal] = ModelCalls(self._settings)
+        return self._model_calls[journal]
+
+    def _journalled(self, request: ToolCallRequest, tool: BaseTool) -> ToolCallRequest:
+        """A tool that other middleware brought goes through the journal too."""
+        if isinstance(tool, RegistryTool):
+            return request
+        adopted = self._adopted.get(tool.name)
+        if adopted is None or adopted[0] is not tool:
+            adopted = self._adopted[tool.name] = tool, create_langgraph_tool({"handler": tool, "role": "observer"})
+        return request.override(tool=adopted[1])
+
+    def _missing(self, request: ToolCallRequest) -> Any:
+        journal, call = this_journal(), request.tool_call
+        role = journal.lease.role
+        usable = [d.wire_name for d in self._registry._definitions() if d.enabled and roles.allows(role, d.role)]
+        why = f"There is no tool {call['name']!r}. {suggestion(call['name'], usable)}"
+        answer = partial(journal.execute_missing, call["name"], call["args"], call["id"], why)
+        return as_reply(answer, wire_name(call["name"]), call["id"] or "")
+
+
+@contextmanager
+def _in_message(request: ToolCallRequest) -> Iterator[None]:
+    """Make the call's place in the model's message its scope."""
+    journal = this_journal()
+    place = journal.scopes.place()
+    message = next((m for m in reversed(request.state["messages"]) if isinstance(m, AIMessage)), None)
+    ids = [call["id"] for call in message.tool_calls] if message else []
+    if message and ids.count(request.runtime.tool_call_id) == 1:
+        place = within(place, f"{journal.lease.turn} {message.id} {ids.index(request.runtime.tool_call_id)}")
+    token = narrower_place.set(place)
+    try:
+        yield
+    finally:
+        narrower_place.reset(token)

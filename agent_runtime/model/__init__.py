@@ -1,0 +1,1 @@
+"""An agent's model: what it is sent, and what is made of its replies."""

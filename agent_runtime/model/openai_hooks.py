@@ -1,0 +1,88 @@
+"""Making `ChatOpenAI` take what OpenAI-compatible servers really send.
+
+Its parser raises on arguments that are not one JSON-encoded object, and drops streamed fragments that have no index.
+Both happen before any middleware can see the reply, so two private methods are overridden. The tests that send odd
+replies over HTTP pin them.
+"""
+
+import json
+import sys
+import uuid
+from functools import cache
+from typing import Any, cast
+
+from langchain_core.language_models import BaseChatModel
+
+from agent_runtime.model.fragments import decode
+from agent_runtime.registry import wire
+from agent_runtime.registry.structured import RegistryTool
+
+
+def tolerant(model: BaseChatModel) -> BaseChatModel:
+    """A tolerant copy of an OpenAI model. Any other model is returned as it is."""
+    module = sys.modules.get("langchain_openai.chat_models.base")
+    if module is None or not isinstance(model, module.BaseChatOpenAI):
+        return model
+    copy: Any = model.model_copy()
+    object.__setattr__(copy, "__class__", _tolerant_class(copy.__class__))
+    return cast(BaseChatModel, copy)
+
+
+@cache
+def _tolerant_class(base: Any) -> type:
+    def bind_tools(self: Any, tools: Any, **options: Any) -> Any:
+        strict = bool(options.get("strict") or (options.get("strict") is None and options.get("response_format")))
+        shown = [wire.for_model(t.definition, strict=strict) if isinstance(t, RegistryTool) else t for t in tools]
+        for tool, entry in zip(tools, shown, strict=True):
+            if isinstance(tool, RegistryTool) and "defer_loading" in (tool.extras or ()):
+                entry["defer_loading"] = (tool.extras or {})["defer_loading"]
+        return base.bind_tools(self, shown, **options)
+
+    def _create_chat_result(self: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
+        for choice in _get(response, "choices") or ():
+            for call in _get(_get(choice, "message"), "tool_calls") or ():
+                _mend_whole(call)
+        return base._create_chat_result(self, response, *args, **kwargs)
+
+    def _convert_chunk_to_generation_chunk(self: Any, chunk: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        for choice in chunk.get("choices") or chunk.get("chunk", {}).get("choices") or ():
+            delta = choice.get("delta") or {}
+            for call in delta.get("tool_calls") or ():
+                delta["role"] = "assistant"
+                function = call.get("function") or {}
+                call["function"] = function | {"arguments": _as_text(function.get("arguments"))}
+                call["index"] = call["index"] if isinstance(call.get("index"), int) else None
+                call["id"] = None if call.get("id") is None else str(call["id"])
+        return base._convert_chunk_to_generation_chunk(self, chunk, *args, **kwargs)
+
+    methods = {
+        method.__name__: method for method in (bind_tools, _create_chat_result, _convert_chunk_to_generation_chunk)
+    }
+    return type(base.__name__, (base,), {"__module__": base.__module__, **methods})
+
+
+def _mend_whole(call: Any) -> None:
+    function = _get(call, "function")
+    if function is None:
+        return
+    text = _as_text(_get(function, "arguments"))
+    args = decode(text)
+    # The mark makes it invalid JSON, which the parser sets aside rather than raising on.
+    _set(function, "arguments", f"<{text}>" if args is None else json.dumps(args))
+    _set(function, "name", str(_get(function, "name") or ""))
+    _set(call, "id", str(_get(call, "id") or f"call_{uuid.uuid4().hex[:24]}"))
+
+
+def _as_text(arguments: Any) -> str:
+    return arguments if isinstance(arguments, str) else "" if arguments is None else json.dumps(arguments)
+
+
+def _get(holder: Any, name: str) -> Any:
+    return holder.get(name) if isinstance(holder, dict) else getattr(holder, name, None)
+
+
+def _set(holder: Any, name: str, value: Any) -> None:
+    if isinstance(holder, dict):
+        holder[name] = value
+    else:
+        setattr(holder, name, value)

@@ -1,0 +1,137 @@
+"""One step of an agent's model: what it is shown, trying again, and what is kept of its reply."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextvars import copy_context
+from dataclasses import dataclass
+from typing import Any
+
+from langchain.agents.middleware import ModelRequest, ModelResponse
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolCallChunk
+from langgraph.errors import GraphBubbleUp, GraphDrained
+
+from agent_runtime.engine import failures, observer
+from agent_runtime.errors import Abandoned, Failure
+from agent_runtime.journal import excerpts
+from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.model import openai_hooks, provider_errors, replies, trimming
+from agent_runtime.registry import bridge, roles, templates, wire
+from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.structured import RegistryTool
+
+MAX_BAD_REPLIES = 3
+
+_NUDGE = "Your last reply was empty. Reply with an answer, or with a tool call."
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    max_steps: int
+    message_limit: int | None
+    token_limit: int | None
+
+
+class ModelCalls:
+    """The model calls of one execution."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        self._steps = 0
+        self._bad_replies = 0
+        self._call_ids: set[str] | None = None
+        self._has_excerpts = False
+
+    def make(
+        self,
+        journal: RunJournal,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Any],
+        loop: asyncio.AbstractEventLoop | None = None,
+        cancelled: Future[None] | None = None,
+    ) -> ModelResponse[Any]:
+        if self._call_ids is None:
+            history = request.state["messages"]
+            self._call_ids = {call["id"] or "" for m in history if isinstance(m, AIMessage) for call in m.tool_calls}
+            self._has_excerpts = any(map(excerpts.offers_more, history))
+        known = {getattr(tool, "name", None) for tool in request.tools}
+        request = self._as_shown(journal, request)
+        give_up = [journal.control.stopping, *([cancelled] if cancelled else [])]
+        while True:
+            if self._steps >= self._settings.max_steps:
+                raise GraphDrained(failures.out_of_steps(self._settings.max_steps))
+            self._steps += 1
+            response, fragments = self._send(journal, request, handler, loop, give_up)
+            reply = replies.clean(response, fragments, self._call_ids, known)
+            self._bad_replies = self._bad_replies + 1 if reply.fault else 0
+            if self._bad_replies >= MAX_BAD_REPLIES:
+                self._bad_replies = 0
+                raise Failure(f"The model gave {MAX_BAD_REPLIES} unusable replies in a row. The last: {reply.fault}")
+            if not reply.is_empty:
+                return reply.response
+            # Told in this request only: providers refuse a history that holds an empty message.
+            empty = AIMessage("(no reply)", response_metadata=reply.response.result[0].response_metadata)
+            request = request.override(messages=[*request.messages, empty, HumanMessage(_NUDGE)])
+
+    def _as_shown(self, journal: RunJournal, request: ModelRequest[Any]) -> ModelRequest[Any]:
+        hidden = None if self._has_excerpts or journal.made_excerpt else excerpts.READ_TOOL
+        tools = [
+            tool
+            for tool in request.tools
+            if not isinstance(tool, RegistryTool)
+            or (tool.name != hidden and roles.allows(journal.lease.role, tool.definition.role))
+        ]
+        model = openai_hooks.tolerant(request.model)
+        if model is request.model:
+            tools = [wire.for_model(t.definition) if isinstance(t, RegistryTool) and not t.extras else t for t in tools]
+        return request.override(
+            model=model,
+            tools=tools,
+            system_message=_filled(request.system_message, journal.variables),
+            messages=trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit),
+        )
+
+    def _send(
+        self,
+        journal: RunJournal,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Any],
+        loop: asyncio.AbstractEventLoop | None,
+        give_up: list[Future[None]],
+    ) -> tuple[ModelResponse[Any], list[ToolCallChunk]]:
+        tries = 0
+        while True:
+            journal.control.check()
+            fragments: list[ToolCallChunk] = []
+            context = copy_context()
+            context.run(observer.fragments.set, fragments)
+            try:
+                # A stop does not wait for a model: asking again later loses nothing.
+                return context.run(bridge.call, lambda: handler(request), loop=loop, give_up=give_up), fragments
+            except bridge.GaveUp:
+                journal.control.check()
+                raise Abandoned from None
+            except GraphBubbleUp:
+                raise
+            except Exception as error:
+                tries += 1
+                if (pause := provider_errors.pause_before_retry(error, tries)) is None:
+                    failures.explain(error, provider_errors.in_words(error, tries, request.model))
+                    raise  # As it is, for middleware that falls back or summarises on some kinds of error.
+            journal.control.pause(pause)
+
+
+def _filled(prompt: SystemMessage | None, variables: dict[str, Any]) -> SystemMessage | None:
+    if prompt is None or "{{" not in prompt.text:
+        return prompt
+
+    def fill(part: Any) -> Any:
+        if isinstance(part, dict) and "text" in part:
+            return part | {"text": fill(part["text"])}
+        return templates.fill(part, variables, env=False) if isinstance(part, str) else part
+
+    try:
+        content = fill(prompt.content) if isinstance(prompt.content, str) else list(map(fill, prompt.content))
+    except ToolError as error:
+        raise Failure(f"The system prompt cannot be filled in. {error}") from None
+    return prompt.model_copy(update={"content": content})

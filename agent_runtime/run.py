@@ -1,0 +1,202 @@
+"""A run as users see it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from agent_runtime.checkpointers import calls, checkpoints, gates, records
+from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.records import Record
+from agent_runtime.checkpointers.unpacker import Unpacker
+
+if TYPE_CHECKING:
+    from langchain_core.messages import BaseMessage
+
+STATUSES = ("queued", "running", "waiting", "crashed", "stopped", "failed", "completed")
+ACTIONS = {"approval": ("approve", "reject"), "in_doubt": ("retry", "resolve", "reject"), "question": ("answer",)}
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens as the provider counted them, over every model call of a turn, those made by tools too."""
+
+    input_tokens: int
+    output_tokens: int
+    total_tokens: int
+    model_calls: int
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A tool call in the journal. Its `id` is its idempotency key.
+
+    `status` is `running`, `waiting` (for a person, or for its next try), `in_doubt`, `completed`, `failed`,
+    `rejected`, `unknown` or `not_run`.
+    """
+
+    id: str
+    tool: str
+    args: dict[str, Any]
+    status: str
+    result: Any
+    error: str | None
+    attempts: int
+    turn: int
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """Something that a run waits for. `actions` lists what `Runs.decide` takes for it."""
+
+    id: str
+    kind: str
+    tool: str | None
+    args: dict[str, Any] | None
+    question: Any
+    reason: str | None
+    actions: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a person decided about something that was pending."""
+
+    id: str
+    kind: str
+    tool: str | None
+    action: str
+    value: Any
+    by: str | None
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    id: str
+    step: int
+    source: str
+    created_at: datetime
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A thread as it stood when this was fetched. Messages, calls, decisions and output are read on first use."""
+
+    thread_id: str
+    name: str
+    status: str
+    reason: str | None  # Why it stopped or failed.
+    role: str
+    turn: int
+    usage: Usage
+    pending: list[Pending]
+    created_at: datetime
+    updated_at: datetime
+    _record: Record = field(repr=False)
+    _database: Database = field(repr=False)
+
+    @cached_property
+    def output(self) -> Any:
+        """An agent's answer or a workflow's final state. None unless the latest turn is completed."""
+        return records.output(self._database, self._record)
+
+    @cached_property
+    def messages(self) -> "list[BaseMessage]":
+        """The whole conversation, with any message that was accepted but has not been acted on."""
+        record = self._record
+        state: dict[str, Any] = {}
+        if record.head and (header := checkpoints.header(self._database, self.thread_id, "", record.head)):
+            only = ("messages", "__start__")
+            state = checkpoints.read(self._database, header, Unpacker(lenient=True), only).values
+        if "messages" not in state and "__start__" not in state:  # A channel that only its graph can rebuild.
+            state = self.output if isinstance(self.output, dict) else {}
+        parts = [state, state.get("__start__"), *records.unapplied_inputs(self._database, record)]
+        return [message for part in parts for message in _messages_in(part)]
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Every tool call of the thread, oldest first, with its whole result."""
+        with self._database.about(self.thread_id):
+            entries = calls.of_thread(self._database, self._record.key)
+        live = self.status == "running"
+        return [as_call(entry, live=live) for entry in entries if entry.turn <= self.turn and entry.status != "nested"]
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """What people decided in this thread, with who and when."""
+        found = self._database.read(lambda connection: gates.of_thread(connection, self._record.key, only_open=False))
+        return [
+            Decision(gate.id, gate.kind, gate.request.get("tool"), made.action, made.value, made.by, _time(made.at))
+            for gate in found
+            if (made := gate.verdict)
+        ]
+
+    @cached_property
+    def checkpoints(self) -> list[Checkpoint]:
+        """The thread's checkpoints, oldest first, without those of its subgraphs."""
+        found: list[Checkpoint] = []
+        for header in checkpoints.headers(self._database, self.thread_id, ""):
+            if found or header.id == self._record.head:
+                created_at = datetime.fromisoformat(header.fields["ts"])
+                found.append(Checkpoint(header.id, header.metadata["step"], header.metadata["source"], created_at))
+        return found[::-1]
+
+
+def as_run(database: Database, record: Record) -> Run:
+    input_tokens, output_tokens, model_calls = record.usage
+    return Run(
+        thread_id=record.thread_id,
+        name=record.name,
+        status=record.status,
+        reason=record.reason,
+        role=record.role,
+        turn=record.turn,
+        usage=Usage(input_tokens, output_tokens, input_tokens + output_tokens, model_calls),
+        pending=[_as_pending(gate) for gate in record.open_gates if gate.verdict is None],
+        created_at=_time(record.created_at),
+        updated_at=_time(record.updated_at),
+        _record=record,
+        _database=database,
+    )
+
+
+def as_call(entry: Entry, *, live: bool) -> Call:
+    shown = {"running": "running" if live else "in_doubt", "suspended": "waiting", "jumped": "completed"}
+    return Call(
+        id=entry.id,
+        tool=entry.tool,
+        args=entry.args,
+        status=shown.get(entry.status, entry.status),
+        result=entry.result,
+        error=entry.note,
+        attempts=entry.attempts,
+        turn=entry.turn,
+        started_at=None if entry.started_at is None else _time(entry.started_at),
+        finished_at=None if entry.finished_at is None else _time(entry.finished_at),
+    )
+
+
+def _as_pending(gate: Gate) -> Pending:
+    asked = gate.request.get
+    return Pending(
+        gate.id, gate.kind, asked("tool"), asked("args"), asked("question"), asked("reason"), ACTIONS[gate.kind]
+    )
+
+
+def _messages_in(state: Any) -> "list[BaseMessage]":
+    from langchain_core.messages import convert_to_messages
+
+    found = state.get("messages") if isinstance(state, dict) else getattr(state, "messages", None)
+    try:
+        return convert_to_messages(found if isinstance(found, list) else [found] if found else [])
+    except (ValueError, NotImplementedError):  # A workflow's "messages" may be anything.
+        return []
+
+
+def _time(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,80 @@
+"""A user's own LangGraph graph, run with a lease and a journal."""
+
+from typing import Any
+
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+from langgraph.store.base import BaseStore
+from langgraph.types import Command
+
+from agent_runtime.engine.program import Program, has_async_nodes
+from agent_runtime.engine.runner import Runner
+from agent_runtime.registry.definition import Definition, known_definitions
+from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.runs import Storage
+
+
+class Workflow(Runner):
+    """Runs a `StateGraph`, compiled or not. Registry tools that its nodes call, in any way, are journalled.
+
+    `run` takes the input state, and `run.output` is the final state. `max_steps` counts the graph's steps, afresh on
+    each run or resume. The other options are those of `Agent`.
+    """
+
+    def __init__(
+        self,
+        state_graph: StateGraph[Any, Any, Any, Any] | Pregel[Any, Any, Any, Any],
+        *,
+        checkpointer: Storage = None,
+        name: str = "workflow",
+        role: str | int = "operator",
+        max_steps: int = 10_000,
+        lease_seconds: float = 30,
+        store: BaseStore | None = None,
+        max_result_chars: int = 16_000,
+    ) -> None:
+        graph = state_graph.compile() if isinstance(state_graph, StateGraph) else state_graph
+        if not isinstance(graph, Pregel):
+            raise DefinitionError(f"A Workflow takes a LangGraph StateGraph, not {type(state_graph).__name__}.")
+        if checkpointer is None and not isinstance(graph.checkpointer, bool):
+            checkpointer = graph.checkpointer  # type: ignore[assignment]
+        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
+        self._graph = graph if store is None else graph.copy({"store": store})
+        self._built = Program(
+            self._graph,
+            max_steps,
+            max_result_chars,
+            lambda state: state,
+            _only_tool_named,
+            needs_loop=has_async_nodes(graph),
+        )
+
+    def _program(self) -> Program:
+        return self._built
+
+    def _graph_input(self, input: Any) -> Any:
+        if isinstance(input, Command):
+            raise TypeError("A Workflow takes a state, not a Command. Answer a question with runs.decide, then resume.")
+        channels = self._graph.channels
+        if isinstance(input, str) and "messages" in channels:
+            return {"messages": [{"role": "user", "content": input}]}
+        if (
+            isinstance(input, str | int | float | list)
+            and hasattr(self._graph, "builder")
+            and "__root__" not in channels
+        ):
+            raise TypeError(f"This workflow takes its input state as a dict (a JSON object), not {input!r:.60}.")
+        return input
+
+
+def _only_tool_named(name: str) -> Definition | None:
+    """A graph does not list its tools, so settling looks among all that the program has defined.
+
+    With two of one name that settle differently, neither can be trusted to speak for the call.
+    """
+    found = known_definitions(name)
+    return (
+        found[0]
+        if found and all((d.reconcile, d.on_crash) == (found[0].reconcile, found[0].on_crash) for d in found)
+        else None
+    )

@@ -1,0 +1,115 @@
+"""The journal: one row for each tool call, committed before and after its handler runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select
+
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.packer import Packer, dump
+from agent_runtime.checkpointers.tables import calls
+from agent_runtime.checkpointers.unpacker import Unpacker, load
+
+_KEY = ("thread", "scope", "id")
+_STATE = ("status", "attempts", "started_at", "finished_at")
+_PLAIN = ("scope", "id", "turn", "tool", *_STATE)
+_CHANGING = (*_STATE, "request", "result")
+_REQUEST = ("fingerprint", "args", "tool_call_id", "owners", "note", "invalid", "diverged", "guarded", "reopened")
+
+_OF_THREAD = select(*(c for c in calls.c if c.name != "progress")).where(calls.c.thread == bindparam("thread"))
+_IN_SCOPE = _OF_THREAD.where(calls.c.scope == bindparam("scope")).order_by(calls.c.seq)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    scope: bytes  # The place in a model's message, or the task, that made the call.
+    id: str
+    turn: int
+    tool: str
+    fingerprint: bytes  # Of the tool and the arguments as the caller gave them.
+    args: Any
+    tool_call_id: str | None = None
+    status: str = "new"
+    attempts: int = 0
+    started_at: float | None = None
+    finished_at: float | None = None
+    owners: tuple[str, ...] = ()  # The processes in which an attempt may still be running.
+    result: Any = None
+    note: str | None = None  # The error, or why the call is in doubt.
+    invalid: bool = False  # It failed on its arguments.
+    diverged: bool = False  # It was made in place of a recorded call, when its node ran again.
+    guarded: bool = False  # Its outcome is unknown, and a repeat of it must wait for a person.
+    reopened: bool = False  # Its error ended the node that called it, so it may be tried again.
+
+
+class Cancelled(Exception):
+    """The run was cancelled, so the call was not started."""
+
+
+def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any]) -> None:
+    def pack(packer: Packer) -> dict[str, Any]:
+        result = None if entry.result is None else packer.pack(entry.result, ("result",))
+        return {"request": packer.pack([getattr(entry, name) for name in _REQUEST], ("request",)), "result": result}
+
+    def insert(connection: Connection, key: int, packed: dict[str, Any]) -> None:
+        if entry.status == "running" and lease.cancelled:  # Read by the lease check of this very transaction.
+            raise Cancelled
+        row = {name: getattr(entry, name) for name in _PLAIN}
+        connection.execute(lease.database.dialect.upsert(calls, _KEY, _CHANGING), {"thread": key, **row, **packed})
+
+    lease.write(pack, insert, substitute=substitute)
+
+
+def in_scope(lease: Lease, scope: bytes) -> list[Entry]:
+    return _read(lease.database, lease.key, _IN_SCOPE, scope=scope)
+
+
+def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
+    """In the order in which they were first recorded. Each keyword is a column, and its value or values."""
+    tests = (calls.c[name].in_(v) if isinstance(v, tuple) else calls.c[name] == v for name, v in equal.items())
+    return _read(database, thread, _OF_THREAD.where(*tests).order_by(calls.c.seq))
+
+
+def count_started(lease: Lease, tool: str) -> int:
+    query = select(func.count()).where(
+        calls.c.thread == lease.key, calls.c.turn == lease.turn, calls.c.tool == tool, calls.c.attempts > 0
+    )
+    return lease.database.read(lambda connection: connection.execute(query).scalar_one())
+
+
+def save_progress(lease: Lease, entry: Entry, progress: Any) -> bool:
+    """False if this attempt is over: a handler that outlives its time-out must not overwrite its successor."""
+    update = calls.update().where(_row(lease, entry), calls.c.attempts == entry.attempts, calls.c.status == "running")
+    return lease.write(
+        lambda _: dump(progress),
+        lambda connection, _, data: connection.execute(update.values(progress=data)).rowcount > 0,
+    )
+
+
+def load_progress(lease: Lease, entry: Entry) -> Any:
+    data = lease.database.read(lambda connection: connection.scalar(select(calls.c.progress).where(_row(lease, entry))))
+    return None if data is None else load(data)
+
+
+def _row(lease: Lease, entry: Entry) -> ColumnElement[bool]:
+    return (calls.c.thread == lease.key) & (calls.c.scope == entry.scope) & (calls.c.id == entry.id)
+
+
+def _read(database: Database, thread: int, query: Executable, **where: Any) -> list[Entry]:
+    unpacker = Unpacker(lenient=True)
+
+    def fetch(connection: Connection) -> Any:
+        rows = connection.execute(query, {"thread": thread, **where}).all()
+        unpacker.fetch(connection, thread, (data for row in rows for data in (row.request, row.result) if data))
+        return rows
+
+    return [
+        Entry(
+            **{name: getattr(row, name) for name in _PLAIN},
+            **dict(zip(_REQUEST, unpacker.unpack(row.request), strict=True)),
+            result=unpacker.unpack(row.result) if row.result else None,
+        )
+        for row in database.read(fetch)
+    ]

@@ -1,0 +1,209 @@
+"""Changes of a run's ownership. Each locks the run's row, so of several rivals exactly one wins."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from agent_runtime.checkpointers import gates, lease, owners, records, tables, threads
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.errors import ThreadBusy
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.packer import dump
+from agent_runtime.checkpointers.tables import Now, runs, turns
+
+_WHAT_TO_DO = {
+    "running": "Wait for it to finish, or cancel it.",
+    "queued": "Wait for a worker to take it, or cancel it.",
+    "waiting": "Decide what it waits for and resume it, or cancel it.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    database: Database
+    thread_id: str
+    name: str
+    lease_seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    input: Any
+    variables: dict[str, Any] | None  # None keeps those of the thread's last turn.
+    role: str | None  # None keeps the thread's role, or on a new thread takes the default.
+    default_role: str
+    id: str | None
+    fingerprint: str
+    insists: bool = False  # As a repeat, it carries on whatever `resume` would, even a run that was stopped.
+
+
+def begin_turn(claim: Claim, request: Request) -> Lease | None:
+    """Commit a new input and take the lease. A repeated request is the same run: None if that needs no runner."""
+    database = claim.database
+    packed_input = dump(request.input)
+    packed_variables = None if request.variables is None else dump(request.variables)
+
+    def work(connection: Connection, token: str) -> Lease | None:
+        key = threads.hold(connection, database, claim.thread_id, alone=True)
+        run = _locked(connection, key)
+        fresh = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
+        variables = packed_variables
+        if run is None:
+            values = {"thread": key, "name": claim.name, "role": request.role or request.default_role, "turn": 1}
+            first = runs.insert().values(applied_turn=0, created_at=Now(), **values, **fresh, **_owned(claim, token))
+            run = connection.execute(first.returning(runs)).one()
+        elif run.token == token:  # Our own commit went through unacknowledged.
+            return Lease(database, claim.thread_id, run, was=None)
+        else:
+            _check_name(claim, run)
+            status = _status(run)
+            if (turn := _earlier_turn(connection, key, request)) is not None:
+                goes_on = turn == run.turn and (request.insists or status in ("crashed", "failed", "queued"))
+                return _carry_on(connection, claim, run, token) if goes_on else None
+            if status in _WHAT_TO_DO:
+                raise _busy(claim.thread_id, status)
+            gates.reopen(connection, database, key, ())
+            last = select(turns.c.variables).where(turns.c.thread == key, turns.c.turn == run.turn)
+            variables = variables or connection.scalar(last)
+            run = _update(
+                connection, key, turn=run.turn + 1, role=request.role or run.role, **fresh, **_owned(claim, token)
+            )
+        row = {"request_id": request.id, "fingerprint": request.fingerprint, "variables": variables or dump({})}
+        connection.execute(turns.insert(), {"thread": key, "turn": run.turn, "input": packed_input, **row})
+        return Lease(database, claim.thread_id, run, was=None)
+
+    return _with_token(database, work)
+
+
+def resume(claim: Claim, *, only_crashed: bool = False) -> Lease | None:
+    """Take the lease on an unfinished run. None if there is nothing to do."""
+
+    def work(connection: Connection, token: str) -> Lease | None:
+        run = _existing(connection, claim.database, claim.thread_id)
+        if run.token == token:
+            return Lease(claim.database, claim.thread_id, run, was="crashed")
+        _check_name(claim, run)
+        return None if only_crashed and _status(run) != "crashed" else _carry_on(connection, claim, run, token)
+
+    _require_database(claim.database, claim.thread_id)
+    return _with_token(claim.database, work)
+
+
+def cancel(database: Database, thread_id: str) -> None:
+    """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
+
+    def work(connection: Connection) -> None:
+        run = _existing(connection, database, thread_id)
+        if _status(run) == "running":
+            _update(connection, run.thread, cancelled=True)
+        elif run.status not in ("completed", "stopped"):
+            gates.reopen(connection, database, run.thread, ())
+            # The token goes too, so a frozen owner that wakes can write nothing.
+            _update(connection, run.thread, status="stopped", reason=dump("Cancelled."), token="", updated_at=Now())
+
+    _require_database(database, thread_id)
+    database.write(work)
+
+
+def delete(database: Database, thread_id: str) -> None:
+    """Remove all that is stored for a thread, unless it is running."""
+
+    def work(connection: Connection) -> None:
+        if (key := threads.find(connection, thread_id, lock=True)) is None:
+            return
+        if (run := _locked(connection, key)) is not None and _status(run) == "running":
+            raise _busy(thread_id, "running")
+        for table in tables.metadata.tables.values():
+            if "thread" in table.c:
+                connection.execute(table.delete().where(table.c.thread == key))
+        connection.execute(tables.threads.delete().where(tables.threads.c.key == key))
+
+    database.write(work)
+
+
+def _with_token(database: Database, work: Callable[[Connection, str], Lease | None]) -> Lease | None:
+    token = uuid.uuid4().hex
+    lease.held.add(token)  # Before the commit, or another thread of this process could take the run for crashed.
+    taken = None
+    try:
+        taken = database.write(lambda connection: work(connection, token))
+    finally:
+        if taken is None:
+            lease.held.discard(token)
+    return taken
+
+
+def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
+    was = _status(run)
+    if was == "running":
+        raise _busy(claim.thread_id, was)
+    undecided = was == "waiting" and not any(g.verdict for g in gates.of_thread(connection, run.thread, only_open=True))
+    if was == "completed" or undecided:
+        return None
+    # A cancel that the dead runner never saw still stands.
+    owned = _owned(claim, token) | {"cancelled": was == "crashed" and run.cancelled}
+    taken = _update(connection, run.thread, crashes=run.crashes + (was == "crashed"), **owned)
+    return Lease(claim.database, claim.thread_id, taken, was=was)
+
+
+def _owned(claim: Claim, token: str) -> dict[str, Any]:
+    return {
+        "status": "running",
+        "token": token,
+        "owner": owners.this_process(),
+        "lease_seconds": claim.lease_seconds,
+        "updated_at": Now(),
+        "cancelled": False,
+        "reason": None,
+        "output": None,
+    }
+
+
+def _earlier_turn(connection: Connection, key: int, request: Request) -> int | None:
+    if request.id is None:
+        return None
+    query = select(turns.c.turn, turns.c.fingerprint).where(turns.c.thread == key, turns.c.request_id == request.id)
+    earlier = connection.execute(query).first()
+    if earlier is not None and earlier.fingerprint != request.fingerprint:
+        raise ValueError(f"The request id {request.id!r} was used for another input. Give each request its own id.")
+    return None if earlier is None else int(earlier.turn)
+
+
+def _locked(connection: Connection, key: int) -> Any:
+    return connection.execute(select(runs, Now().label("now")).where(runs.c.thread == key).with_for_update()).first()
+
+
+def _existing(connection: Connection, database: Database, thread_id: str) -> Any:
+    key = threads.find(connection, thread_id)
+    run = None if key is None else _locked(connection, key)
+    if run is None:
+        raise records.unknown(database, thread_id)
+    return run
+
+
+def _require_database(database: Database, thread_id: str) -> None:
+    if not database.dialect.exists():
+        raise records.unknown(database, thread_id)
+
+
+def _update(connection: Connection, key: int, **values: Any) -> Any:
+    return connection.execute(runs.update().where(runs.c.thread == key).values(**values).returning(runs)).one()
+
+
+def _status(run: Any) -> str:
+    return "crashed" if records.has_crashed(run) else str(run.status)
+
+
+def _check_name(claim: Claim, run: Any) -> None:
+    if run.name != claim.name:
+        raise ValueError(
+            f"Thread {claim.thread_id!r} belongs to {run.name!r}, not to {claim.name!r}. "
+            f"Carry it on with the agent or workflow that has name={run.name!r}."
+        )
+
+
+def _busy(thread_id: str, status: str) -> ThreadBusy:
+    return ThreadBusy(f"Thread {thread_id!r} is {status}. {_WHAT_TO_DO[status]}")

@@ -1,0 +1,112 @@
+"""The allow-list: which classes stored data may name, and how their instances are taken apart and rebuilt.
+
+Allowed are pydantic models, dataclasses, enums and named tuples that the program has already imported, or that belong
+to LangChain or LangGraph. Stored data can therefore import no other module and call no function of its choosing.
+"""
+
+import dataclasses
+import sys
+import weakref
+from enum import Enum
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+_LIBRARIES = ("langchain_core.", "langchain.agents.", "langgraph.")
+_SEND = "langgraph.types:Send"
+
+# Classes met while storing. This is how one defined inside a function is found again.
+_seen: weakref.WeakValueDictionary[str, type] = weakref.WeakValueDictionary()
+
+
+def is_message(cls: type) -> bool:
+    return cls.__module__.startswith("langchain_core.messages.") and is_model(cls)
+
+
+def is_model(cls: type) -> bool:
+    return hasattr(cls, "__pydantic_fields__") and not dataclasses.is_dataclass(cls)
+
+
+def is_allowed(cls: type) -> bool:
+    return (
+        is_model(cls)
+        or dataclasses.is_dataclass(cls)
+        or issubclass(cls, Enum)
+        or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
+        or _name(cls) == _SEND
+    )
+
+
+def remember(cls: type) -> str:
+    """The name under which instances of this class are stored."""
+    name = _name(cls)
+    _seen[name] = cls
+    return name
+
+
+def find(name: str) -> type | None:
+    module_name, _, path = name.partition(":")
+    module = sys.modules.get(module_name)
+    if module is None and module_name in ("__main__", _script_name()):
+        module = sys.modules["__main__"]
+    try:
+        if module is None and module_name.startswith(_LIBRARIES):
+            module = import_module(module_name)
+        found = _seen.get(name) or reduce(getattr, path.split("."), module)
+    except (ImportError, AttributeError):
+        return None
+    return found if isinstance(found, type) and is_allowed(found) else None
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    cls = type(value)
+    if isinstance(value, Enum):
+        return {"value": value.value}
+    if is_model(cls):
+        fields = {name: field for name, field in vars(value).items() if name in cls.__pydantic_fields__}
+        if is_message(cls):  # Most of a message's fields are empty, and an empty one is its default.
+            fields = {name: field for name, field in fields.items() if not _is_blank(name, field)}
+        return fields | (value.__pydantic_extra__ or {})
+    if dataclasses.is_dataclass(cls):
+        return {
+            field.name: getattr(value, field.name) for field in dataclasses.fields(cls) if hasattr(value, field.name)
+        }
+    return {name: getattr(value, name) for name in getattr(cls, "_fields", None) or cls.__slots__}
+
+
+def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
+    """An instance with these fields. Validators and `__init__` do not run again, so the value comes back as it was."""
+    if issubclass(cls, Enum):
+        return cls(fields["value"])
+    if is_model(cls):
+        return cls.model_construct(**fields)
+    if issubclass(cls, tuple):
+        return cls(**fields)
+    instance = object.__new__(cls)
+    for field in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
+        # A field that the class has gained since takes its default.
+        if field.name not in fields and field.default_factory is not dataclasses.MISSING:
+            fields[field.name] = field.default_factory()
+        elif field.name not in fields and field.default is not dataclasses.MISSING:
+            fields[field.name] = field.default
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
+    return instance
+
+
+def _is_blank(name: str, field: Any) -> bool:
+    return field is None or (name not in ("content", "artifact") and type(field) in (dict, list) and not field)
+
+
+def _name(cls: type) -> str:
+    # `python app.py` and `agent-runtime resume app.py` must agree on what a class in app.py is called.
+    module = _script_name() if cls.__module__ == "__main__" else cls.__module__
+    return f"{module}:{cls.__qualname__}"
+
+
+def _script_name() -> str:
+    main = sys.modules.get("__main__")
+    if spec := getattr(main, "__spec__", None):
+        return str(spec.name)
+    return Path(getattr(main, "__file__", None) or "__main__").stem

@@ -1,0 +1,44 @@
+"""The tags of the stored form: msgpack, with an extension type for all that msgpack cannot say."""
+
+from collections import deque
+from enum import IntEnum
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import ormsgpack
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+
+
+class Tag(IntEnum):
+    TEXT_PIECE = 0  # These four hold a piece's digest.
+    VALUE_PIECE = 1
+    LIST_PIECE = 2
+    DICT_PIECE = 3
+    TEXT = 4  # UTF-8 that holds a lone surrogate.
+    INTEGER = 5  # Beyond 64 bits.
+    CONTAINER = 6  # [a name in CONTAINERS, the items]
+    OBJECT = 7  # [class name, fields]
+    MODEL_JSON = 8  # [class name, pydantic's JSON], for a model with a field that only pydantic can write.
+    STANDARD = 9  # [type, bytes] from LangGraph's serializer: dates, decimals, UUIDs, paths, arrays...
+
+
+CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque, "dict": dict}
+
+
+def join(body: bytes, refs: list[bytes]) -> bytes:
+    """A packed value: its msgpack, and the digests of the pieces that it points at."""
+    return ormsgpack.packb([body, list(dict.fromkeys(refs))])
+
+
+def split(packed: bytes) -> tuple[bytes, list[bytes]]:
+    body, refs = ormsgpack.unpackb(packed)
+    return body, refs
+
+
+@cache
+def standard_serializer() -> "JsonPlusSerializer":
+    from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+
+    return JsonPlusSerializer(allowed_msgpack_modules=None)  # Only LangGraph's own list of safe types.

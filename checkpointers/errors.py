@@ -1,0 +1,25 @@
+"""What storage can refuse."""
+
+
+class StorageError(Exception):
+    """The database cannot be reached, read or written, or a value cannot be stored in it."""
+
+
+class Unreadable(StorageError):
+    """Stored data is damaged, or names a class that is not there."""
+
+
+class Unstorable(StorageError):
+    """A value has no stored form."""
+
+
+class UnknownThread(LookupError):
+    """No run is stored under this thread id."""
+
+
+class ThreadBusy(Exception):
+    """The thread is running, queued or waiting for a person, so it cannot take this request now."""
+
+
+class LeaseLost(BaseException):
+    """This runner no longer owns its thread. Not an `Exception`, so that a tool cannot swallow it."""

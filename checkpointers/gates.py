@@ -1,0 +1,86 @@
+"""Gates: what a run has asked of a person, and what the person decided."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.packer import Packer, dump
+from agent_runtime.checkpointers.tables import Now, gates, runs
+from agent_runtime.checkpointers.unpacker import load
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    action: str
+    value: Any
+    by: str | None
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    id: str
+    kind: str
+    request: dict[str, Any] = field(default_factory=dict)  # All that deciding needs, so that it needs no user code.
+    verdict: Verdict | None = None
+    open: bool = True
+
+
+def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[Gate]:
+    query = select(gates).where(gates.c.thread == thread).order_by(gates.c.seq)
+    return [_gate(row) for row in connection.execute(query.where(gates.c.open) if only_open else query)]
+
+
+def find(database: Database, thread: int, gate_id: str) -> Gate | None:
+    query = select(gates).where(gates.c.thread == thread, gates.c.id == gate_id)
+    row = database.read(lambda connection: connection.execute(query).first())
+    return _gate(row) if row else None
+
+
+def reopen(connection: Connection, database: Database, thread: int, waits: Sequence[Gate]) -> bool:
+    """Make `waits` the thread's only open gates. Returns whether one of them is decided already."""
+    connection.execute(gates.update().where(gates.c.thread == thread, gates.c.open).values(open=False))
+    if not waits:
+        return False
+    rows = [
+        {"thread": thread, "id": g.id, "kind": g.kind, "open": True, "request": Packer(substitute=repr).pack(g.request)}
+        for g in waits
+    ]
+    connection.execute(database.dialect.upsert(gates, ("id", "thread"), ("open",)), rows)
+    return any(gate.verdict for gate in of_thread(connection, thread, only_open=True))
+
+
+def decide(database: Database, thread: int, gate_id: str, action: str, value: Any, by: str | None) -> bool:
+    """Record a decision, unless the gate is closed or another decision came first.
+
+    A nested agent's gate stands on its parent too, under the same id, and is decided on both at once.
+    """
+    decision = dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
+    this = gates.c.id == gate_id
+
+    def work(connection: Connection) -> bool:
+        # The run's row is locked as a runner locks it, so a run cannot begin to wait at a gate being decided.
+        sharing = select(gates.c.thread).where(this)
+        connection.execute(
+            select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
+        )
+        row = connection.execute(select(gates).where(this, gates.c.thread == thread)).one()
+        if row.decision is not None or not row.open:
+            return bool(row.decision == decision)
+        undecided = gates.update().where(this, gates.c.open, gates.c.decision.is_(None))
+        connection.execute(undecided.values(decision=decision, decided_at=Now()))
+        return True
+
+    return database.write(work)
+
+
+def _gate(row: Row[*tuple[Any, ...]]) -> Gate:
+    verdict = None
+    if row.decision is not None:
+        action, value, by, _ = load(row.decision)
+        verdict = Verdict(action, value, by, row.decided_at)
+    return Gate(row.id, row.kind, load(row.request), verdict, row.open)

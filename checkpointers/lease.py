@@ -1,0 +1,149 @@
+"""The right to run one thread. Every write checks it, in the same transaction."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select
+
+from agent_runtime.checkpointers import gates
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.errors import LeaseLost, StorageError
+from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.packer import Packer, dump
+from agent_runtime.checkpointers.tables import Now, runs, turns
+from agent_runtime.checkpointers.threads import Thread
+from agent_runtime.checkpointers.unpacker import load
+
+_POLL_SECONDS = 0.5  # How soon a cancel is noticed while nothing is being written.
+
+# The tokens that this process holds. A run that it owns with any other token has been left behind.
+held: set[str] = set()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=held.clear)
+
+_log = logging.getLogger("agent_runtime.checkpointers")
+
+_MINE = (runs.c.thread == bindparam("key")) & (runs.c.token == bindparam("mine"))
+_CHANGE = runs.update().where(_MINE)
+_RENEW = _CHANGE.where(runs.c.status == "running").values(updated_at=Now()).returning(runs.c.cancelled, runs.c.role)
+_POLL = select(runs.c.cancelled, runs.c.role).where(_MINE, runs.c.status == "running")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    number: int
+    input: Any
+    variables: dict[str, Any]
+
+
+class _Decided(Exception):
+    """A gate was decided before the run could wait at it."""
+
+
+class Lease(Thread):
+    key: int
+
+    def __init__(self, database: Database, thread_id: str, run: Any, *, was: str | None) -> None:
+        super().__init__(database, thread_id, run.thread)
+        self.was = was  # The run's status before this lease; None for a new turn.
+        self.turn: int = run.turn
+        self.applied_turn: int = run.applied_turn
+        self.crashes: int = run.crashes
+        self.role: str = run.role
+        self.cancelled: bool = run.cancelled
+        self._mine = {"key": run.thread, "mine": run.token}
+        self._seconds: float = run.lease_seconds
+        self._usage = {name: getattr(run, name) for name in ("input_tokens", "output_tokens", "model_calls")}
+        self._usage_lock = threading.Lock()
+        self._renewed = time.monotonic()
+        self._ended = threading.Event()
+        self._on_cancel: Callable[[], None] = lambda: None
+
+    def keep_alive(self, on_cancel: Callable[[], None], on_loss: Callable[[LeaseLost], None]) -> None:
+        """Renew from a thread of its own, so that a tool which blocks does not lose the lease."""
+        self._on_cancel = on_cancel
+        if self.cancelled:
+            on_cancel()
+        threading.Thread(target=self._beat, args=(on_loss,), name="agent-runtime-heartbeat", daemon=True).start()
+
+    def enter(self, connection: Connection) -> int:
+        self._note(connection.execute(_RENEW, self._mine | self._usage).first())
+        self._renewed = time.monotonic()
+        return self.key
+
+    def add_usage(self, input_tokens: int, output_tokens: int) -> None:
+        """Count a model call. The totals ride along with the next write."""
+        with self._usage_lock:
+            added = {"input_tokens": input_tokens, "output_tokens": output_tokens, "model_calls": 1}
+            self._usage = {name: total + added[name] for name, total in self._usage.items()}
+
+    def turns(self) -> list[Turn]:
+        """The current turn, after any earlier ones whose input never reached a checkpoint."""
+        first = min(self.applied_turn + 1, self.turn)
+        query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
+        rows = self.database.read(lambda connection: connection.execute(query).all())
+        return [Turn(row.turn, load(row.input), load(row.variables)) for row in rows]
+
+    def record_progress(self, connection: Connection, turn: int) -> None:
+        """Note, in a checkpoint's transaction, that the checkpoint holds this turn's input."""
+        connection.execute(_CHANGE, self._mine | {"applied_turn": turn, "crashes": 0})
+
+    def release(
+        self, status: str, *, reason: str | None = None, output: Any = None, waits: Sequence[Gate] = ()
+    ) -> bool:
+        """End the lease. False, with nothing changed, if one of `waits` is decided already and the run can go on."""
+
+        def pack(packer: Packer) -> bytes | None:
+            return None if output is None else packer.pack(output, ("output",))
+
+        def finish(connection: Connection, key: int, packed: bytes | None) -> None:
+            values = {"status": status, "reason": dump(reason), "output": packed, "crashes": 0}
+            if waits and self.cancelled:
+                values |= {"status": "stopped", "reason": dump("Cancelled.")}
+            if gates.reopen(connection, self.database, key, waits if values["status"] == "waiting" else ()):
+                raise _Decided
+            connection.execute(_CHANGE, self._mine | values)
+
+        try:
+            self.write(pack, finish, substitute=repr)
+        except _Decided:
+            return False
+        except LeaseLost:
+            # The commit may have gone through unacknowledged, in which case the token is still ours.
+            if not self.database.read(lambda c: c.execute(select(runs.c.status).where(_MINE), self._mine).first()):
+                raise
+        self.abandon()
+        return True
+
+    def abandon(self) -> None:
+        """Stop renewing. A run that is still marked as running then counts as crashed."""
+        self._ended.set()
+        held.discard(self._mine["mine"])
+
+    def _note(self, row: Any) -> None:
+        if row is None:
+            raise LeaseLost(
+                f"Thread {self.thread_id!r} was taken over by another runner after this one's lease ran out."
+            )
+        self.role = row.role
+        if row.cancelled and not self.cancelled:
+            self.cancelled = True
+            self._on_cancel()
+
+    def _beat(self, on_loss: Callable[[LeaseLost], None]) -> None:
+        while not self._ended.wait(min(_POLL_SECONDS, self._seconds / 6)):
+            try:
+                if time.monotonic() - self._renewed > self._seconds / 3:
+                    self.database.write(self.enter)
+                else:
+                    self._note(self.database.read(lambda connection: connection.execute(_POLL, self._mine).first()))
+            except LeaseLost as lost:
+                on_loss(lost)
+                return
+            except StorageError as error:
+                _log.warning("Could not renew the lease on thread %r: %s", self.thread_id, error)

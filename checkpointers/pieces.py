@@ -1,0 +1,75 @@
+"""Pieces: the parts of values that are stored once a thread, under the hash of their content.
+
+A piece is a long text, a large value, or a list. A list is stored as its difference from an earlier list, its
+`base`, which is what keeps a growing conversation linear. A piece is never changed once written.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import ormsgpack
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, select
+
+from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.tables import pieces
+
+DIGEST_BYTES = 16
+
+Step = bytes | list[int]  # One new element, or the [start, stop] of a stretch of the base's elements.
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    content: bytes | list[Step]
+    refs: list[bytes]  # The pieces that the content points at.
+    base: bytes | None = None
+
+
+def save(connection: Connection, dialect: Dialect, thread: int, new: Mapping[bytes, Piece]) -> None:
+    rows = [
+        {"thread": thread, "digest": digest, "base": piece.base, "data": ormsgpack.packb([piece.content, piece.refs])}
+        for digest, piece in new.items()
+    ]
+    if rows:
+        connection.execute(dialect.upsert(pieces), rows)
+
+
+def load(connection: Connection, thread: int, digests: Iterable[bytes], into: dict[bytes, Piece]) -> None:
+    """Add these pieces to `into`, with all that they depend on."""
+    wanted = list(set(digests) - into.keys())
+    while wanted:
+        batch, wanted = wanted[:5000], wanted[5000:]
+        found = {
+            digest: _piece(data, base)
+            for digest, base, data in connection.execute(_WITH_BASES, {"thread": thread, "digests": batch})
+            if data is not None
+        }
+        into.update(found)
+        if any(digest not in found for digest in batch) or any(p.base and p.base not in into for p in found.values()):
+            raise Unreadable("Part of a stored value is missing. Restore the database from a backup.")
+        wanted = list({*wanted, *(ref for piece in found.values() for ref in piece.refs)} - into.keys())
+
+
+def _piece(data: bytes, base: bytes | None) -> Piece:
+    content, refs = ormsgpack.unpackb(data)
+    return Piece(content, refs, base)
+
+
+def _with_bases() -> Executable:
+    def column_of(digest: ColumnElement[bytes], name: str) -> ColumnElement[bytes]:
+        # A look-up for each row rather than a join, which Postgres may plan as a scan of the thread for each link.
+        piece = pieces.alias()
+        return select(piece.c[name]).where(piece.c.thread == thread, piece.c.digest == digest).scalar_subquery()
+
+    thread = bindparam("thread", type_=pieces.c.thread.type)
+    chain = (
+        select(pieces.c.digest, pieces.c.base)
+        .where(pieces.c.thread == thread, pieces.c.digest.in_(bindparam("digests", expanding=True)))
+        .cte(recursive=True)
+    )
+    chain = chain.union(select(chain.c.base, column_of(chain.c.base, "base")).where(chain.c.base.is_not(None)))
+    return select(chain.c.digest, chain.c.base, column_of(chain.c.digest, "data"))
+
+
+_WITH_BASES = _with_bases()

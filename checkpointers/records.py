@@ -1,0 +1,138 @@
+"""Reading runs. "Crashed" is never stored: it is a running run whose owner is dead or whose lease has expired."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, select
+
+from agent_runtime.checkpointers import gates, lease, owners
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.errors import UnknownThread
+from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.tables import Now, checkpoints, runs, threads, turns
+from agent_runtime.checkpointers.unpacker import Unpacker, load
+
+_PAGE = 500
+
+_HEAD = (
+    select(checkpoints.c.checkpoint_id)
+    .where(checkpoints.c.thread == runs.c.thread, checkpoints.c.ns == "")
+    .order_by(checkpoints.c.seq.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+_RUNS = select(runs, threads.c.thread_id, Now().label("now"), _HEAD.label("head")).join(
+    threads, threads.c.key == runs.c.thread
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A run at one moment."""
+
+    key: int
+    thread_id: str
+    name: str
+    status: str
+    role: str
+    turn: int
+    applied_turn: int
+    head: str | None  # The newest checkpoint.
+    usage: tuple[int, int, int]
+    created_at: float
+    updated_at: float
+    reason: str | None
+    output: bytes | None
+    open_gates: list[Gate]
+
+
+def has_crashed(run: Any) -> bool:
+    if run.status != "running":
+        return False
+    if run.now > run.updated_at + run.lease_seconds:
+        return True
+    return run.token not in lease.held if run.owner == owners.this_process() else owners.is_dead(run.owner)
+
+
+def unknown(database: Database, thread_id: str) -> UnknownThread:
+    return UnknownThread(
+        f"There is no run with thread id {thread_id!r} in {database.location}. Check the id and the database."
+    )
+
+
+def get(database: Database, thread_id: str) -> Record:
+    found = _select(database, _RUNS.where(threads.c.thread_id == thread_id))
+    if not found:
+        raise unknown(database, thread_id)
+    return found[0]
+
+
+def newest_first(
+    database: Database, *, status: str | None, name: str | None, before: int | None, page: int | None
+) -> Iterator[Record]:
+    size = min(page or _PAGE, _PAGE)
+    query = _RUNS.order_by(runs.c.thread.desc()).limit(size)
+    if status is not None:
+        query = query.where(runs.c.status == ("running" if status == "crashed" else status))
+    if name is not None:
+        query = query.where(runs.c.name == name)
+    while True:
+        found = _select(database, query if before is None else query.where(runs.c.thread < before))
+        yield from (record for record in found if status in (None, record.status))
+        if len(found) < size:
+            return
+        before = found[-1].key
+
+
+def output(database: Database, record: Record) -> Any:
+    if (packed := record.output) is None:
+        return None
+    unpacker = Unpacker(lenient=True)
+    with database.about(record.thread_id):
+        database.read(lambda connection: unpacker.fetch(connection, record.key, [packed]))
+        return unpacker.unpack(packed)
+
+
+def unapplied_inputs(database: Database, record: Record) -> list[Any]:
+    """Inputs that were accepted but are in no checkpoint yet."""
+    if record.applied_turn == record.turn:
+        return []
+    query = select(turns.c.input).where(
+        turns.c.thread == record.key, turns.c.turn.between(record.applied_turn + 1, record.turn)
+    )
+    return [load(data) for data in database.read(lambda c: c.scalars(query.order_by(turns.c.turn)).all())]
+
+
+def _select(database: Database, query: Select[*tuple[Any, ...]]) -> list[Record]:
+    def read(connection: Connection) -> list[tuple[Any, list[Gate]]]:
+        return [
+            (run, gates.of_thread(connection, run.thread, only_open=True) if run.status == "waiting" else [])
+            for run in connection.execute(query).all()
+        ]
+
+    if not database.dialect.exists():  # Looking must not leave an empty database behind.
+        return []
+    found = database.read(read)
+    crashed = {(run.token, run.updated_at) for run, _ in found if has_crashed(run)}
+    if crashed:  # An owner may have finished and left between the read and the look at its process.
+        found = database.read(read)
+    return [
+        Record(
+            key=run.thread,
+            thread_id=run.thread_id,
+            name=run.name,
+            status="crashed" if run.status == "running" and (run.token, run.updated_at) in crashed else run.status,
+            role=run.role,
+            turn=run.turn,
+            applied_turn=run.applied_turn,
+            head=run.head,
+            usage=(run.input_tokens, run.output_tokens, run.model_calls),
+            created_at=run.created_at,
+            updated_at=run.updated_at,
+            reason=load(run.reason) if run.reason else None,
+            output=run.output,
+            open_gates=open_gates,
+        )
+        for run, open_gates in found
+    ]

@@ -1,0 +1,215 @@
+"""The LangGraph face of the store."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, ClassVar, Self, cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import (
+    WRITES_IDX_MAP,
+    BaseCheckpointSaver,
+    ChannelVersions,
+    Checkpoint,
+    CheckpointMetadata,
+    CheckpointTuple,
+    empty_checkpoint,
+    get_checkpoint_metadata,
+)
+
+from agent_runtime.checkpointers import checkpoints, claims
+from agent_runtime.checkpointers.checkpoints import Saved
+from agent_runtime.checkpointers.database import Database, Target
+from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.errors import StorageError
+from agent_runtime.checkpointers.postgres import Postgres
+from agent_runtime.checkpointers.sqlite import Sqlite
+from agent_runtime.checkpointers.threads import RecentThreads, Thread
+from agent_runtime.checkpointers.unpacker import Unpacker
+
+_SAVED_STATE = "agent_runtime.save"  # The namespace of save() and load(), apart from any graph's.
+_SECRET_NAME = re.compile(r"(api|access|private).?key|secret|passw|credential|authorization|token$", re.IGNORECASE)
+
+
+class Checkpointer(BaseCheckpointSaver[int]):
+    """One object serves `invoke`, `ainvoke`, threads and forked processes. Tables are made on first use."""
+
+    _dialect: ClassVar[type] = Dialect
+
+    def __init__(self, target: Target | Database) -> None:
+        super().__init__()
+        self._database = target if isinstance(target, Database) else Database(target)
+        if not isinstance(self._database.dialect, self._dialect):
+            raise StorageError(
+                f"{type(self).__name__} cannot open {self._database.location}. Use open_checkpointer instead."
+            )
+        self._threads = RecentThreads(self._database)
+
+    def save(self, state: Any, *, thread_id: str = "default") -> None:
+        """Commit any state of your own as the newest for this thread."""
+        thread = self._thread(str(thread_id))
+        last = checkpoints.header(self._database, thread.thread_id, _SAVED_STATE)
+        checkpoint = {**empty_checkpoint(), "channel_values": {"state": state}}
+        metadata: dict[str, Any] = {"source": "update", "step": last.metadata["step"] + 1 if last else 0, "parents": {}}
+        checkpoints.put(thread, _SAVED_STATE, last.id if last else None, checkpoint, metadata)
+
+    def load(self, *, thread_id: str = "default") -> Any:
+        """The state that `save` last committed for this thread, or None."""
+        saved = checkpoints.get(self._thread(str(thread_id)), _SAVED_STATE, None)
+        return saved.values["state"] if saved else None
+
+    def close(self) -> None:
+        """Close the connections. An Engine that you passed in is left open."""
+        self._database.close()
+        self._threads = RecentThreads(self._database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._database.location!r})"
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        saved = checkpoints.get(*self._address(config))
+        return _as_tuple(saved) if saved else None
+
+    def list(
+        self,
+        config: RunnableConfig | None,
+        *,
+        filter: dict[str, Any] | None = None,
+        before: RunnableConfig | None = None,
+        limit: int | None = None,
+    ) -> Iterator[CheckpointTuple]:
+        where = (config or {}).get("configurable", {})
+        headers = checkpoints.headers(
+            self._database,
+            None if where.get("thread_id") is None else str(where["thread_id"]),
+            where.get("checkpoint_ns"),
+            checkpoint_id=where.get("checkpoint_id"),
+            before=(before or {}).get("configurable", {}).get("checkpoint_id"),
+        )
+        matching = (h for h in headers if all(h.metadata.get(key) == value for key, value in (filter or {}).items()))
+        for header in islice(matching, None if limit is None else max(limit, 0)):
+            yield _as_tuple(checkpoints.read(self._database, header, Unpacker()))
+
+    def put(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        thread, ns, parent_id = self._address(config)
+        self._put(thread, ns, parent_id, checkpoint, _metadata(config, metadata))
+        return _config(thread.thread_id, ns, checkpoint["id"])
+
+    def put_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        thread, ns, _ = self._address(config)
+        entries = [(WRITES_IDX_MAP.get(channel, at), channel, value) for at, (channel, value) in enumerate(writes)]
+        checkpoints.put_writes(thread, ns, config["configurable"]["checkpoint_id"], task_id, task_path, entries)
+
+    def delete_thread(self, thread_id: str) -> None:
+        claims.delete(self._database, str(thread_id))
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return await asyncio.to_thread(self.get_tuple, config)
+
+    async def alist(
+        self,
+        config: RunnableConfig | None,
+        *,
+        filter: dict[str, Any] | None = None,
+        before: RunnableConfig | None = None,
+        limit: int | None = None,
+    ) -> AsyncIterator[CheckpointTuple]:
+        found = self.list(config, filter=filter, before=before, limit=limit)
+        while (item := await asyncio.to_thread(lambda: next(found, None))) is not None:
+            yield item
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        return await asyncio.to_thread(self.put, config, checkpoint, metadata, new_versions)
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        await asyncio.to_thread(self.put_writes, config, writes, task_id, task_path)
+
+    async def adelete_thread(self, thread_id: str) -> None:
+        await asyncio.to_thread(self.delete_thread, thread_id)
+
+    def _put(
+        self, thread: Thread, ns: str, parent_id: str | None, checkpoint: Checkpoint, metadata: Mapping[str, Any]
+    ) -> None:
+        checkpoints.put(thread, ns, parent_id, checkpoint, metadata)
+
+    def _thread(self, thread_id: str) -> Thread:
+        return self._threads.get(thread_id)
+
+    def _address(self, config: RunnableConfig) -> tuple[Thread, str, str | None]:
+        where = config.get("configurable", {})
+        if where.get("thread_id") is None:
+            raise ValueError('A checkpointer needs a thread id. Pass config={"configurable": {"thread_id": "..."}}.')
+        return self._thread(str(where["thread_id"])), where.get("checkpoint_ns") or "", where.get("checkpoint_id")
+
+
+class SqliteCheckpointer(Checkpointer):
+    """A saver on a SQLite file, given as a path, a `sqlite:///` URL or an Engine."""
+
+    _dialect = Sqlite
+
+
+class PostgresCheckpointer(Checkpointer):
+    """A saver on Postgres, given as a `postgresql://` URL or an Engine."""
+
+    _dialect = Postgres
+
+
+def open_checkpointer(target: Target | None = None) -> Checkpointer:
+    """The saver for a path, a sqlite or postgresql URL, or a SQLAlchemy Engine.
+
+    Left out, the target is $AGENT_RUNTIME_DB, or else .agent_runtime/runs.db.
+    """
+    return for_database(Database(target))
+
+
+def for_database(database: Database) -> Checkpointer:
+    return SqliteCheckpointer(database) if isinstance(database.dialect, Sqlite) else PostgresCheckpointer(database)
+
+
+def _metadata(config: RunnableConfig, metadata: CheckpointMetadata) -> dict[str, Any]:
+    # The official savers also copy `configurable`, which is where people pass API keys.
+    labels = {key: value for key, value in (config.get("metadata") or {}).items() if not _SECRET_NAME.search(key)}
+    return {**get_checkpoint_metadata({"metadata": labels}, metadata), **metadata}
+
+
+def _config(thread_id: str, ns: str, checkpoint_id: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": thread_id, "checkpoint_ns": ns, "checkpoint_id": checkpoint_id}}
+
+
+def _as_tuple(saved: Saved) -> CheckpointTuple:
+    header = saved.header
+    pending: list[tuple[str, str, Any]] = [
+        # LangGraph writes interrupts as a tuple, and every other saver gives them back as a list.
+        (task, channel, list(value) if channel in WRITES_IDX_MAP and isinstance(value, tuple) else value)
+        for task, channel, value in saved.writes
+    ]
+    return CheckpointTuple(
+        config=_config(header.thread_id, header.ns, header.id),
+        checkpoint=cast(Checkpoint, {**header.fields, "id": header.id, "channel_values": saved.values}),
+        metadata=cast(CheckpointMetadata, header.metadata),
+        parent_config=_config(header.thread_id, header.ns, header.parent_id) if header.parent_id else None,
+        pending_writes=pending,
+    )

@@ -1,0 +1,118 @@
+"""SQLite: one file, WAL, and a sync to disk at every commit."""
+
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import DBAPIError
+
+from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.errors import StorageError
+
+_BUSY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
+_NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
+_ADVICE = {
+    sqlite3.SQLITE_NOTADB: "Give the path of a SQLite database, or of a file that does not exist yet.",
+    sqlite3.SQLITE_CORRUPT: "The file is damaged: restore it from a backup.",
+    **dict.fromkeys(_BUSY, "Another process holds the file's write lock: end its transaction, then try again."),
+    **dict.fromkeys(_NO_ROOM, "Check that the disk has free space, then try again."),
+}
+
+
+class Sqlite(Dialect):
+    def __init__(self, target: URL | Engine) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StorageError(f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or newer.")
+        url = target if isinstance(target, URL) else target.url
+        name = url.database or ":memory:"
+        # Made absolute now, so that a later chdir cannot move a run to another file.
+        self.path = None if name == ":memory:" or name.startswith("file:") else Path(name).expanduser().absolute()
+        self.location = str(self.path or name)
+        # SQLite has one writer at a time, and its own waiting polls. Threads queue on this lock instead.
+        self.lock = threading.RLock()
+        super().__init__(target)
+        _open.add(self)
+
+    def create_engine(self, url: URL) -> Engine:
+        return create_engine(
+            url.set(drivername="sqlite", database=self.location),
+            poolclass=StaticPool,
+            connect_args={"check_same_thread": False, "timeout": 1},
+            hide_parameters=True,
+        )
+
+    def exists(self) -> bool:
+        return self.path is None or self.path.exists()
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Connection]:
+        with self.lock, self.engine.begin() if write else self.engine.connect() as connection:
+            driver = connection.connection.driver_connection
+            assert isinstance(driver, sqlite3.Connection)
+            if driver.in_transaction:  # A user's engine may begin by itself, without the write lock.
+                connection.exec_driver_sql("ROLLBACK")
+            if write and not connection.info.get("agent_runtime_ready"):
+                for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"):
+                    connection.exec_driver_sql(f"PRAGMA {pragma}").close()
+                connection.info["agent_runtime_ready"] = True
+            # IMMEDIATE takes the write lock first, so what the transaction reads cannot go stale.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+
+    def insert(self, table: Table) -> sqlite.Insert:
+        return sqlite.insert(table)
+
+    def lock_schema(self, connection: Connection) -> None:
+        """A write transaction already excludes every other writer."""
+
+    def is_transient(self, error: DBAPIError, *, reached: bool) -> bool:
+        return _code(error) in _BUSY or (reached and _code(error) in _NO_ROOM)
+
+    def advice(self, error: DBAPIError) -> str:
+        return _ADVICE.get(_code(error), "Check that the path names a file that you may read and write.")
+
+    def make_folder(self) -> None:
+        if self.path is not None:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise StorageError(f"Cannot make the folder for {self.path}: {error}. Choose another path.") from None
+
+    def close(self) -> None:
+        with self.lock:
+            if self.path is not None:  # A database in memory would vanish with its connection.
+                super().close()
+
+
+def _code(error: DBAPIError) -> int:
+    return int(getattr(error.orig, "sqlite_errorcode", 0)) & 0xFF
+
+
+_open: weakref.WeakSet[Sqlite] = weakref.WeakSet()
+_forking = threading.local()
+
+
+def _before_fork() -> None:
+    # A child that inherits an open connection believes that it holds the parent's file locks, even on new
+    # connections, and can lose commits. So nothing stays open across a fork.
+    _forking.held = sorted(_open, key=id)
+    for dialect in _forking.held:
+        dialect.lock.acquire()
+        if dialect.path is not None:
+            dialect.engine.dispose()
+
+
+def _after_fork() -> None:
+    for dialect in _forking.held:
+        dialect.lock.release()
+    _forking.held = []
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)

@@ -1,0 +1,105 @@
+"""Bytes back to values."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import ormsgpack
+from sqlalchemy import Connection
+
+from agent_runtime.checkpointers import classes, lists, pieces
+from agent_runtime.checkpointers.encoding import CONTAINERS, Tag, split, standard_serializer
+from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.lists import Path, StoredList
+from agent_runtime.checkpointers.pieces import Piece
+
+
+class Unpacker:
+    """Unpacks the values of one read: `fetch` their pieces inside the transaction, then `unpack` outside it.
+
+    An instance of a class that is gone is an error, unless `lenient`, which gives its fields as a dict. That is for
+    showing a run without the user's code; a graph never resumes from it.
+    """
+
+    def __init__(self, *, lenient: bool = False) -> None:
+        self._lists: dict[int, tuple[Any, StoredList]] = {}  # By id; holding the value keeps its id from reuse.
+        self._lenient = lenient
+        self._pieces: dict[bytes, Piece] = {}
+        self._classes: dict[str, type | None] = {}
+        self._failure: Exception | None = None
+
+    def fetch(self, connection: Connection, thread: int, values: Iterable[bytes]) -> None:
+        pieces.load(connection, thread, (ref for packed in values for ref in split(packed)[1]), self._pieces)
+
+    def unpack(self, packed: bytes) -> Any:
+        self._failure = None
+        try:
+            return self._value(split(packed)[0])
+        except (ValueError, TypeError) as error:
+            if isinstance(self._failure, Unreadable):
+                raise self._failure from None
+            cause = self._failure or error
+            raise Unreadable(f"A stored value cannot be rebuilt: {type(cause).__name__}: {cause}") from cause
+
+    def lists_in(self, value: Any, path: Path) -> Iterator[tuple[Path, StoredList]]:
+        """The stored lists in an unpacked value, by where they stand, as bases for the next write."""
+        if id(value) in self._lists:
+            yield path, self._lists[id(value)][1]
+        parts = classes.fields_of(value) if classes.is_allowed(type(value)) else value
+        if isinstance(parts, dict):
+            for key, part in parts.items():
+                yield from self.lists_in(part, (*path, str(key)))
+
+    def _value(self, body: bytes) -> Any:
+        return ormsgpack.unpackb(body, ext_hook=self._guarded)
+
+    def _guarded(self, tag: int, data: bytes) -> Any:
+        try:
+            return self._extension(tag, data)
+        except Exception as error:
+            self._failure = self._failure or error  # ormsgpack replaces it with a ValueError that says nothing.
+            raise
+
+    def _extension(self, tag: int, data: bytes) -> Any:
+        if tag in (Tag.OBJECT, Tag.MODEL_JSON):
+            return self._object(tag, *self._value(data))
+        if tag in (Tag.TEXT_PIECE, Tag.VALUE_PIECE):
+            content = self._pieces[data].content
+            assert isinstance(content, bytes)
+            return content.decode(errors="surrogatepass") if tag == Tag.TEXT_PIECE else self._value(content)
+        if tag in (Tag.LIST_PIECE, Tag.DICT_PIECE):
+            stored = lists.assemble(data, self._pieces)
+            # 0xdd and a count open a msgpack array.
+            items = self._value(b"".join([b"\xdd", len(stored.elements).to_bytes(4), *stored.elements]))
+            value = items if tag == Tag.LIST_PIECE else dict(items)
+            self._lists[id(value)] = value, stored
+            return value
+        if tag == Tag.CONTAINER:
+            name, items = self._value(data)
+            return CONTAINERS[name](items)
+        if tag == Tag.TEXT:
+            return data.decode(errors="surrogatepass")
+        if tag == Tag.INTEGER:
+            return int.from_bytes(data, signed=True)
+        if tag == Tag.STANDARD:
+            kind, content = ormsgpack.unpackb(data)
+            return standard_serializer().loads_typed((kind, content))
+        raise ValueError(f"unknown tag {tag}")
+
+    def _object(self, tag: int, name: str, content: Any) -> Any:
+        if name not in self._classes:
+            self._classes[name] = classes.find(name)
+        cls: Any = self._classes[name]
+        if cls is not None:
+            return classes.rebuild(cls, content) if tag == Tag.OBJECT else cls.model_validate_json(content)
+        if self._lenient:
+            return content if tag == Tag.OBJECT else json.loads(content)
+        raise Unreadable(
+            f"The stored state holds a {name}, but the program has imported no such pydantic model, dataclass, "
+            "enum or named tuple. Import it before loading, or bring it back under that name."
+        )
+
+
+def load(packed: bytes) -> Any:
+    """A value that `packer.dump` packed."""
+    return Unpacker(lenient=True).unpack(packed)

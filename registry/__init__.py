@@ -1,0 +1,29 @@
+"""Tools as plain dicts, checked once and wrapped as LangChain `StructuredTool`s."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from agent_runtime.registry.errors import DefinitionError, InvalidArguments, OutcomeUnknown, ToolError
+
+if TYPE_CHECKING:
+    from agent_runtime.registry.context import current_call
+    from agent_runtime.registry.tools import ToolRegistry, create_langgraph_tool
+
+__all__ = [
+    "DefinitionError",
+    "InvalidArguments",
+    "OutcomeUnknown",
+    "ToolError",
+    "ToolRegistry",
+    "create_langgraph_tool",
+    "current_call",
+]
+
+# Imported when first used: they bring in LangChain, which deciding and listing runs have no need of.
+_MODULES = {"ToolRegistry": ".tools", "create_langgraph_tool": ".tools", "current_call": ".context"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,93 @@
+"""The pydantic model that stands as a tool's `args_schema`.
+
+Its fields have real types and descriptions, but no translation of JSON Schema into pydantic is exact. So the exact
+validator runs in front of the fields, and has the last word.
+"""
+
+import datetime
+import keyword
+import operator
+from functools import reduce
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, create_model, model_validator
+
+from agent_runtime.registry.definition import Definition
+from agent_runtime.registry.subschemas import Json, resolve
+
+_TYPES: dict[str, Any] = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
+_FORMATS = {"date": datetime.date, "date-time": datetime.datetime}
+_TAKEN = {"runtime", "self", "register", "mro", *dir(BaseModel)}  # ToolNode injects into any field called `runtime`.
+_MAX_DEPTH = 4
+
+
+def args_model(definition: Definition) -> type[BaseModel]:
+    schema = definition.schema
+    required = schema.json.get("required", ())
+    fields: dict[str, Any] = {}
+    for at, (name, declared) in enumerate(schema.properties.items()):
+        child = declared if isinstance(declared, dict) else {}
+        field = name if _is_safe(name) else f"field_{at}"
+        while field != name and field in schema.properties:
+            field += "_"
+        annotation = _annotation(child, schema.json, dates=name in definition.converters, depth=0)
+        fields[field] = (
+            Annotated[annotation, WrapValidator(_as_given)],
+            Field(
+                ... if name in required else child.get("default"),
+                alias=None if field == name else name,
+                description=child.get("description"),
+            ),
+        )
+
+    def exactly(data: Any) -> Any:
+        return data if isinstance(data, BaseModel) else definition.accept(data)
+
+    return create_model(
+        definition.wire_name,
+        __doc__=definition.description,
+        __config__=ConfigDict(extra="forbid" if schema.others == "none" else "allow", serialize_by_alias=True),
+        __validators__={"_exactly": model_validator(mode="before")(exactly)},  # type: ignore[dict-item]
+        **fields,
+    )
+
+
+def _as_given(value: Any, typed: Any) -> Any:
+    try:
+        return typed(value)
+    except ValidationError:
+        return value
+
+
+def _is_safe(name: str) -> bool:
+    reserved = name.startswith(("_", "model_")) or name in _TAKEN or keyword.iskeyword(name)
+    return name.isascii() and name.isidentifier() and not reserved
+
+
+def _annotation(node: Any, root: Json, *, dates: bool, depth: int) -> Any:
+    def inner(child: Any) -> Any:
+        return _annotation(child, root, dates=dates, depth=depth + 1)
+
+    if not isinstance(node, dict) or depth > _MAX_DEPTH:
+        return Any
+    if "$ref" in node:
+        return inner(resolve(root, node["$ref"]))
+    if node.get("enum") and all(type(option) in (str, int, bool) for option in node["enum"]):
+        return Literal[tuple(node["enum"])]
+    if branches := node.get("anyOf") or node.get("oneOf"):
+        return _union([inner(branch) for branch in branches[:20]])
+    kind = node.get("type")
+    if isinstance(kind, list):
+        return _union([_annotation(node | {"type": one}, root, dates=dates, depth=depth) for one in kind])
+    if kind == "array":
+        return list[inner(node.get("items"))]  # type: ignore[misc]
+    if kind == "object":
+        return dict[str, Any]
+    if dates and node.get("format") in _FORMATS:
+        return _FORMATS[node["format"]]
+    return _TYPES.get(kind or "", Any)
+
+
+def _union(options: list[Any]) -> Any:
+    types = [type(None) if option is None else option for option in options]
+    return Any if Any in types or not types else reduce(operator.or_, types)

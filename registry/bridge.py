@@ -1,0 +1,106 @@
+"""Calling sync or async code from blocking code, and the reverse.
+
+The way of a call is written once, as blocking code. An async caller runs it on a thread, and async handlers are sent
+back to that caller's loop. Under a sync caller they share a loop in the background, so that a client which a handler
+keeps from one call to the next stays on the loop that it was made on.
+"""
+
+import asyncio
+import inspect
+import os
+import threading
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
+from contextlib import suppress
+from contextvars import ContextVar, copy_context
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# An async handler may block its loop to call another, so each depth of nesting has a loop of its own.
+_depth: ContextVar[int] = ContextVar("agent_runtime_loop_depth", default=0)
+_loops: dict[tuple[int, int], Future[asyncio.AbstractEventLoop]] = {}
+
+
+class GaveUp(Exception):
+    """The wait ended before the function did. The function may still be running."""
+
+
+def in_thread(function: Callable[[], T]) -> Future[T]:
+    """Run on a daemon thread, in a copy of this context. A pool's threads would hold up the interpreter's exit."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(work,), name="agent-runtime", daemon=True).start()
+    return future
+
+
+def call(
+    function: Callable[[], Any],
+    *,
+    loop: asyncio.AbstractEventLoop | None = None,
+    timeout: float | None = None,
+    give_up: Sequence[Future[None]] = (),
+) -> Any:
+    """The result of a sync or async function. Raises `GaveUp` after `timeout`, or once one of `give_up` is done."""
+    deadline = None if timeout is None else time.monotonic() + timeout
+    inline = timeout is None and not give_up
+    result = function() if inline else _result(in_thread(function), deadline, give_up)
+    if not inspect.isawaitable(result):
+        return result
+    running = asyncio.run_coroutine_threadsafe(_outcome(result), loop or _background_loop())
+    try:
+        value, error = _result(running, deadline, give_up)
+    finally:
+        running.cancel()
+    if error is not None:
+        raise error
+    return value
+
+
+async def from_async(function: Callable[[asyncio.AbstractEventLoop, Future[None]], T]) -> T:
+    """Await a blocking function, which is given this loop and a flag that is set if the wait is cancelled."""
+    loop, cancelled = asyncio.get_running_loop(), Future[None]()
+    try:
+        return await asyncio.wrap_future(in_thread(lambda: function(loop, cancelled)))
+    finally:
+        signal(cancelled)
+
+
+def signal(future: Future[None]) -> None:
+    """Set a future that serves as a flag, from any thread, any number of times."""
+    with suppress(InvalidStateError):
+        future.set_result(None)
+
+
+def _result(future: Future[T], deadline: float | None, give_up: Sequence[Future[None]]) -> T:
+    watched: list[Future[Any]] = [future, *give_up]
+    wait(watched, None if deadline is None else max(deadline - time.monotonic(), 0), FIRST_COMPLETED)
+    if not future.done() or future.cancelled():
+        raise GaveUp
+    return future.result()
+
+
+async def _outcome(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None]:
+    _depth.set(_depth.get() + 1)
+    try:
+        return await awaitable, None
+    except BaseException as error:  # SystemExit and KeyboardInterrupt would end the loop itself.
+        return None, error
+
+
+def _background_loop() -> asyncio.AbstractEventLoop:
+    mine: Future[asyncio.AbstractEventLoop] = Future()
+    shared = _loops.setdefault((os.getpid(), _depth.get()), mine)  # By pid: the thread does not survive a fork.
+    if shared is mine:
+        loop = asyncio.new_event_loop()
+        threading.Thread(target=loop.run_forever, name="agent-runtime-loop", daemon=True).start()
+        mine.set_result(loop)
+    return shared.result()

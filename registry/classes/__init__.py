@@ -1,0 +1,1 @@
+"""Tool classes: what a dict's `class` key can name."""

@@ -1,0 +1,59 @@
+"""Plain JSON data from what callers pass, within limits of size and nesting."""
+
+import math
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+
+class NotData(ValueError):
+    """A value is not JSON data, or is past a limit."""
+
+
+def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
+    """A private copy made of JSON's types. Size counts the characters of texts, and 8 for each value."""
+    size = 0
+
+    def copy(item: Any, path: tuple[str | int, ...]) -> Any:
+        nonlocal size
+        cls = type(item)
+        size += 8 + (len(item) if cls is str else 0)
+        if size > max_size:
+            raise NotData(f"larger than the limit of {max_size:,} characters")
+        if cls is str:
+            if not item.isascii() and item != item.encode(errors="ignore").decode():
+                raise NotData(f"not valid Unicode at {place(path)}")
+            return item
+        if item is None or cls is bool or cls is int:
+            return item
+        if cls is float or cls is Decimal:
+            if not math.isfinite(item):
+                raise NotData(f"not a finite number at {place(path)}")
+            return item
+        if len(path) >= max_depth:
+            raise NotData(f"nested deeper than the limit of {max_depth} levels")
+        if isinstance(item, Mapping):
+            return {copy(str(key), path): copy(part, (*path, str(key))) for key, part in item.items()}
+        if isinstance(item, list | tuple):
+            return [copy(part, (*path, at)) for at, part in enumerate(item)]
+        return copy(_jsonable(item, path), path)
+
+    return copy(value, ())
+
+
+def place(path: Sequence[str | int]) -> str:
+    """A path as people write it: `items[0].price`."""
+    text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return text.removeprefix(".") or "the top level"
+
+
+def _jsonable(item: Any, path: Sequence[str | int]) -> Any:
+    from pydantic_core import to_jsonable_python
+
+    try:
+        converted = to_jsonable_python(item)
+    except ValueError:
+        converted = item
+    if type(converted) is type(item):
+        raise NotData(f"not JSON data at {place(path)}, which holds a {type(item).__name__}")
+    return converted

@@ -1,0 +1,108 @@
+"""A checked tool. Nothing past this point looks at the dict that it came from."""
+
+import copy
+import hashlib
+import re
+import weakref
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from langchain_core.tools import BaseTool
+from pydantic import ValidationError
+
+from agent_runtime.registry.data import place
+from agent_runtime.registry.errors import InvalidArguments
+from agent_runtime.registry.repair import repair
+from agent_runtime.registry.schema import Schema, as_data
+from agent_runtime.registry.subschemas import Json
+
+OnCrash = Literal["retry", "ask", "report"]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a definition was made from, kept so that it can be shown or made again with changes."""
+
+    tool: dict[str, Any]
+    resources: Mapping[str, Any]
+    folder: Path  # Where a handler's file is looked for.
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Definition:
+    origin: Origin
+    name: str
+    description: str
+    schema: Schema  # Without the fixed arguments.
+    converters: Mapping[str, Callable[[Any], Any]]
+    handler: Callable[[Json], Any] | BaseTool
+    fixed: Mapping[str, Any]
+    enabled: bool
+    role: str
+    approval: bool | Callable[[Json], Any]
+    on_crash: OnCrash
+    reconcile: Callable[[Any, Json], Any] | None
+    timeout: float | None
+    retries: int
+    max_calls: int | None
+    strict: bool
+
+    def __post_init__(self) -> None:
+        _alive.add(self)
+
+    @cached_property
+    def wire_name(self) -> str:
+        return wire_name(self.name)
+
+    def accept(self, args: object, *, mend: bool = False) -> Json:
+        """Valid arguments with their defaults, still as JSON data. This is what is journalled and approved."""
+        data = as_data(self.name, args)
+        if mend:
+            data = repair(self.schema, data)
+        if overridden := [name for name in self.fixed if name in data]:
+            raise InvalidArguments(f"Invalid arguments for {self.name}: {overridden[0]}: is not yours to set.")
+        self.schema.check(self.name, data)
+        for name, default in self._defaults.items():
+            if name not in data and self.schema.validator.is_valid(data | {name: default}):
+                data[name] = copy.deepcopy(default)
+        return data
+
+    def for_handler(self, accepted: Json) -> Json:
+        """The arguments as the handler gets them, except that placeholders in fixed ones are not yet filled."""
+        args, faults = copy.deepcopy(accepted), []
+        for name in args.keys() & self.converters.keys():
+            try:
+                args[name] = self.converters[name](args[name])
+            except ValidationError as error:
+                faults += [f"{place([name, *fault['loc']])}: {fault['msg']}" for fault in error.errors()]
+            except ValueError as error:
+                faults.append(f"{name}: {error}")
+        if faults:
+            raise InvalidArguments(f"Invalid arguments for {self.name}: {'; '.join(sorted(faults))}.")
+        return args | dict(self.fixed)
+
+    @cached_property
+    def _defaults(self) -> Json:
+        declared = self.schema.json.get("properties", {})
+        return {
+            name: child["default"] for name, child in declared.items() if isinstance(child, dict) and "default" in child
+        }
+
+
+_alive: weakref.WeakSet[Definition] = weakref.WeakSet()
+
+
+def known_definitions(name: str) -> list[Definition]:
+    """Every definition of this name that the program holds."""
+    return [definition for definition in list(_alive) if definition.name == name]
+
+
+def wire_name(name: str) -> str:
+    """A name that every provider takes. It depends on no other tool, so it is the same after any restart."""
+    if re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name):
+        return name
+    safe = re.sub(r"[^a-zA-Z0-9_-]+", "_", name).strip("_")[:55] or "tool"
+    return f"{safe}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"

@@ -1,0 +1,28 @@
+"""What the registry raises, and what handlers may raise."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class DefinitionError(ValueError):
+    """A tool, toolkit or model is described wrongly. The message says which, where, and what to change."""
+
+
+class ToolError(Exception):
+    """A call failed. Raise it in a handler to give the model your own words."""
+
+
+class InvalidArguments(ToolError, ValueError):
+    """The arguments do not fit the tool's schema, so the handler did not run."""
+
+
+class OutcomeUnknown(ToolError):
+    """The effect may or may not have happened. Raise it in a handler when a request was sent and no reply came."""
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A sentence to follow an error about a name: the nearest known one, or else some that are known."""
+    names = list(known)
+    if near := difflib.get_close_matches(str(word)[:100], names, n=1):
+        return f"Did you mean {near[0]!r}?"
+    return f"Known: {', '.join(names[:30])}{', ...' if len(names) > 30 else ''}." if names else "There are none."

@@ -1,0 +1,69 @@
+"""Finding a function from text such as `shop.tools:refund` or `refund.py:run`."""
+
+import hashlib
+import importlib
+import sys
+import traceback
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from agent_runtime.registry.errors import DefinitionError, suggestion
+
+_modules: dict[Path, tuple[bytes, ModuleType]] = {}
+
+
+def find(reference: str, folder: Path) -> Any:
+    """The object that a reference names. A file's path is taken from `folder`."""
+    where, _, name = reference.strip().rpartition(":")
+    if not where or not name:
+        raise DefinitionError(f"{reference!r} does not name a function. Write 'module:function' or 'file.py:function'.")
+    if where.endswith(".py"):
+        module = run_file(folder / Path(where.replace("\\", "/")).expanduser())
+    else:
+        try:
+            module = importlib.import_module(where)
+        except Exception as error:
+            raise DefinitionError(f"cannot import {where!r}: {type(error).__name__}: {error}") from error
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        known = [key for key in vars(module) if not key.startswith("_")]
+        raise DefinitionError(f"{where} has no {name!r}. {suggestion(name, known)}") from None
+
+
+def run_file(path: Path) -> ModuleType:
+    """The file as a module. It runs again only when its content has changed."""
+    path = path.resolve()
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise DefinitionError(f"cannot read {path}: {error.strerror}.") from None
+    if path in _modules and _modules[path][0] == source:
+        return _modules[path][1]
+    # Named apart from every importable module, so that a tool file called calendar.py shadows nothing.
+    module = ModuleType(f"agent_runtime_file_{path.stem}_{hashlib.sha256(source).hexdigest()[:8]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    sys.path.append(str(path.parent))  # For the modules beside it.
+    try:
+        exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise DefinitionError(
+            f"{path}, line {_line(error, path)}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+        ) from error
+    finally:
+        sys.path.reverse()
+        sys.path.remove(str(path.parent))
+        sys.path.reverse()
+    _modules[path] = source, module
+    return module
+
+
+def _line(error: BaseException, path: Path) -> int:
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        return error.lineno or 1
+    return next(
+        (f.lineno or 1 for f in reversed(traceback.extract_tb(error.__traceback__)) if f.filename == str(path)), 1
+    )

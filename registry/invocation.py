@@ -1,0 +1,164 @@
+"""One call of a tool: its handler, with the time-out and the retries."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextvars import copy_context
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.runnables.config import var_child_runnable_config
+from langchain_core.tools import BaseTool, ToolException
+from langgraph.errors import GraphBubbleUp
+
+from agent_runtime.registry import bridge, foreign, roles, templates
+from agent_runtime.registry.context import Call, active_call, active_journal
+from agent_runtime.registry.definition import Definition
+from agent_runtime.registry.errors import OutcomeUnknown, ToolError
+from agent_runtime.registry.results import describe
+from agent_runtime.registry.subschemas import Json
+
+_FIRST_PAUSE = 0.2
+_LONGEST_PAUSE = 10.0
+
+_log = logging.getLogger("agent_runtime.registry")
+
+
+class StillRunning(OutcomeUnknown):
+    """The wait for a handler ended, but the handler may yet act."""
+
+
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    definition: Definition
+    args: Any  # As the caller gave them.
+    mend: bool = False  # Whether near misses are repaired.
+    tool_call_id: str | None = None
+    injected: Mapping[str, Any] = field(default_factory=dict)
+    loop: asyncio.AbstractEventLoop | None = None  # An async caller's.
+    cancelled: Sequence[Future[None]] = ()
+
+    def execute(self) -> Any:
+        """The result, through the run's journal if there is one."""
+        if (journal := active_journal.get()) is not None:
+            return journal.execute(self)
+        self.check_access("admin")
+        args = self.accept()
+        config = var_child_runnable_config.get() or {}
+        # Called by hand, a tool has its caller's approval. Called by a graph, it has nobody's.
+        if "langgraph_node" in config.get("metadata", {}) and self.needs_approval(args, {}):
+            raise ToolError(
+                f"{self.definition.name} needs a person's approval and was not run. "
+                "Run this graph as an agent_runtime Workflow, which can wait for one."
+            )
+        call = Call()
+
+        def begin() -> Call:
+            call.attempt += 1
+            return call
+
+        return self.run(args, begin, lambda _, seconds: time.sleep(seconds), self.cancelled)
+
+    def check_access(self, role: str) -> None:
+        definition = self.definition
+        if not definition.enabled:
+            raise ToolError(f"{definition.name} is switched off and was not run.")
+        if not roles.allows(role, definition.role):
+            raise ToolError(
+                f"{definition.name} needs the role {definition.role}, and this run has {role}. It was not run."
+            )
+
+    def accept(self) -> Json:
+        args = self.definition.accept(self.args, mend=self.mend)
+        if self.definition.converters:
+            self.definition.for_handler(args)
+        return args
+
+    def needs_approval(self, args: Json, variables: Mapping[str, Any]) -> bool:
+        if isinstance(rule := self.definition.approval, bool):
+            return rule
+        try:
+            return bool(bridge.call(lambda: rule(self.handler_args(args, variables)), loop=self.loop))
+        except Exception as error:
+            _log.warning(
+                "The approval rule of %s raised %s, so a person is asked.", self.definition.name, type(error).__name__
+            )
+            return True
+
+    def handler_args(self, args: Json, variables: Mapping[str, Any]) -> Json:
+        fixed = {name: templates.fill_settings(value, variables) for name, value in self.definition.fixed.items()}
+        return self.definition.for_handler(args) | fixed
+
+    def run(
+        self,
+        args: Json,
+        begin: Callable[[], Call],
+        pause: Callable[[ToolError, float], None],
+        give_up: Sequence[Future[None]],
+    ) -> Any:
+        """Run the handler, again after an error while retries are left. `begin` comes before each attempt."""
+        for retry in range(self.definition.retries):
+            try:
+                return self._attempt(args, begin, give_up)
+            except OutcomeUnknown:
+                raise
+            except ToolError as error:
+                pause(error, min(_FIRST_PAUSE * 2 ** min(retry, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1.25))
+        return self._attempt(args, begin, give_up)
+
+    def _attempt(self, args: Json, begin: Callable[[], Call], give_up: Sequence[Future[None]]) -> Any:
+        secrets: dict[str, str] = {}
+
+        def serve() -> Any:
+            call = begin()
+            active_call.set(call)
+            templates.secrets_read.set(secrets)
+            try:
+                return bridge.call(
+                    lambda: self._handle(self.handler_args(args, call.variables)),
+                    loop=self.loop,
+                    timeout=self.definition.timeout,
+                    give_up=give_up,
+                )
+            except GraphBubbleUp:
+                raise
+            except (Exception, SystemExit, asyncio.CancelledError) as error:
+                # The cause is dropped when there are secrets, since its text could show one in a traceback.
+                raise self._failure(error, secrets) from (None if secrets else error)
+
+        return copy_context().run(serve)
+
+    def _handle(self, args: Json) -> Any:
+        handler = self.definition.handler
+        if isinstance(handler, BaseTool):
+            return foreign.run(
+                handler, args | dict(self.injected), self.tool_call_id, prefer_async=self.loop is not None
+            )
+        result = handler(args)
+        if hasattr(result, "__aiter__"):
+            return _collect(result)
+        return (
+            list(result) if isinstance(result, Iterator) else result
+        )  # A generator has done nothing until it is read.
+
+    def _failure(self, error: BaseException, secrets: Mapping[str, str]) -> ToolError:
+        name, timeout = self.definition.name, self.definition.timeout
+        if isinstance(error, bridge.GaveUp | asyncio.CancelledError):
+            timed_out = timeout is not None and isinstance(error, bridge.GaveUp)
+            return StillRunning(f"{name} timed out after {timeout:g} s." if timed_out else f"{name} was cut short.")
+        text = describe(error)
+        if not isinstance(error, ToolError | ToolException):
+            _log.debug("The handler of %s raised %s.", name, type(error).__name__, exc_info=not secrets)
+            text = f"{type(error).__name__}: {text}" if text else type(error).__name__
+        for variable, value in secrets.items():
+            text = text.replace(value, f"${{{variable}}}") if value else text
+        if isinstance(error, OutcomeUnknown):
+            return (StillRunning if isinstance(error, StillRunning) else OutcomeUnknown)(text)
+        return ToolError(text)
+
+
+async def _collect(items: Any) -> list[Any]:
+    return [item async for item in items]

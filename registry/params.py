@@ -1,0 +1,101 @@
+"""The `params` list, turned into a JSON Schema."""
+
+import datetime
+import json
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from agent_runtime.registry import spellings
+from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.schema import standardize
+from agent_runtime.registry.subschemas import Json, walk
+
+_OWN_KEYS = ("name", "type", "description", "required", "default", "defaultValue", "display_name", "displayName")
+_CONSTRAINTS = (  # noqa: SIM905
+    "enum const format pattern minLength maxLength minimum maximum exclusiveMinimum exclusiveMaximum multipleOf "
+    "items prefixItems contains minContains maxContains minItems maxItems uniqueItems unevaluatedItems "
+    "properties additionalProperties patternProperties propertyNames minProperties maxProperties "
+    "dependentRequired dependentSchemas unevaluatedProperties allOf anyOf oneOf not if then else "
+    "title example examples deprecated nullable readOnly writeOnly contentEncoding contentMediaType $comment $ref $defs"
+).split()
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
+
+
+def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
+    """The schema, and for each parameter that holds dates, the function that makes them from text."""
+    if isinstance(params, Mapping):
+        raise DefinitionError("it must be a list of parameters. Put a JSON Schema under 'parameters' instead.")
+    if not isinstance(params, list | tuple):
+        raise DefinitionError(f"it must be a list such as [{{'name': 'order', 'type': 'string'}}], not {params!r:.60}.")
+    properties: Json = {}
+    required = []
+    converters: dict[str, Callable[[Any], Any]] = {}
+    for at, param in enumerate(params):
+        if not isinstance(param, Mapping) or not isinstance(name := param.get("name"), str):
+            raise DefinitionError(f"entry {at + 1} must be a dict whose 'name' is text, not {param!r:.60}.")
+        if name in properties:
+            raise DefinitionError(f"the parameter {name!r} is there twice. Remove or rename one.")
+        try:
+            typed = spellings.schema_of("null" if param.get("type", "") is None else param.get("type", "any"))
+            properties[name] = _property(param, typed)
+            if _is_required(param):
+                required.append(name)
+        except DefinitionError as error:
+            raise DefinitionError(f"parameter {name!r}: {error}") from None
+        if any("format" in node for _, node in walk(typed)):
+            converters[name] = partial(_with_dates, typed)
+    schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return standardize(schema), converters
+
+
+def _property(param: Mapping[str, Any], typed: Json) -> Json:
+    for key in param:
+        if key not in _OWN_KEYS and key not in _CONSTRAINTS and not str(key).startswith("x-"):
+            raise DefinitionError(f"unknown key {key!r}. {suggestion(key, [*_OWN_KEYS, *_CONSTRAINTS])}")
+    schema = typed | {key: value for key, value in param.items() if key in _CONSTRAINTS or key == "description"}
+    if isinstance(param.get("required"), list):  # JSON Schema's meaning: the required keys of an object.
+        schema["required"] = param["required"]
+    for key in ("defaultValue", "default"):
+        if key in param:
+            schema["default"] = _default(param[key], typed)
+    return schema
+
+
+def _is_required(param: Mapping[str, Any]) -> bool:
+    flag = param.get("required", True)
+    flag = _WORDS.get(flag.strip().lower(), flag) if isinstance(flag, str) else flag
+    if not isinstance(flag, bool | list):
+        raise DefinitionError(f"'required' must be true or false, not {flag!r:.60}.")
+    return flag is not False and "default" not in param and "defaultValue" not in param
+
+
+def _default(value: Any, typed: Json) -> Any:
+    """Defaults are often written as text, whatever their type."""
+    options = typed.get("anyOf", [typed])
+    if not isinstance(value, str) or any("string" in option.get("type", "string") for option in options):
+        return value
+    if value.strip().lower() in _WORDS:
+        return _WORDS[value.strip().lower()]
+    for text in (value, value.replace("'", '"')):
+        try:
+            return json.loads(text, parse_constant=str)
+        except (ValueError, RecursionError):
+            continue
+    return value
+
+
+def _with_dates(typed: Json, value: Any) -> Any:
+    for option in typed.get("anyOf", [typed]):
+        if isinstance(value, list) and option.get("type") == "array":
+            items = option.get("prefixItems") or [option.get("items", {})] * len(value)
+            return [_with_dates(item, part) for item, part in zip(items, value, strict=True)]
+        if isinstance(value, dict) and "additionalProperties" in option:
+            return {key: _with_dates(option["additionalProperties"], part) for key, part in value.items()}
+        if isinstance(value, str) and "format" in option:
+            try:
+                return (datetime.date if option["format"] == "date" else datetime.datetime).fromisoformat(value.upper())
+            except ValueError:
+                if "anyOf" not in typed:
+                    raise
+    return value

@@ -1,0 +1,205 @@
+"""From a tool's dict to its `Definition`. Every error names the tool and the key."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, cast, get_args
+
+from langchain_core.tools import BaseTool
+
+from agent_runtime.registry import foreign, functions, imports, params, templates
+from agent_runtime.registry.classes.base import Setup
+from agent_runtime.registry.classes.table import tool_class
+from agent_runtime.registry.data import NotData, plain
+from agent_runtime.registry.definition import Definition, OnCrash, Origin
+from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.roles import role_name
+from agent_runtime.registry.schema import MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_SIZE, Schema, compile_schema, standardize
+from agent_runtime.registry.subschemas import Json, in_place
+
+SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
+_BODY_KEYS = ("handler", "class", "tool_class")
+_POLICY_KEYS = ("fixed", "enabled", "role", "approval", "on_crash", "reconcile", "timeout", "retries", "max_calls")
+KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *_POLICY_KEYS, "strict")
+_OTHER_FORMATS_KEYS = (  # noqa: SIM905
+    "type title annotations outputSchema output_schema response returns _meta icons execution displayName "
+    "cache_control input_examples examples defer_loading allowed_callers eager_input_streaming $schema"
+).split()
+
+
+def parse(origin: Origin) -> Definition:
+    name = origin.tool.get("name")
+    if not isinstance(name, str) or not name.strip():
+        raise DefinitionError(f"A tool needs a 'name' that is text. This one has the keys {list(origin.tool)!r:.200}.")
+    return _Parser(name, origin).parse()
+
+
+class _Parser:
+    def __init__(self, name: str, origin: Origin) -> None:
+        self.name = name
+        self.origin = origin
+        # A key with nothing after it, as YAML and JSON exports leave them, is a key left out.
+        self.tool = {key: value for key, value in origin.tool.items() if value is not None}
+        for key in origin.tool:
+            if key not in KEYS and key not in _OTHER_FORMATS_KEYS and not str(key).startswith("x-"):
+                raise DefinitionError(f"Tool {name!r}: unknown key {key!r}. {suggestion(key, KEYS)}")
+
+    def parse(self) -> Definition:
+        fixed = dict(self.typed("fixed", Mapping, {}, "a dict of argument names and values"))
+        body_key, schema_key = self.one_of(_BODY_KEYS), self.one_of(SCHEMA_KEYS)
+        if body_key is None:
+            raise DefinitionError(f"Tool {self.name!r} has no 'handler'. Give it a function, or a 'class'.")
+        if body_key == "handler" and self.tool.get("conf"):
+            raise DefinitionError(
+                f"Tool {self.name!r}: 'conf' is for a 'class'. Give a handler its settings in 'fixed'."
+            )
+        function = self.function("handler") if body_key == "handler" else None
+        parameters = [] if function is None or isinstance(function, BaseTool) else functions.signature_of(function)
+        if function is not None and foreign.asks_for_injection(parameters):
+            function, parameters = foreign.from_function(function, self.name), []
+        with self.key(schema_key or body_key):
+            declared, converters = self.declared_schema(
+                schema_key, function, [p for p in parameters if p.name not in fixed]
+            )
+            whole = compile_schema(declared, takes_others=functions.takes_others(parameters, declared, fixed))
+        with self.key("fixed"):
+            schema = _without(whole, fixed)
+        names = {**dict.fromkeys(fixed), **whole.properties}
+        handler: Any = function
+        read_only = False
+        if function is None:
+            with self.key(body_key):
+                cls = tool_class(self.tool[body_key])
+            with self.key("conf"):
+                implementation = cls(
+                    Setup(self.typed("conf", Mapping, {}, "a dict of settings"), names, self.origin.resources)
+                )
+            handler, read_only = implementation.run, implementation.read_only
+        elif not isinstance(function, BaseTool):
+            with self.key("handler"):
+                functions.check_fit(parameters, list(names), closed=whole.others == "none")
+            handler, converters = _ByKeyword(function), converters | functions.converters_of(parameters)
+        with self.key("role"):
+            role = role_name(self.tool.get("role", "operator"))
+        return Definition(
+            origin=self.origin,
+            name=self.name,
+            description=self.typed("description", str, "", "text") or _own_description(function),
+            schema=schema,
+            converters=converters,
+            handler=handler,
+            fixed=fixed,
+            enabled=self.typed("enabled", bool, True, "true or false"),
+            role=role,
+            approval=self.approval(),
+            on_crash=self.on_crash("retry" if read_only else "ask"),
+            reconcile=self.function("reconcile", takes=("call", "args")) if "reconcile" in self.tool else None,
+            timeout=self.number("timeout", float, 1e-9, "a number of seconds above 0"),
+            retries=self.number("retries", int, 0, "a whole number, 0 or more") or 0,
+            max_calls=self.number("max_calls", int, 0, "a whole number, 0 or more"),
+            strict=self.typed("strict", bool, False, "true or false"),
+        )
+
+    def declared_schema(
+        self, key: str | None, function: Any, parameters: list[inspect.Parameter]
+    ) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
+        if key == "params" or (key == "parameters" and isinstance(self.tool[key], list)):
+            return params.schema_of(self.tool[key])
+        if key is not None:
+            return standardize(self.tool[key] or {"properties": {}}), {}
+        if isinstance(function, BaseTool):
+            return standardize(foreign.schema_of(function)), {}
+        return (standardize(functions.schema_of(function, parameters)), {}) if parameters else params.schema_of([])
+
+    def approval(self) -> bool | Callable[[Json], Any]:
+        value = self.tool.get("approval", False)
+        if callable(value) or (isinstance(value, str) and ":" in value):
+            return cast(Callable[[Json], Any], self.function("approval", takes=("args",)))
+        return bool(self.typed("approval", bool, False, "true, false, or a function of the arguments"))
+
+    def on_crash(self, default: OnCrash) -> OnCrash:
+        value = self.tool.get("on_crash", default)
+        if value not in get_args(OnCrash):
+            raise self.wrong("on_crash", "'retry', 'ask' or 'report'")
+        return cast(OnCrash, value)
+
+    def function(self, key: str, takes: tuple[str, ...] = ()) -> Any:
+        value = self.tool[key]
+        with self.key(key):
+            found = imports.find(value, self.origin.folder) if isinstance(value, str) else value
+        if not callable(found) and not (key == "handler" and isinstance(found, BaseTool)):
+            raise self.wrong(key, "a function, or text such as 'module:function' or 'file.py:function'")
+        if takes:
+            try:
+                inspect.signature(found).bind(*takes)
+            except TypeError:
+                raise self.wrong(key, f"a function of ({', '.join(takes)})") from None
+            except ValueError:  # A built-in that does not say what it takes.
+                pass
+        return found
+
+    def number(self, key: str, kind: type, least: float, wanted: str) -> Any:
+        value = self.typed(key, (int, kind), None, wanted)
+        if value is not None and (isinstance(value, bool) or not least <= value < math.inf):
+            raise self.wrong(key, wanted)
+        return value
+
+    def typed(self, key: str, kind: Any, default: Any, wanted: str) -> Any:
+        if key in self.tool and not isinstance(self.tool[key], kind):
+            raise self.wrong(key, wanted)
+        return self.tool.get(key, default)
+
+    def one_of(self, keys: tuple[str, ...]) -> str | None:
+        present = [key for key in keys if key in self.tool]
+        if len(present) > 1:
+            raise DefinitionError(f"Tool {self.name!r} has both {present[0]!r} and {present[1]!r}. Keep one.")
+        return present[0] if present else None
+
+    def wrong(self, key: str, wanted: str) -> DefinitionError:
+        return DefinitionError(f"Tool {self.name!r}, key {key!r}: it must be {wanted}, not {self.tool[key]!r:.60}.")
+
+    @contextmanager
+    def key(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except DefinitionError as error:
+            if str(error).startswith(f"Tool {self.name!r}"):
+                raise
+            raise DefinitionError(f"Tool {self.name!r}, key {key!r}: {error}") from error.__cause__
+
+
+class _ByKeyword:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __call__(self, args: Json) -> Any:
+        return self._function(**args)
+
+
+def _own_description(function: Any) -> str:
+    if isinstance(function, BaseTool):
+        return function.description
+    return "" if function is None else functions.description_of(function)
+
+
+def _without(whole: Schema, fixed: Mapping[str, Any]) -> Schema:
+    """The schema that is left for the model, once the fixed values have been checked against their part of it."""
+    if not fixed.keys() & whole.properties.keys():
+        return whole
+    for name, value in fixed.items():
+        if name in whole.properties and not templates.has_placeholders(value):
+            try:
+                data = plain({name: value}, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
+            except NotData:  # An object of the program's own, such as a client.
+                continue
+            for error in whole.validator.iter_errors(data):
+                if error.instance_path:  # The value is not quoted: it may be a key.
+                    raise DefinitionError(f"the value of {name!r} breaks that parameter's {error.schema_path[-1]!r}.")
+    schema = standardize(whole.json)
+    for part in in_place(schema):
+        for name in fixed:
+            part.get("properties", {}).pop(name, None)
+        if "required" in part:
+            part["required"] = [name for name in part["required"] if name not in fixed]
+    return compile_schema(schema, takes_others=whole.others != "none")

@@ -1,0 +1,64 @@
+"""A handler's result, as a model reads it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import to_json, to_jsonable_python
+
+_BLOCKS = ("text", "image", "image_url", "audio", "file")
+
+
+def as_text(result: Any) -> str:
+    """Text as it is, and anything else as JSON."""
+    if not isinstance(result, str):
+        try:
+            text = to_json(result, fallback=stand_in, bytes_mode="base64", inf_nan_mode="strings").decode()
+            result = json.loads(text) if text.startswith('"') else text
+        except (ValueError, RecursionError):
+            result = describe(result)
+    return str(result).encode(errors="replace").decode()  # A lone surrogate cannot be sent.
+
+
+def is_content_blocks(result: Any) -> bool:
+    """Whether a result is LangChain's list of text, image and file blocks, rather than rows that have a `type`."""
+    return isinstance(result, list) and bool(result) and all(map(_is_block, result))
+
+
+def stand_in(value: Any) -> Any:
+    """Plain data for a value that has no stored form."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    try:
+        if hasattr(value, "tolist"):  # NumPy.
+            return value.tolist()
+        if hasattr(value, "to_dict"):  # pandas, and the objects of many SDKs.
+            return value.to_dict()
+        data = to_jsonable_python(value, fallback=describe)
+    except Exception:
+        return describe(value)
+    return describe(value) if type(data) is type(value) else data
+
+
+def describe(value: Any) -> str:
+    try:
+        return str(value)
+    except Exception:
+        return f"<{type(value).__name__}>"
+
+
+def _is_block(block: Any) -> bool:
+    if not isinstance(block, dict) or block.get("type") not in _BLOCKS:
+        return False
+    if block["type"] == "text":
+        return isinstance(block.get("text"), str) and block.keys() <= {
+            "type",
+            "text",
+            "id",
+            "annotations",
+            "extras",
+            "cache_control",
+        }
+    return (
+        "image_url" in block or "source" in block or ("mime_type" in block and ("base64" in block or "data" in block))
+    )

@@ -1,0 +1,189 @@
+"""A tool's JSON Schema, checked and compiled."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import jsonschema_rs
+
+from agent_runtime.registry import spellings, subschemas
+from agent_runtime.registry.data import NotData, place, plain
+from agent_runtime.registry.errors import DefinitionError, InvalidArguments, suggestion
+from agent_runtime.registry.subschemas import Json
+
+MAX_SCHEMA_DEPTH = 64
+MAX_SCHEMA_SIZE = 2_000_000
+MAX_ARGUMENT_DEPTH = 64
+MAX_ARGUMENT_SIZE = 10_000_000
+
+_JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+_OPENERS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
+_MAX_FAULTS = 50
+_DRAFTS: dict[str, Any] = {
+    "2020-12": jsonschema_rs.Draft202012Validator,
+    "2019-09": jsonschema_rs.Draft201909Validator,
+    "draft-07": jsonschema_rs.Draft7Validator,
+    "draft-06": jsonschema_rs.Draft6Validator,
+    "draft-04": jsonschema_rs.Draft4Validator,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    json: Json
+    validator: jsonschema_rs.Validator
+    properties: dict[str, Any]  # Of the root and its branches.
+    # Which names beyond `properties` pass. A schema that is silent on this lets them all through, but a misspelt
+    # argument must not pass like that, leaving its default to apply.
+    others: Literal["none", "unless misspelt", "by the schema"]
+
+    def faults(self, args: Json) -> list[str]:
+        """All that is wrong with the arguments, each by its path."""
+        unknown = [name for name in args if name not in self.properties and self._refuses(name, args)]
+        if not unknown and self.validator.is_valid(args):
+            return []
+        found = [
+            f"{name[:100]}: there is no such argument. {suggestion(name, self.properties)}"
+            for name in unknown[:_MAX_FAULTS]
+        ]
+        for error in self.validator.iter_errors(
+            {name: args[name] for name in args.keys() - set(unknown)} if unknown else args
+        ):
+            found += _in_words(error)
+            if len(found) > _MAX_FAULTS:
+                return [*found[:_MAX_FAULTS], "and more"]
+        return list(dict.fromkeys(found))
+
+    def _refuses(self, name: str, args: Json) -> bool:
+        if self.others != "unless misspelt":
+            return self.others == "none"
+        absent = [known.lower() for known in self.properties if known not in args]
+        return bool(difflib.get_close_matches(name[:100].lower(), absent, n=1, cutoff=0.75))
+
+    def check(self, tool: str, args: Json) -> None:
+        if faults := self.faults(args):
+            listed = "; ".join(fault.rstrip(".") for fault in faults)
+            raise InvalidArguments(f"Invalid arguments for {tool}: {listed}{'' if listed.endswith('?') else '.'}")
+
+
+def as_data(tool: str, args: object) -> Json:
+    """A private copy of a call's arguments, as JSON data within the limits."""
+    try:
+        data = plain(args, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
+    except NotData as error:
+        raise InvalidArguments(f"Invalid arguments for {tool}: they are {error}.") from None
+    if not isinstance(data, dict):
+        raise InvalidArguments(f"Invalid arguments for {tool}: give an object of names and values, not {data!r:.60}.")
+    return data
+
+
+def faults_against(schema: Json, value: Any) -> list[str]:
+    """What is wrong with any value, by a schema for that value."""
+    return [text for error in _validator(schema).iter_errors(value) for text in _in_words(error)][:_MAX_FAULTS]
+
+
+def standardize(declared: object) -> Json:
+    """A private copy, with the loose spellings of real definitions made standard."""
+    try:
+        schema = plain(declared, max_depth=MAX_SCHEMA_DEPTH, max_size=MAX_SCHEMA_SIZE)
+    except NotData as error:
+        raise DefinitionError(f"the schema is {error}.") from None
+    if not isinstance(schema, dict):
+        raise DefinitionError(f"the schema must be a JSON Schema object, not {declared!r:.60}.")
+    for path, node in subschemas.walk(schema):
+        try:
+            _standardize(node)
+        except DefinitionError as error:
+            raise DefinitionError(f"at {place(path)}, {error}") from None
+    return schema
+
+
+def compile_schema(schema: Json, *, takes_others: bool) -> Schema:
+    """`takes_others` says whether the handler could be given arguments that the schema does not name."""
+    if "object" not in schema.setdefault("type", "object"):
+        raise DefinitionError(f"the schema must describe an object of arguments, but its type is {schema['type']!r}.")
+    validator = _validator(schema)
+    parts = subschemas.in_place(schema)
+    properties: dict[str, Any] = {}
+    for part in parts:
+        for name, child in part.get("properties", {}).items():
+            properties.setdefault(name, child)
+    for part in parts:
+        properties |= {name: {} for name in part.get("required", ()) if name not in properties}
+    opened = any(part.get(keyword, False) is not False for part in parts for keyword in _OPENERS)
+    if opened or not any("properties" in part for part in parts):
+        return Schema(schema, validator, properties, "by the schema")
+    closed = schema.get("additionalProperties") is False or not takes_others
+    return Schema(schema, validator, properties, "none" if closed else "unless misspelt")
+
+
+def _standardize(node: Json) -> None:
+    for keyword in ("properties", "required", "description"):
+        if keyword in node and node[keyword] in (None, [] if keyword == "properties" else None):
+            del node[keyword]
+    declared = node.get("type", "null")
+    if any(name not in _JSON_TYPES for name in (declared if isinstance(declared, list) else [declared])):
+        del node["type"]
+        node.update({**spellings.schema_of(declared or "any"), **node})
+    if node.get("nullable") is True and "type" in node:  # OpenAPI's way to say it.
+        types = node["type"] if isinstance(node["type"], list) else [node["type"]]
+        node["type"] = list(dict.fromkeys([*types, "null"]))
+    if isinstance(node.get("required"), bool):
+        del node["required"]
+    if isinstance(properties := node.get("properties"), dict):  # Draft 3 marked each property.
+        marked = [
+            name for name, child in properties.items() if isinstance(child, dict) and child.get("required") is True
+        ]
+        if marked and isinstance(node.get("required", []), list):
+            node["required"] = list(dict.fromkeys([*node.get("required", []), *marked]))
+
+
+def _validator(schema: Json) -> jsonschema_rs.Validator:
+    named = [draft for name, draft in _DRAFTS.items() if name in str(schema.get("$schema"))]
+    unlabelled = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
+    errors = []
+    for draft in named or _DRAFTS.values():  # With no draft named, it is the newest that the schema fits.
+        try:
+            validator: jsonschema_rs.Validator = draft(unlabelled, validate_formats=True, offline=True)
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            errors.append(error)
+        else:
+            return validator
+    for path, node in subschemas.walk(schema):
+        if isinstance(ref := node.get("$ref"), str) and subschemas.resolve(schema, ref) is None:
+            raise DefinitionError(
+                f"at {place(path)}, the $ref {ref!r} leads nowhere in this schema. "
+                "Other documents are never fetched: put the target under $defs."
+            )
+    first = errors[0]
+    where, why = (
+        (first.instance_path, first.message) if isinstance(first, jsonschema_rs.ValidationError) else ((), first)
+    )
+    raise DefinitionError(f"the schema is not valid JSON Schema at {place(where)}: {_short(str(why))}.")
+
+
+def _in_words(error: jsonschema_rs.ValidationError) -> Iterator[str]:
+    kind, path = error.kind, error.instance_path
+    kinds = jsonschema_rs.ValidationErrorKind
+    if isinstance(kind, kinds.Required):
+        yield f"{place([*path, str(kind.property)])}: is required"
+    elif isinstance(kind, kinds.AdditionalProperties | kinds.UnevaluatedProperties):
+        yield from (f"{_short(place([*path, name]))}: is not allowed here" for name in kind.unexpected)
+    elif isinstance(kind, kinds.Enum):
+        yield f"{place(path)}: {_short(repr(error.instance))} is not one of {_short(repr(kind.options), 600)}"
+    elif isinstance(kind, kinds.AnyOf | kinds.OneOfNotValid) and kind.context:
+        # The branches of the right type say what to fix. Failing those, the types that would do.
+        near = [
+            b for b in kind.context if not any(isinstance(e.kind, kinds.Type) and e.instance_path == path for e in b)
+        ]
+        options = [
+            " and ".join(text for e in branch[:5] for text in _in_words(e)) for branch in (near or kind.context)[:5]
+        ]
+        yield ", or else ".join(dict.fromkeys(options))
+    else:
+        yield f"{place(path)}: {_short(error.message)}"
+
+
+def _short(text: str, limit: int = 240) -> str:
+    return text if len(text) <= limit else f"{text[: limit // 2]} ... {text[-limit // 2 :]}"

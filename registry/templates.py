@@ -1,0 +1,79 @@
+"""Placeholders in prompts and settings: `{name}`, `{{name}}`, `{{sessionvariables.name}}` and `${ENV_NAME}`.
+
+Text is filled in one pass, so a value that looks like a placeholder stays as it is.
+"""
+
+import os
+import re
+from collections.abc import Mapping
+from contextvars import ContextVar
+from typing import Any
+
+from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.results import as_text
+
+_NAME = r"[^\W\d][\w.-]*"
+_PLACEHOLDER = re.compile(
+    rf"\$\{{(?P<env>[A-Za-z_]\w*)\}}"
+    rf"|\{{\{{\s*(?i:sessionvariables)\.(?P<variable>[\w.-]+)\s*\}}\}}"
+    rf"|\{{\{{\s*(?P<double>{_NAME})\s*\}}\}}|\{{(?P<single>{_NAME})\}}"
+)
+
+# The environment's values that the current call has read, to be kept out of its errors.
+secrets_read: ContextVar[dict[str, str] | None] = ContextVar("agent_runtime_secrets", default=None)
+
+
+def argument_names(template: str, parameters: Mapping[str, Any]) -> list[str]:
+    return [name for found in _PLACEHOLDER.finditer(template) if (name := _argument(found, parameters))]
+
+
+def has_placeholders(value: Any) -> bool:
+    return any(found["env"] or found["variable"] for found in _PLACEHOLDER.finditer(repr(value)))
+
+
+def fill(
+    template: str, variables: Mapping[str, Any], args: Mapping[str, Any] | None = None, *, env: bool = True
+) -> str:
+    """With no `args`, placeholders for arguments are left alone, as are those for the environment without `env`."""
+
+    def value(found: re.Match[str]) -> str:
+        if found["variable"]:
+            return as_text(_variable(found["variable"], variables))
+        if args is not None and (name := _argument(found, args)):
+            text = "" if args.get(name) is None else as_text(args[name])
+            return f"${text}" if found["env"] else text
+        return _environment(found["env"]) if env and found["env"] else found[0]
+
+    return _PLACEHOLDER.sub(value, template)
+
+
+def fill_settings(setting: Any, variables: Mapping[str, Any]) -> Any:
+    """A setting with its variables and environment filled in. One that is just a variable keeps that value's type."""
+    if isinstance(setting, str):
+        whole = _PLACEHOLDER.fullmatch(setting)
+        return _variable(whole["variable"], variables) if whole and whole["variable"] else fill(setting, variables)
+    if type(setting) is dict and has_placeholders(setting):
+        return {key: fill_settings(part, variables) for key, part in setting.items()}
+    if type(setting) is list and has_placeholders(setting):
+        return [fill_settings(part, variables) for part in setting]
+    return setting
+
+
+def _argument(found: re.Match[str], parameters: Mapping[str, Any]) -> str | None:
+    if found["env"]:  # In "It costs ${price}", the dollar sign is only a dollar sign.
+        return found["env"] if found["env"] in parameters else None
+    return found["double"] or found["single"]
+
+
+def _variable(name: str, variables: Mapping[str, Any]) -> Any:
+    if name not in variables:
+        raise ToolError(f"The run has no variable {name!r}. Start it with variables={{{name!r}: ...}}.")
+    return variables[name]
+
+
+def _environment(name: str) -> str:
+    if name not in os.environ:
+        raise ToolError(f"The environment variable {name} is not set. Set it where the tool runs.")
+    if (read := secrets_read.get()) is not None:
+        read[name] = os.environ[name]
+    return os.environ[name]

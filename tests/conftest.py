@@ -1,0 +1,68 @@
+import asyncio
+import os
+
+import pytest
+
+from tests.support import postgres as postgres_support
+from tests.support.openai_server import OpenAIServer
+from tests.support.processes import ROOT
+
+
+def need(found, what):
+    """Skip with a visible reason, which under CI is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+@pytest.fixture(autouse=True)
+def _own_folder_and_environment(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_", "AGENT_RUNTIME_D", "FORCE_COLOR")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(postgres_support.binaries(), "Postgres (initdb)")
+    with postgres_support.Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    url = postgres.new_database()
+    yield url
+    postgres.drop_database(url)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request, tmp_path):
+    """An empty database of each kind."""
+    return str(tmp_path / "runs.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture(params=["sync", "async"])
+def mode(request):
+    return request.param
+
+
+@pytest.fixture
+def do(mode):
+    """`do(agent, "run", ...)` calls `run` or `arun`."""
+
+    def call(app, verb, *args, **options):
+        if mode == "sync":
+            return getattr(app, verb)(*args, **options)
+        return asyncio.run(getattr(app, f"a{verb}")(*args, **options))
+
+    return call
+
+
+@pytest.fixture
+def server():
+    with OpenAIServer() as running:
+        yield running
+        running.shutdown()

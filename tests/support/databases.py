@@ -1,0 +1,31 @@
+"""Looking into a database from outside the product."""
+
+from sqlalchemy import NullPool, create_engine, inspect, text
+
+
+def engine_for(db):
+    return create_engine(db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}", poolclass=NullPool)
+
+
+def cells(db):
+    """Every stored value, as it lies in the tables."""
+    with engine_for(db).connect() as connection:
+        tables = inspect(connection).get_table_names()
+        return [cell for table in tables for row in connection.execute(text(f"SELECT * FROM {table}")) for cell in row]
+
+
+def stored_bytes(db):
+    return sum(len(cell) if isinstance(cell, bytes | str) else 8 for cell in cells(db))
+
+
+def readable(db):
+    """All that can be read out of the tables, with payloads decompressed."""
+    from agent_runtime.checkpointers.tables import Payload
+
+    def opened(cell):
+        try:
+            return Payload().process_result_value(cell, None) if isinstance(cell, bytes) else str(cell).encode()
+        except Exception:  # A digest, not a payload.
+            return cell
+
+    return b"\n".join(map(opened, cells(db)))

@@ -1,0 +1,71 @@
+"""Real processes, started quickly from a server that has the libraries loaded."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+context = multiprocessing.get_context("forkserver")
+context.set_forkserver_preload(["tests.support.shop", "psycopg", "sqlalchemy.dialects.postgresql.psycopg"])
+
+
+def start(function, *args, **options):
+    process = context.Process(target=function, args=args, kwargs=options, daemon=True)
+    process.start()
+    return process
+
+
+def finish(process, timeout=60):
+    """The exit code. A process that overstays is killed, and the test fails."""
+    process.join(timeout)
+    if process.is_alive():
+        process.kill()
+        raise AssertionError("the process did not end")
+    return process.exitcode
+
+
+def in_process(function, *args, **options):
+    return finish(start(function, *args, **options))
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die_at_commit(number, when):
+    """SIGKILL this process just "before" or "after" its nth commit, on any SQLAlchemy engine."""
+    from sqlalchemy.engine.default import DefaultDialect
+
+    commit, count = DefaultDialect.do_commit, itertools.count(1)
+
+    def hooked(dialect, connection):
+        is_it = next(count) == number
+        if is_it and when == "before":
+            die()
+        commit(dialect, connection)
+        if is_it:
+            die()
+
+    DefaultDialect.do_commit = hooked
+
+
+def wait_until(ready, timeout=30):
+    deadline = time.monotonic() + timeout
+    while not (value := ready()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+def cli_command(*words):
+    return [sys.executable, "-m", "agent_runtime", *map(str, words)]
+
+
+def cli(*words, **options):
+    return subprocess.run(cli_command(*words), capture_output=True, text=True, timeout=150, **options)
