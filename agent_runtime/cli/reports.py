@@ -47,7 +47,7 @@ def in_full(run: "Run") -> None:
     say(f"{run.name}, role {run.role}, turn {run.turn}, updated {_when(run.updated_at)}", "dim")
     if usage.model_calls:
         say(
-            f"This turn: {usage.model_calls} model calls, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out",
+            f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens",
             "dim",
         )
     _section("Conversation", [line for message in run.messages for line in _message(message)])

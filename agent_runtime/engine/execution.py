@@ -86,7 +86,7 @@ class Execution:
                 "Fix the tool or node that was running, then resume."
             )
         turns = lease.turns()
-        saver = RunSaver(lease, control)
+        saver = RunSaver(lease, control, program.model)
         self._journal = journal = RunJournal(lease, saver, control, program, turns[-1].variables, emit)
         # This may be inside another run, whose graph and call must not show through.
         for variable in (var_child_runnable_config, active_call, narrower_place, fragments):

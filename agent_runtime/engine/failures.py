@@ -23,14 +23,17 @@ def explain(error: Exception, words: str | None) -> None:
 def in_words(error: Exception, model: BaseChatModel | None) -> str:
     plain = str(error) if isinstance(error, Failure | StorageError) else f"{type(error).__name__}: {error}"
     text = vars(error).get(_WORDS) or plain
-    # A provider may quote the key that it refuses.
+    return " ".join(without_secrets(text, model).split())[:_MAX_LENGTH]
+
+
+def without_secrets(text: str, model: BaseChatModel | None) -> str:
+    """A provider may quote the key that it refuses, and a client the URL that it could not reach."""
     secrets = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    secrets += (
-        [value.get_secret_value() for value in vars(model).values() if isinstance(value, SecretStr)] if model else []
-    )
+    settings = vars(model).values() if model else ()
+    secrets += [value.get_secret_value() for value in settings if isinstance(value, SecretStr)]
     for secret in secrets:
         text = text.replace(secret, "***") if len(secret) >= 8 else text
-    return _URL_PASSWORD.sub(r"\1***@", " ".join(text.split())[:_MAX_LENGTH])
+    return _URL_PASSWORD.sub(r"\1***@", text)
 
 
 def out_of_steps(limit: int) -> str:

@@ -1,12 +1,12 @@
 """All that the runtime takes from LangGraph's private side. tests/runtime/test_private_hooks.py pins each piece."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.pregel._loop import PregelLoop
 from langgraph.runtime import ExecutionInfo
 
 CHECKPOINTER = "__pregel_checkpointer"
@@ -18,13 +18,29 @@ INTERRUPT = "__interrupt__"
 RESUME = "__resume__"
 
 
-def saved_task(config: RunnableConfig | None, saver: object) -> ExecutionInfo | None:
-    """The task that is running, if its graph saves each step through this saver."""
-    where = (config or {}).get("configurable", {})
+class _NothingToWaitFor:
+    def result(self) -> None:
+        return None
+
+    def __await__(self) -> Iterator[None]:
+        return iter(())
+
+
+# Under durability="sync", LangGraph waits on this attribute after each step, but never sets it in a subgraph that was
+# compiled with checkpointer=False. Without a default, every such subgraph would fail inside a run.
+if not hasattr(PregelLoop, "_put_checkpoint_fut"):
+    PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
+
+
+def running_task(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:
+    """The task of this context, if it belongs to this saver's run.
+
+    With it come the graphs around it, outermost first, as the checkpoint id of each by its namespace.
+    """
+    where = (var_child_runnable_config.get() or {}).get("configurable", {})
     if where.get(CHECKPOINTER) is not saver or where.get(DURABILITY) == "exit":
         return None
-    info: ExecutionInfo | None = where[RUNTIME].execution_info
-    return info
+    return where[RUNTIME].execution_info, where["checkpoint_map"]
 
 
 def bind_questions(answers: Sequence[Any], subgraphs: Callable[[], int]) -> Callable[[], bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import WRITES_IDX_MAP, Checkpoint, CheckpointTuple
 from langgraph.errors import GraphBubbleUp
@@ -11,17 +12,19 @@ from agent_runtime.checkpointers import checkpoints
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.saver import Checkpointer
 from agent_runtime.checkpointers.threads import Thread
+from agent_runtime.engine import failures
 from agent_runtime.engine.control import Control
 
 
 class RunSaver(Checkpointer):
-    def __init__(self, lease: Lease, control: Control) -> None:
+    def __init__(self, lease: Lease, control: Control, model: BaseChatModel | None) -> None:
         super().__init__(lease.database)
         self.turn = lease.applied_turn  # The turn whose input the next checkpoint holds.
-        self.heads: dict[str, str] = {}  # The newest checkpoint of each namespace.
+        self.heads: dict[str, str] = {}  # The newest checkpoint of each namespace that a graph has opened.
         self.on_step: Callable[[], None] = lambda: None
         self._lease = lease
         self._control = control
+        self._model = model
         self._committed: set[str] = set()
         self._held: list[tuple[str, str, GraphBubbleUp]] = []
 
@@ -40,6 +43,7 @@ class RunSaver(Checkpointer):
         self._held.clear()
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        self.heads.setdefault(config["configurable"].get("checkpoint_ns", ""), "")
         with self._control.fatal_errors():
             found = super().get_tuple(config)
         if found:
@@ -51,6 +55,10 @@ class RunSaver(Checkpointer):
     ) -> None:
         if any(task_id in task_ns for task_ns, _, _ in self._held):
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
+        writes = [
+            (channel, failures.without_secrets(repr(value), self._model) if isinstance(value, BaseException) else value)
+            for channel, value in writes
+        ]
         if writes:
             with self._control.fatal_errors():
                 super().put_writes(config, writes, task_id, task_path)

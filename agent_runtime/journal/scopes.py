@@ -12,7 +12,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
-from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.checkpointers import calls
@@ -102,25 +101,26 @@ class Scopes:
 
     def place(self) -> Place:
         narrower = narrower_place.get()
-        task = langgraph_hooks.saved_task(var_child_runnable_config.get(), self._saver)
-        if task is not None:
-            self._saver.wait_for(task.checkpoint_id)
-            if narrower is not None and narrower.task_ns == task.checkpoint_ns:
-                return narrower
-            attempt = task.node_first_attempt_time, task.node_attempt
-            return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id, attempt)
-        return narrower or self._nearest_saved()
+        task = self._saved_task()
+        if task is None:
+            head = self._saver.heads.get("", "")
+            return narrower or Place(head, "", head, None)
+        self._saver.wait_for(task.checkpoint_id)
+        return narrower if narrower is not None and narrower.checkpoint_id == task.checkpoint_id else task
 
-    def _nearest_saved(self) -> Place:
-        """The tasks of a graph that saves no checkpoints get new ids each time, so the saved task around it serves."""
-        where = (var_child_runnable_config.get() or {}).get("configurable", {})
-        parts = where.get("checkpoint_ns", "").split("|") if where.get("thread_id") == self._lease.thread_id else []
-        for length in range(len(parts) - 1, 0, -1):
-            if checkpoint_id := self._saver.heads.get("|".join(parts[: length - 1])):
-                task_ns = "|".join(parts[:length])
-                return Place(f"{task_ns} unsaved", task_ns, checkpoint_id, None)
-        head = self._saver.heads.get("", "")
-        return Place(head, "", head, None)
+    def _saved_task(self) -> Place | None:
+        """The tasks of a subgraph that saves no checkpoints get new ids each time, so the task around it stands in."""
+        running = langgraph_hooks.running_task(self._saver)
+        if running is None:
+            return None
+        task, graphs = running
+        around = ""
+        for ns, checkpoint_id in graphs.items():
+            if ns not in self._saver.heads:
+                return Place(f"{ns} unsaved", ns, around, None)
+            around = checkpoint_id
+        attempt = task.node_first_attempt_time, task.node_attempt
+        return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id, attempt)
 
 
 def within(place: Place, name: str, attempt: object = None) -> Place:

@@ -24,7 +24,7 @@ def pause_before_retry(error: Exception, tries: int) -> float | None:
         or status >= 500
         or _dropped(error)
     )
-    if tries >= MAX_TRIES or not passes or is_overflow(error) or "insufficient_quota" in str(error):
+    if tries >= MAX_TRIES or not passes or is_overflow(error) or "insufficient_quota" in _details(error):
         return None
     backoff = _FIRST_PAUSE * 2 ** (tries - 1) * random.uniform(1, 1.25)
     asked = _retry_after(error)
@@ -33,7 +33,7 @@ def pause_before_retry(error: Exception, tries: int) -> float | None:
 
 def is_overflow(error: Exception) -> bool:
     words = ("exceed_context_size_error", "context_length_exceeded", "maximum context length")
-    return isinstance(error, ContextOverflowError) or any(word in str(error) for word in words)
+    return isinstance(error, ContextOverflowError) or any(word in _details(error) for word in words)
 
 
 def in_words(error: Exception, tries: int, model: BaseChatModel) -> str | None:
@@ -59,12 +59,18 @@ def in_words(error: Exception, tries: int, model: BaseChatModel) -> str | None:
     return None
 
 
+def _details(error: Exception) -> str:
+    return f"{error} {getattr(error, 'body', '')}"
+
+
 def _status(error: Exception) -> int:
     status = getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
     return status if isinstance(status, int) and status >= 400 else 0
 
 
 def _dropped(error: Exception) -> bool:
+    if isinstance(error, RuntimeError) and str(error) == "Event loop is closed":
+        return True  # The client kept a connection from an earlier asyncio.run, and has now let go of it.
     return any(cls.__name__ in _DROPPED for cls in type(error).__mro__)
 
 

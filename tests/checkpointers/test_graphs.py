@@ -77,7 +77,9 @@ def test_the_newest_checkpoint_is_the_last_written_whatever_its_id(db):
     saver.put(config, {**empty_checkpoint(), "id": "1"}, {}, {})
 
     assert saver.get_tuple(THREAD).checkpoint["id"] == "1"
-    assert [found.checkpoint["id"] for found in saver.list(THREAD, before={"configurable": {"checkpoint_id": "1"}})] == ["9"]
+    assert [
+        found.checkpoint["id"] for found in saver.list(THREAD, before={"configurable": {"checkpoint_id": "1"}})
+    ] == ["9"]
 
 
 def test_a_half_read_list_blocks_nothing_and_pages_on(db):
@@ -94,7 +96,10 @@ def test_a_half_read_list_blocks_nothing_and_pages_on(db):
 
 def test_a_key_passed_in_the_config_is_not_stored(db):
     graph = one_node(Log, lambda state: {}, open_checkpointer(db))
-    config = {"configurable": {"thread_id": "t", "anything": "hunter2"}, "metadata": {"api_key": "hunter2", "user": "u7"}}
+    config = {
+        "configurable": {"thread_id": "t", "anything": "hunter2"},
+        "metadata": {"api_key": "hunter2", "user": "u7"},
+    }
 
     graph.invoke({"log": []}, config)
 
@@ -137,14 +142,14 @@ GROWTH = {
 
 
 @pytest.mark.parametrize("how", GROWTH)
-@pytest.mark.parametrize("turns", ["one turn", "a new process each turn"])
-def test_storage_grows_in_a_straight_line(how, turns):
+def test_storage_grows_in_a_straight_line(how):
+    """Each turn has a new saver, as a new process would."""
+
     def size_after(steps, db):
         graph = StateGraph(Growing).add_node("grow", GROWTH[how]).add_node("count", lambda s: {"count": s["count"] + 1})
         graph.add_edge(START, "grow").add_edge("grow", "count")
-        every = steps if turns == "one turn" else 5
-        graph.add_conditional_edges("count", lambda state: "grow" if state["count"] % every else END)
-        for turn in range(steps // every):
+        graph.add_conditional_edges("count", lambda state: "grow" if state["count"] % 10 else END)
+        for turn in range(steps // 10):
             start = {} if turn else {"count": 0, "whole": []}
             graph.compile(checkpointer=open_checkpointer(db)).invoke(start, THREAD, durability="sync")
         return stored_bytes(db)

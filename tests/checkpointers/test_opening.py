@@ -121,7 +121,9 @@ def test_an_unreachable_server_is_named_without_its_password():
     assert "hunter2" not in f"{caught.value} {saver!r}"
 
 
-@pytest.mark.parametrize("target", ["", "mysql://me:hunter2@localhost/x", "postgresql://me:hunter2@h:port/x", "postgresql:hunter2"])
+@pytest.mark.parametrize(
+    "target", ["", "mysql://me:hunter2@localhost/x", "postgresql://me:hunter2@h:port/x", "postgresql:hunter2"]
+)
 def test_a_wrong_target_is_refused(target):
     with pytest.raises(StorageError) as caught:
         open_checkpointer(target)

@@ -154,8 +154,12 @@ def test_damage_is_an_error_and_other_threads_still_open(db, damage):
     assert saver.load(thread_id="well") == "fine"
 
 
-ITEMS = st.sampled_from([0, 1, 1.0, True, "a", "long " * 60, None, {"k": [1]}, list(range(9)), Decimal("1.0"), Decimal(1)])
-EDITS = st.tuples(st.sampled_from(["append", "insert", "remove", "set", "reverse", "reopen"]), st.integers(0, 50), ITEMS)
+ITEMS = st.sampled_from(
+    [0, 1, 1.0, True, "a", "long " * 60, None, {"k": [1]}, list(range(9)), Decimal("1.0"), Decimal(1)]
+)
+EDITS = st.tuples(
+    st.sampled_from(["append", "insert", "remove", "set", "reverse", "reopen"]), st.integers(0, 50), ITEMS
+)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)

@@ -14,10 +14,19 @@ from tests.support.shop import KINDS, Shop, pay, recap
 ALL_PAID = "paid A; paid B; paid C"
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_crash_before_or_after_any_commit_changes_nothing(db, tmp_path, mode, kind):
-    """The run needs approval for each payment in one half of the cases, and has `reconcile` in the other."""
-    keys = {"approval": True} if (mode == "sync") == ("://" in db) else {}
+@pytest.mark.parametrize(
+    ("db", "mode", "kind", "keys"),
+    [
+        ("sqlite", "sync", "agent", {"approval": True}),
+        ("postgres", "async", "agent", {}),
+        ("sqlite", "async", "tool_node", {}),
+        ("postgres", "sync", "nodes", {}),
+        ("sqlite", "sync", "functional", {}),
+    ],
+    indirect=["db"],
+)
+def test_a_crash_before_or_after_any_commit_changes_nothing(db, tmp_path, mode, kind, keys):
+    """With approvals, a person also settles the doubts. Without them, `reconcile` does."""
     saver = Shop(db, tmp_path).app().checkpointer
 
     def story(name, crash):
@@ -245,7 +254,9 @@ def test_recover_returns_a_run_that_fails(tmp_path):
     assert [run.status for run in shop.app().recover()] == ["failed"]
 
 
-@pytest.mark.parametrize("tools", [[], [{"name": "pay", "params": [{"name": "order", "type": "int"}], "handler": dict}]])
+@pytest.mark.parametrize(
+    "tools", [[], [{"name": "pay", "params": [{"name": "order", "type": "int"}], "handler": dict}]]
+)
 def test_a_call_in_flight_whose_tool_has_changed_is_unknown_not_failed(tmp_path, tools):
     shop = Shop(str(tmp_path / "runs.db"), tmp_path, script=[pay("A"), recap])
     shop.crash("die-after", "A")

@@ -4,7 +4,9 @@ from sqlalchemy import NullPool, create_engine, inspect, text
 
 
 def engine_for(db):
-    return create_engine(db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}", poolclass=NullPool)
+    return create_engine(
+        db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}", poolclass=NullPool
+    )
 
 
 def cells(db):

@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback that sends exactly what a test tells it to."""
 
 import json
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -43,6 +44,10 @@ class OpenAIServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.requests, self.times = [], [], []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
 
     def model(self, **options):
         from langchain_openai import ChatOpenAI
@@ -125,6 +130,10 @@ class _Handler(BaseHTTPRequestHandler):
 def _fragments(made):
     for index, one in enumerate(made):
         arguments = one["function"]["arguments"]
-        parts = [arguments[at : at + 5] for at in range(0, len(arguments), 5)] if isinstance(arguments, str) else [arguments]
+        parts = (
+            [arguments[at : at + 5] for at in range(0, len(arguments), 5)]
+            if isinstance(arguments, str)
+            else [arguments]
+        )
         yield {**one, "index": index, "function": {"name": one["function"]["name"], "arguments": ""}}
         yield from ({"index": index, "function": {"arguments": part}} for part in parts)

@@ -12,7 +12,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 context = multiprocessing.get_context("forkserver")
-context.set_forkserver_preload(["tests.support.shop", "psycopg", "sqlalchemy.dialects.postgresql.psycopg"])
+context.set_forkserver_preload(
+    ["tests.support.shop", "langchain_openai", "typer", "psycopg", "sqlalchemy.dialects.postgresql.psycopg"]
+)
 
 
 def start(function, *args, **options):

@@ -91,7 +91,10 @@ class Shop:
         options = {"checkpointer": self.db, "lease_seconds": self.lease_seconds}
         if self.kind == "agent":
             return Agent(model, tools, **options)
-        return Workflow({"tool_node": _tool_node, "nodes": _nodes, "functional": _functional}[self.kind](model, tools), **options)
+        return Workflow(
+            {"tool_node": tool_node_graph, "nodes": _nodes, "functional": _functional}[self.kind](model, tools),
+            **options,
+        )
 
     @property
     def input(self):
@@ -111,7 +114,11 @@ class Shop:
         try:
             app.runs.get("t")
         except UnknownThread:
-            return asyncio.run(app.arun(self.input, thread_id="t")) if mode == "async" else app.run(self.input, thread_id="t")
+            return (
+                asyncio.run(app.arun(self.input, thread_id="t"))
+                if mode == "async"
+                else app.run(self.input, thread_id="t")
+            )
         return asyncio.run(app.aresume("t")) if mode == "async" else app.resume("t")
 
     def crash(self, what, order, mode="sync"):
@@ -139,7 +146,7 @@ class Shop:
         return run
 
 
-def _tool_node(model, tools):
+def tool_node_graph(model, tools):
     graph = StateGraph(MessagesState)
     graph.add_node("model", lambda state: {"messages": [model.invoke(state["messages"])]})
     graph.add_node("tools", ToolNode(tools.as_tools()))

@@ -1,0 +1,56 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbclient
+import nbformat
+import pytest
+
+from tests.support.processes import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def run_examples(page):
+    Path("example.py").write_text("\n".join(examples(page)))
+    return subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
+
+
+def test_the_readmes_program_runs_and_runs_again():
+    assert [run_examples(PAGES[0]).stdout for _ in range(2)] == ["Order 7 is refunded.\n"] * 2
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES[1:] if examples(page)], ids=lambda page: page.name)
+def test_a_pages_examples_run(page):
+    done = run_examples(page)
+
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_notebook_runs_in_a_real_kernel_and_shows_what_is_committed(tmp_path):
+    def shown(notebook):
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+        return "".join(output.get("text") or output["data"]["text/plain"] for output in outputs)
+
+    notebook = nbformat.read(ROOT / "notebooks" / "first_steps.ipynb", as_version=4)
+    committed = shown(notebook)
+
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+
+    assert shown(notebook) == committed
+    assert committed.endswith("[('7', 40), ('8', 15)]")

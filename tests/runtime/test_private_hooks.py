@@ -1,0 +1,49 @@
+"""What the product assumes of its libraries' private side. A failure here says which assumption an upgrade broke."""
+
+import dataclasses
+import inspect
+
+from langchain_core.tools import BaseTool
+from langchain_core.tracers._streaming import _StreamingCallbackHandler
+from langchain_openai import ChatOpenAI
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.serde import types
+from langgraph.graph import START, MessagesState, StateGraph
+
+from agent_runtime.engine import langgraph_hooks as hooks
+from agent_runtime.engine.observer import Observer, StreamingObserver
+
+
+def test_a_tasks_config_holds_what_the_journal_reads():
+    seen, saver = {}, InMemorySaver()
+    graph = (
+        StateGraph(MessagesState)
+        .add_node("node", lambda state, config: seen.update(config, task=hooks.running_task(saver)))
+        .add_edge(START, "node")
+    )
+    graph.compile(checkpointer=saver).invoke({"messages": []}, {"configurable": {"thread_id": "t"}}, durability="sync")
+
+    (task, graphs), where = seen["task"], seen["configurable"]
+
+    assert graphs == {"": task.checkpoint_id}
+    assert task.checkpoint_ns == f"node:{task.task_id}"
+    assert task.node_first_attempt_time and task.node_attempt == 1
+    assert where[hooks.DURABILITY] == "sync" and callable(where[hooks.SEND])
+    fields = {field.name for field in dataclasses.fields(where[hooks.SCRATCHPAD])}
+    assert {"interrupt_counter", "subgraph_counter", "resume", "get_null_resume"} <= fields
+    assert (hooks.INTERRUPT, hooks.RESUME) == (types.INTERRUPT, types.RESUME)
+
+
+def test_only_the_streaming_observer_makes_a_model_stream():
+    assert isinstance(StreamingObserver(None, print, only_own_model=True), _StreamingCallbackHandler)
+    assert not isinstance(Observer(None), _StreamingCallbackHandler)
+
+
+def test_the_overridden_methods_are_there():
+    def names(method):
+        return list(inspect.signature(method).parameters)[1:]
+
+    assert names(BaseTool._to_args_and_kwargs) == ["tool_input", "tool_call_id"]
+    assert names(BaseTool._filter_injected_args) == ["tool_input"]
+    assert names(ChatOpenAI._create_chat_result)[0] == "response"
+    assert names(ChatOpenAI._convert_chunk_to_generation_chunk)[0] == "chunk"
