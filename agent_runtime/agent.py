@@ -1,20 +1,25 @@
 """An agent: LangChain's `create_agent`, with our middleware innermost."""
 
+import os
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware
+from langchain.agents.middleware.tool_search import ToolSearchMiddleware
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, convert_to_messages
 from langgraph.store.base import BaseStore
 
+from agent_runtime import presets
 from agent_runtime.engine.program import Program, has_async_nodes
 from agent_runtime.engine.runner import Runner, at_least
 from agent_runtime.journal.paging import READ_RESULT
 from agent_runtime.middleware import DurableMiddleware
 from agent_runtime.model import replies
 from agent_runtime.model.step import ModelSettings
+from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.definition import Definition, wire_name
 from agent_runtime.registry.errors import DefinitionError
@@ -81,6 +86,15 @@ class Agent(Runner):
         self._built: tuple[list[Definition], Program] | None = None
         self._program()
 
+    @classmethod
+    def from_preset(cls, path: str | os.PathLike[str], **options: Any) -> Self:
+        """The agent that a YAML, JSON or TOML file describes. `options` are added to those of the file."""
+        file = Path(path).expanduser().resolve()
+        try:
+            return cls(**presets.read(file) | options)
+        except DefinitionError as error:
+            raise presets.located(file, error) from None
+
     def __repr__(self) -> str:
         return f"Agent(name={self.name!r}, tools={list(self.tools)!r}, checkpointer={self._database.location!r})"
 
@@ -95,11 +109,19 @@ class Agent(Runner):
             raise DefinitionError(
                 f"Tool {READ_RESULT.name!r}: an agent has a tool of its own by that name. Rename yours."
             )
-        ours = DurableMiddleware(self.tools, self._settings)
+        tools = self.tools.as_tools(role="admin")
+        ours: list[AgentMiddleware[Any, Any, Any]] = [DurableMiddleware(self.tools, self._settings)]
+        # Room is left for search itself, for reading results, for a structured response, and for middleware's tools.
+        room = PROVIDER_LIMIT - 4 - sum(len(getattr(middleware, "tools", ())) for middleware in self._middleware)
+        if len(tools) > room and not any(
+            isinstance(middleware, ToolSearchMiddleware) for middleware in self._middleware
+        ):
+            ours.insert(0, SearchWhenCrowded(self.tools, room))
+        self._other_tools = [READ_RESULT, *(t for m in [*self._middleware, *ours] for t in getattr(m, "tools", ()))]
         graph = create_agent(
             self._model,
-            [*self.tools.as_tools(role="admin"), READ_RESULT],
-            middleware=[*self._middleware, ours],
+            [*tools, READ_RESULT],
+            middleware=[*self._middleware, *ours],
             **self._options,
         )
         by_name = {definition.name: definition for definition in definitions}
@@ -121,8 +143,7 @@ class Agent(Runner):
         return {**state, "messages": [replies.sendable(message) for message in messages]}
 
     def _lacks(self, run: Run) -> list[str]:
-        has = {wire_name(name) for name in self.tools} | {READ_RESULT.name}
-        has |= {tool.name for middleware in self._middleware for tool in getattr(middleware, "tools", ())}
+        has = {wire_name(name) for name in self.tools} | {tool.name for tool in self._other_tools}
         needs = {wire_name(call.tool) for call in run.calls if call.turn == run.turn and call.status != "failed"}
         last = run.messages[-1] if run.messages else None
         if isinstance(last, AIMessage):

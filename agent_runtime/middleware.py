@@ -14,7 +14,7 @@ from langchain_core.tools import BaseTool
 from agent_runtime.journal.run_journal import RunJournal, this_journal
 from agent_runtime.journal.scopes import narrower_place, within
 from agent_runtime.model.step import ModelCalls, ModelSettings
-from agent_runtime.registry import ToolRegistry, bridge, create_langgraph_tool, roles
+from agent_runtime.registry import ToolRegistry, bridge, create_langgraph_tool
 from agent_runtime.registry.definition import wire_name
 from agent_runtime.registry.errors import suggestion
 from agent_runtime.registry.structured import RegistryTool, as_reply
@@ -53,7 +53,7 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
 
     def _calls_of(self, journal: RunJournal) -> ModelCalls:
         if journal not in self._model_calls:
-            self._model_calls[journal] = ModelCalls(self._settings)
+            self._model_calls[journal] = ModelCalls(self._settings, self._registry)
         return self._model_calls[journal]
 
     def _journalled(self, request: ToolCallRequest, tool: BaseTool) -> ToolCallRequest:
@@ -62,13 +62,14 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
             return request
         adopted = self._adopted.get(tool.name)
         if adopted is None or adopted[0] is not tool:
-            adopted = self._adopted[tool.name] = tool, create_langgraph_tool({"handler": tool, "role": "observer"})
+            only_reads = (tool.metadata or {}).get("langchain_tool_search")
+            keys = {"handler": tool, "role": "observer", "on_crash": "retry" if only_reads else "ask"}
+            adopted = self._adopted[tool.name] = tool, create_langgraph_tool(keys)
         return request.override(tool=adopted[1])
 
     def _missing(self, request: ToolCallRequest) -> Any:
         journal, call = this_journal(), request.tool_call
-        role = journal.lease.role
-        usable = [d.wire_name for d in self._registry._definitions() if d.enabled and roles.allows(role, d.role)]
+        usable = [definition.wire_name for definition in self._registry._usable(journal.lease.role)]
         why = f"There is no tool {call['name']!r}. {suggestion(call['name'], usable)}"
         answer = partial(journal.execute_missing, call["name"], call["args"], call["id"], why)
         return as_reply(answer, wire_name(call["name"]), call["id"] or "")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from agent_runtime.checkpointers import claims, gates, records
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.errors import InvalidDecision
+from agent_runtime.registry.roles import role_name
 from agent_runtime.run import STATUSES, Run, as_run
 
 if TYPE_CHECKING:
@@ -70,6 +71,11 @@ class Runs:
     def cancel(self, thread_id: str) -> Run:
         """Stop a run, wherever it is. A live runner first lets its running tools finish."""
         claims.cancel(self._database, str(thread_id))
+        return self.get(thread_id)
+
+    def set_role(self, thread_id: str, role: str | int) -> Run:
+        """Change the role of a thread. It holds for every call that starts after this, even in a live run."""
+        claims.set_role(self._database, str(thread_id), role_name(role))
         return self.get(thread_id)
 
     def close(self) -> None:

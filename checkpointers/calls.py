@@ -44,18 +44,16 @@ class Entry:
     reopened: bool = False  # Its error ended the node that called it, so it may be tried again.
 
 
-class Cancelled(Exception):
-    """The run was cancelled, so the call was not started."""
+def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any], check: Callable[[], None] | None) -> None:
+    """`check` may raise to prevent the write. It sees the lease's role and cancel flag as of this very transaction."""
 
-
-def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any]) -> None:
     def pack(packer: Packer) -> dict[str, Any]:
         result = None if entry.result is None else packer.pack(entry.result, ("result",))
         return {"request": packer.pack([getattr(entry, name) for name in _REQUEST], ("request",)), "result": result}
 
     def insert(connection: Connection, key: int, packed: dict[str, Any]) -> None:
-        if entry.status == "running" and lease.cancelled:  # Read by the lease check of this very transaction.
-            raise Cancelled
+        if check:
+            check()
         row = {name: getattr(entry, name) for name in _PLAIN}
         connection.execute(lease.database.dialect.upsert(calls, _KEY, _CHANGING), {"thread": key, **row, **packed})
 

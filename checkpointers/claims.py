@@ -108,6 +108,12 @@ def cancel(database: Database, thread_id: str) -> None:
     database.write(work)
 
 
+def set_role(database: Database, thread_id: str, role: str) -> None:
+    """A live runner reads the role at each of its writes."""
+    _require_database(database, thread_id)
+    database.write(lambda connection: _update(connection, _existing(connection, database, thread_id).thread, role=role))
+
+
 def delete(database: Database, thread_id: str) -> None:
     """Remove all that is stored for a thread, unless it is running."""
 

@@ -7,6 +7,7 @@ from agent_runtime.registry.errors import DefinitionError, InvalidArguments, Out
 
 if TYPE_CHECKING:
     from agent_runtime.registry.context import current_call
+    from agent_runtime.registry.toolkit import Toolkit
     from agent_runtime.registry.tools import ToolRegistry, create_langgraph_tool
 
 __all__ = [
@@ -15,12 +16,18 @@ __all__ = [
     "OutcomeUnknown",
     "ToolError",
     "ToolRegistry",
+    "Toolkit",
     "create_langgraph_tool",
     "current_call",
 ]
 
 # Imported when first used: they bring in LangChain, which deciding and listing runs have no need of.
-_MODULES = {"ToolRegistry": ".tools", "create_langgraph_tool": ".tools", "current_call": ".context"}
+_MODULES = {
+    "Toolkit": ".toolkit",
+    "ToolRegistry": ".tools",
+    "create_langgraph_tool": ".tools",
+    "current_call": ".context",
+}
 
 
 def __getattr__(name: str) -> Any:

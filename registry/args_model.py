@@ -46,7 +46,9 @@ def args_model(definition: Definition) -> type[BaseModel]:
     return create_model(
         definition.wire_name,
         __doc__=definition.description,
-        __config__=ConfigDict(extra="forbid" if schema.others == "none" else "allow", serialize_by_alias=True),
+        __config__=ConfigDict(
+            extra="forbid" if schema.others == "none" else "allow", serialize_by_alias=True, defer_build=True
+        ),
         __validators__={"_exactly": model_validator(mode="before")(exactly)},  # type: ignore[dict-item]
         **fields,
     )

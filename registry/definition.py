@@ -29,6 +29,8 @@ class Origin:
     tool: dict[str, Any]
     resources: Mapping[str, Any]
     folder: Path  # Where a handler's file is looked for.
+    file: Path | None = None
+    toolkit: tuple[str, str] | None = None  # Its name and guidelines.
 
 
 @dataclass(frozen=True, repr=False, eq=False)

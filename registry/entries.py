@@ -1,5 +1,6 @@
 """Everything that can stand for a tool, as the one kind of dict."""
 
+import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -7,14 +8,24 @@ from langchain_core.tools import BaseTool
 
 from agent_runtime.registry.errors import DefinitionError
 
+_ATTRIBUTES = (  # noqa: SIM905
+    "name description display_name params parameters inputSchema input_schema "
+    "fixed enabled role approval on_crash reconcile timeout retries max_calls"
+).split()
 
-def as_dict(tool: object, name: str | None = None) -> dict[str, Any]:
+
+def as_dict(tool: Any, name: str | None = None) -> dict[str, Any]:
     """`name` is the key under which the tool was listed, if it was."""
+    if inspect.isclass(tool) and (issubclass(tool, BaseTool) or is_tool_object(tool)):
+        tool = _instance(tool)
     if isinstance(tool, Mapping):
         entry = dict(tool)
         if isinstance(inner := entry.get("function"), Mapping) and entry.get("type", "function") == "function":
             del entry["function"]  # OpenAI's wrapper. Our keys may stand inside it or beside it.
             entry = {**inner, **entry}
+    elif not isinstance(tool, BaseTool) and is_tool_object(tool):
+        entry = {key: getattr(tool, key) for key in _ATTRIBUTES if hasattr(tool, key)}
+        entry["handler"] = getattr(tool, "execute", None) or tool.run
     elif isinstance(tool, BaseTool) or callable(tool):
         entry = {"handler": tool}
     else:
@@ -40,7 +51,40 @@ def dicts_in(tools: object) -> Iterator[dict[str, Any]]:
 
 
 def is_one_tool(mapping: Mapping[str, Any]) -> bool:
-    return any(isinstance(mapping.get(key), str) for key in ("name", "description", "type", "class", "handler"))
+    """Rather than tools by name, of which one might be called `name` or `type`."""
+    is_wrapper = isinstance(mapping.get("function"), Mapping) and not has_body(mapping["function"])
+    has_handler = "handler" in mapping and not isinstance(mapping["handler"], Mapping)
+    has_text = any(isinstance(mapping.get(key), str) for key in ("name", "description", "type", "class", "handler"))
+    return has_text or is_wrapper or has_handler or isinstance(mapping.get("params"), list)
+
+
+def has_body(mapping: Mapping[str, Any]) -> bool:
+    return any(key in mapping for key in ("handler", "class", "tool_class"))
+
+
+def is_tool_object(value: Any) -> bool:
+    """A class, or an instance of one, with a name, a description, and an `execute` or `run` method."""
+    described = all(
+        isinstance(inspect.getattr_static(value, key, None), str | property) for key in ("name", "description")
+    )
+    return described and callable(getattr(value, "execute", None) or getattr(value, "run", None))
+
+
+def name_of(tool: Mapping[str, Any]) -> str:
+    name = tool.get("name")
+    if not isinstance(name, str) or not name.strip():
+        raise DefinitionError(f"A tool needs a 'name' that is text. This one has the keys {list(tool)!r:.200}.")
+    return name
+
+
+def _instance(cls: type) -> Any:
+    try:
+        return cls()
+    except Exception as error:
+        problem = str(error).partition("\n")[0]
+        raise DefinitionError(
+            f"The tool class {cls.__name__} cannot be made with no arguments ({problem}). Give an instance."
+        ) from error
 
 
 def _own_name(handler: object) -> str | None:

@@ -7,6 +7,10 @@ from collections.abc import Iterable
 class DefinitionError(ValueError):
     """A tool, toolkit or model is described wrongly. The message says which, where, and what to change."""
 
+    def __init__(self, message: str, *, key: object = None) -> None:
+        super().__init__(message)
+        self.key = key  # The key at fault, if one is, by which its line in a file is found.
+
 
 class ToolError(Exception):
     """A call failed. Raise it in a handler to give the model your own words."""

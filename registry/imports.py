@@ -1,6 +1,5 @@
 """Finding a function from text such as `shop.tools:refund` or `refund.py:run`."""
 
-import hashlib
 import importlib
 import sys
 import traceback
@@ -9,9 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from agent_runtime.registry import documents
+from agent_runtime.registry.documents import FileError
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
-_modules: dict[Path, tuple[bytes, ModuleType]] = {}
+_modules: dict[Path, tuple[str, ModuleType]] = {}
 
 
 def find(reference: str, folder: Path) -> Any:
@@ -19,11 +20,16 @@ def find(reference: str, folder: Path) -> Any:
     where, _, name = reference.strip().rpartition(":")
     if not where or not name:
         raise DefinitionError(f"{reference!r} does not name a function. Write 'module:function' or 'file.py:function'.")
-    if where.endswith(".py"):
+    if where.lower().endswith(".py"):
         module = run_file(folder / Path(where.replace("\\", "/")).expanduser())
     else:
         try:
-            module = importlib.import_module(where)
+            beside = folder / f"{where}.py"
+            module = (
+                run_file(beside) if where not in sys.modules and beside.is_file() else importlib.import_module(where)
+            )
+        except DefinitionError:
+            raise
         except Exception as error:
             raise DefinitionError(f"cannot import {where!r}: {type(error).__name__}: {error}") from error
     try:
@@ -36,23 +42,23 @@ def find(reference: str, folder: Path) -> Any:
 def run_file(path: Path) -> ModuleType:
     """The file as a module. It runs again only when its content has changed."""
     path = path.resolve()
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise DefinitionError(f"cannot read {path}: {error.strerror}.") from None
+    source = documents.read_text(path)
     if path in _modules and _modules[path][0] == source:
         return _modules[path][1]
     # Named apart from every importable module, so that a tool file called calendar.py shadows nothing.
-    module = ModuleType(f"agent_runtime_file_{path.stem}_{hashlib.sha256(source).hexdigest()[:8]}")
+    module = ModuleType(f"agent_runtime_file_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     sys.path.append(str(path.parent))  # For the modules beside it.
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        raise DefinitionError(
-            f"{path}, line {_line(error, path)}: {type(error).__name__}: {getattr(error, 'msg', error)}"
-        ) from error
+        problem = (
+            str(error)
+            if isinstance(error, DefinitionError)
+            else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        )
+        raise FileError(path, _line(error, path), " ".join(problem.split())) from error
     finally:
         sys.path.reverse()
         sys.path.remove(str(path.parent))

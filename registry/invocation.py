@@ -100,36 +100,34 @@ class Invocation:
         give_up: Sequence[Future[None]],
     ) -> Any:
         """Run the handler, again after an error while retries are left. `begin` comes before each attempt."""
-        for retry in range(self.definition.retries):
+        retry = 0
+        while True:
+            context = copy_context()
+            call = context.run(begin)
             try:
-                return self._attempt(args, begin, give_up)
-            except OutcomeUnknown:
-                raise
+                return context.run(self._attempt, args, call, give_up)
             except ToolError as error:
+                if isinstance(error, OutcomeUnknown) or retry == self.definition.retries:
+                    raise
                 pause(error, min(_FIRST_PAUSE * 2 ** min(retry, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1.25))
-        return self._attempt(args, begin, give_up)
+            retry += 1
 
-    def _attempt(self, args: Json, begin: Callable[[], Call], give_up: Sequence[Future[None]]) -> Any:
+    def _attempt(self, args: Json, call: Call, give_up: Sequence[Future[None]]) -> Any:
         secrets: dict[str, str] = {}
-
-        def serve() -> Any:
-            call = begin()
-            active_call.set(call)
-            templates.secrets_read.set(secrets)
-            try:
-                return bridge.call(
-                    lambda: self._handle(self.handler_args(args, call.variables)),
-                    loop=self.loop,
-                    timeout=self.definition.timeout,
-                    give_up=give_up,
-                )
-            except GraphBubbleUp:
-                raise
-            except (Exception, SystemExit, asyncio.CancelledError) as error:
-                # The cause is dropped when there are secrets, since its text could show one in a traceback.
-                raise self._failure(error, secrets) from (None if secrets else error)
-
-        return copy_context().run(serve)
+        active_call.set(call)
+        templates.secrets_read.set(secrets)
+        try:
+            return bridge.call(
+                lambda: self._handle(self.handler_args(args, call.variables)),
+                loop=self.loop,
+                timeout=self.definition.timeout,
+                give_up=give_up,
+            )
+        except GraphBubbleUp:
+            raise
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            # The cause is dropped when there are secrets, since its text could show one in a traceback.
+            raise self._failure(error, secrets) from (None if secrets else error)
 
     def _handle(self, args: Json) -> Any:
         handler = self.definition.handler

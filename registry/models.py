@@ -27,6 +27,6 @@ def chat_model(model: object, **settings: Any) -> BaseChatModel:
 
     try:
         made: BaseChatModel = init_chat_model(model, **settings)
-    except (ImportError, ValueError) as error:
+    except (ImportError, ValueError, TypeError) as error:
         raise DefinitionError(f"Cannot set up the model {model!r}: {str(error).strip().splitlines()[0]}") from None
     return made

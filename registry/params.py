@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -42,7 +43,7 @@ def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
             if _is_required(param):
                 required.append(name)
         except DefinitionError as error:
-            raise DefinitionError(f"parameter {name!r}: {error}") from None
+            raise DefinitionError(f"parameter {name!r}: {error}", key=error.key) from None
         if any("format" in node for _, node in walk(typed)):
             converters[name] = partial(_with_dates, typed)
     schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
@@ -52,7 +53,7 @@ def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
 def _property(param: Mapping[str, Any], typed: Json) -> Json:
     for key in param:
         if key not in _OWN_KEYS and key not in _CONSTRAINTS and not str(key).startswith("x-"):
-            raise DefinitionError(f"unknown key {key!r}. {suggestion(key, [*_OWN_KEYS, *_CONSTRAINTS])}")
+            raise DefinitionError(f"unknown key {key!r}. {suggestion(key, [*_OWN_KEYS, *_CONSTRAINTS])}", key=key)
     schema = typed | {key: value for key, value in param.items() if key in _CONSTRAINTS or key == "description"}
     if isinstance(param.get("required"), list):  # JSON Schema's meaning: the required keys of an object.
         schema["required"] = param["required"]
@@ -77,6 +78,8 @@ def _default(value: Any, typed: Json) -> Any:
         return value
     if value.strip().lower() in _WORDS:
         return _WORDS[value.strip().lower()]
+    if re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", value):
+        return int(value)
     for text in (value, value.replace("'", '"')):
         try:
             return json.loads(text, parse_constant=str)

@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 
 from langchain_core.tools import BaseTool
 
-from agent_runtime.registry import foreign, functions, imports, params, templates
+from agent_runtime.registry import entries, foreign, functions, imports, params, templates
 from agent_runtime.registry.classes.base import Setup
 from agent_runtime.registry.classes.table import tool_class
 from agent_runtime.registry.data import NotData, plain
@@ -23,16 +23,14 @@ _BODY_KEYS = ("handler", "class", "tool_class")
 _POLICY_KEYS = ("fixed", "enabled", "role", "approval", "on_crash", "reconcile", "timeout", "retries", "max_calls")
 KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *_POLICY_KEYS, "strict")
 _OTHER_FORMATS_KEYS = (  # noqa: SIM905
-    "type title annotations outputSchema output_schema response returns _meta icons execution displayName "
+    "type title auth annotations outputSchema output_schema response returns _meta icons execution displayName "
     "cache_control input_examples examples defer_loading allowed_callers eager_input_streaming $schema"
 ).split()
+_NEVER_BLANK = ("approval", "enabled", "role")  # Left blank, one of these guards would be off unseen.
 
 
 def parse(origin: Origin) -> Definition:
-    name = origin.tool.get("name")
-    if not isinstance(name, str) or not name.strip():
-        raise DefinitionError(f"A tool needs a 'name' that is text. This one has the keys {list(origin.tool)!r:.200}.")
-    return _Parser(name, origin).parse()
+    return _Parser(entries.name_of(origin.tool), origin).parse()
 
 
 class _Parser:
@@ -40,10 +38,10 @@ class _Parser:
         self.name = name
         self.origin = origin
         # A key with nothing after it, as YAML and JSON exports leave them, is a key left out.
-        self.tool = {key: value for key, value in origin.tool.items() if value is not None}
+        self.tool = {key: value for key, value in origin.tool.items() if value is not None or key in _NEVER_BLANK}
         for key in origin.tool:
             if key not in KEYS and key not in _OTHER_FORMATS_KEYS and not str(key).startswith("x-"):
-                raise DefinitionError(f"Tool {name!r}: unknown key {key!r}. {suggestion(key, KEYS)}")
+                raise DefinitionError(f"Tool {name!r}: unknown key {key!r}. {suggestion(key, KEYS)}", key=key)
 
     def parse(self) -> Definition:
         fixed = dict(self.typed("fixed", Mapping, {}, "a dict of argument names and values"))
@@ -157,7 +155,9 @@ class _Parser:
         return present[0] if present else None
 
     def wrong(self, key: str, wanted: str) -> DefinitionError:
-        return DefinitionError(f"Tool {self.name!r}, key {key!r}: it must be {wanted}, not {self.tool[key]!r:.60}.")
+        return DefinitionError(
+            f"Tool {self.name!r}, key {key!r}: it must be {wanted}, not {self.tool[key]!r:.60}.", key=key
+        )
 
     @contextmanager
     def key(self, key: str) -> Iterator[None]:
@@ -166,7 +166,9 @@ class _Parser:
         except DefinitionError as error:
             if str(error).startswith(f"Tool {self.name!r}"):
                 raise
-            raise DefinitionError(f"Tool {self.name!r}, key {key!r}: {error}") from error.__cause__
+            raise DefinitionError(
+                f"Tool {self.name!r}, key {key!r}: {error}", key=error.key or key
+            ) from error.__cause__
 
 
 class _ByKeyword:

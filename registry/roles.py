@@ -12,7 +12,7 @@ def role_name(role: object) -> str:
         return name
     if name in ("0", "1", "2", "3"):
         return ROLES[int(name)]
-    raise DefinitionError(f"{role!r} is not a role. Use one of {', '.join(ROLES)}, or 0 to 3.")
+    raise DefinitionError(f"{role!r} is not a role. Use one of {', '.join(ROLES)}, or 0 to 3.", key="role")
 
 
 def allows(role: str, needed: str) -> bool:

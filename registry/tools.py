@@ -1,7 +1,8 @@
 """The registry: tools by name."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
+import copy
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +10,14 @@ from typing import Any, TypeVar, overload
 
 from langchain_core.tools import StructuredTool
 
-from agent_runtime.registry import entries, roles
+from agent_runtime.registry import entries, roles, wire
 from agent_runtime.registry.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
+from agent_runtime.registry.files import Loader
 from agent_runtime.registry.invocation import Invocation
 from agent_runtime.registry.parsing import parse
 from agent_runtime.registry.structured import RegistryTool, as_structured_tool
+from agent_runtime.registry.toolkit import Toolkit
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,27 +40,51 @@ class _Registered:
 class ToolRegistry(Mapping[str, dict[str, Any]]):
     """A mapping of name to tool dict. Each tool is checked as it is added.
 
-    `tools` is a dict of tools by name, or a list of dicts, annotated functions and LangChain tools. `resources` maps
-    the names used in a `conf` to URLs, paths or objects.
+    `tools` is a dict of tools by name, or a list of dicts, annotated functions, LangChain tools and toolkits, or
+    a path to `load`. `resources` maps the names used in a `conf` to URLs, paths or objects.
     """
 
     def __init__(self, tools: Any = (), *, resources: Mapping[str, Any] | None = None) -> None:
         self._resources = dict(resources or {})
         self._tools: dict[str, _Registered] = {}
-        self._wire_names: dict[str, str] = {}
-        self.register(tools)
+        self._by_wire_name: dict[str, Definition] = {}
+        self._loaded: dict[Path, set[Path]] = {}  # The files that each loaded path led to.
+        if isinstance(tools, str | os.PathLike):
+            self.load(tools)
+        else:
+            self.register(tools)
 
     def register(self, definition: Any) -> None:
         """Add a tool, or several. If any is wrong, none is added."""
-        tools: dict[str, _Registered] = {}
-        shown = ChainMap[str, str]({}, self._wire_names)
-        for new in self._checked(definition):
-            name, wire_name = new.definition.name, new.definition.wire_name
-            if wire_name in shown:
-                raise DefinitionError(f"Tool {name!r}: there is already a tool named {shown[wire_name]!r}. Rename one.")
-            tools[name], shown[wire_name] = new, name
-        self._tools.update(tools)
-        self._wire_names.update(shown.maps[0])
+        new: dict[str, Definition] = {}
+        for origin in _origins(definition, Origin({}, self._resources, Path.cwd())):
+            checked = parse(origin)
+            _check_free(checked, new.get(checked.wire_name) or self._by_wire_name.get(checked.wire_name))
+            new[checked.wire_name] = checked
+        self._add(new.values())
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Add the tools of a YAML, JSON, TOML or Python file, or of a folder of them. Python files are run.
+
+        Loading a path again replaces what it gave before. If any file is broken, all are reported and nothing changes.
+        """
+        root = Path(path).expanduser().resolve()
+        loader = Loader(self._resources, _origins)
+        loader.load(root)
+        files = loader.read | self._loaded.get(root, set())
+        stale = {name: known.definition for name, known in self._tools.items() if known.definition.origin.file in files}
+        for new in loader.definitions.values():
+            holder = self._by_wire_name.get(new.wire_name)
+            try:
+                _check_free(new, None if holder is None or holder.name in stale else holder)
+            except DefinitionError as error:
+                loader.report(new.origin.file or root, new.name, error)
+        if loader.errors:
+            raise DefinitionError("\n".join(loader.errors), key="tools")
+        for old in stale.values():
+            del self._tools[old.name], self._by_wire_name[old.wire_name]
+        self._add(loader.definitions.values())
+        self._loaded[root] = loader.read
 
     @overload
     def tool(self, function: F, /, **keys: Any) -> F: ...
@@ -85,12 +112,19 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
 
     def as_tools(self, *, role: str | int = "operator") -> list[StructuredTool]:
         """The enabled tools that this role may use."""
-        allowed = roles.role_name(role)
-        return [
-            known.tool
-            for known in self._tools.values()
-            if known.definition.enabled and roles.allows(allowed, known.definition.role)
-        ]
+        return [self._tools[definition.name].tool for definition in self._usable(roles.role_name(role))]
+
+    def describe(self, name: str) -> dict[str, Any]:
+        """A tool's policies as plain data, with defaults filled in, and under `shown`, what a model is sent of it."""
+        definition = self._find(name).definition
+        same = ("name", "description", "enabled", "role", "on_crash", "timeout", "retries", "max_calls")
+        source = definition.origin
+        return {key: getattr(definition, key) for key in same} | {
+            "display_name": str(source.tool.get("display_name") or source.tool.get("title") or name),
+            "approval": definition.approval if isinstance(definition.approval, bool) else "rule",
+            "toolkit": source.toolkit[0] if source.toolkit else None,
+            "shown": copy.deepcopy(wire.for_model(definition)["function"]),
+        }
 
     def __getitem__(self, name: str) -> dict[str, Any]:
         return dict(self._find(name).definition.origin.tool)
@@ -110,30 +144,50 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
     def _definitions(self) -> list[Definition]:
         return [known.definition for known in self._tools.values()]
 
-    def _checked(self, tools: Any) -> Iterator[_Registered]:
-        if isinstance(tools, ToolRegistry):
-            yield from tools._tools.values()
-        elif isinstance(tools, list | tuple):
-            for tool in tools:
-                yield from (
-                    self._checked(tool) if isinstance(tool, ToolRegistry) else [self._check(entries.as_dict(tool))]
-                )
-        else:
-            yield from map(self._check, entries.dicts_in(tools))
+    def _usable(self, role: str) -> list[Definition]:
+        return [one for one in self._definitions() if one.enabled and roles.allows(role, one.role)]
 
-    def _check(self, source: dict[str, Any]) -> _Registered:
-        origin = Origin(source, self._resources, Path.cwd())
-        if isinstance(ours := source.get("handler"), RegistryTool):  # It keeps its policies, and is journalled once.
-            changes = {
-                key: value for key, value in source.items() if key != "handler" and (key, value) != ("name", ours.name)
-            }
-            origin = replace(ours.definition.origin, tool=ours.definition.origin.tool | changes)
-        return _Registered(parse(origin))
+    def _add(self, definitions: Iterable[Definition]) -> None:
+        for definition in definitions:
+            self._tools[definition.name] = _Registered(definition)
+            self._by_wire_name[definition.wire_name] = definition
 
     def _find(self, name: str) -> _Registered:
         if name not in self._tools:
             raise UnknownTool(f"There is no tool {name!r}. {suggestion(name, self._tools)}")
         return self._tools[name]
+
+
+def _origins(tools: Any, where: Origin) -> Iterator[Origin]:
+    """Each tool in anything that a registry takes. `where` gives all of an origin but its dict."""
+    if isinstance(tools, ToolRegistry):
+        for definition in tools._definitions():
+            yield replace(definition.origin, resources={**where.resources, **definition.origin.resources})
+    elif isinstance(tools, Toolkit):
+        yield from _origins(list(tools.values()), replace(where, toolkit=(tools.name, tools.guidelines)))
+    elif isinstance(tools, list | tuple):
+        for tool in tools:
+            yield from (
+                _origins(tool, where)
+                if isinstance(tool, ToolRegistry | Toolkit)
+                else [_origin(entries.as_dict(tool), where)]
+            )
+    else:
+        yield from (_origin(tool, where) for tool in entries.dicts_in(tools))
+
+
+def _origin(tool: dict[str, Any], where: Origin) -> Origin:
+    if not isinstance(ours := tool.get("handler"), RegistryTool):
+        return replace(where, tool=tool)
+    # One of our own tools keeps its policies, and is journalled once rather than twice.
+    earlier: Origin = ours.definition.origin
+    changes = {key: value for key, value in tool.items() if key != "handler" and (key, value) != ("name", ours.name)}
+    return replace(earlier, tool=earlier.tool | changes, toolkit=where.toolkit or earlier.toolkit)
+
+
+def _check_free(new: Definition, holder: Definition | None) -> None:
+    if holder is not None:
+        raise DefinitionError(f"Tool {new.name!r}: there is already a tool named {holder.name!r}. Rename one.")
 
 
 def create_langgraph_tool(definition: Any, *, resources: Mapping[str, Any] | None = None) -> StructuredTool:

@@ -14,7 +14,9 @@ from langgraph.pregel import Pregel
 from agent_runtime import Agent, Workflow
 from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.cli.options import WrongUse
-from agent_runtime.registry import DefinitionError
+from agent_runtime.registry import DefinitionError, ToolRegistry
+
+_PRESETS = (".yaml", ".yml", ".json", ".toml")
 
 
 def load(reference: str, db: str | None) -> Agent | Workflow:
@@ -22,13 +24,32 @@ def load(reference: str, db: str | None) -> Agent | Workflow:
     if db is not None:
         os.environ["AGENT_RUNTIME_DB"] = db  # For any other agent that the app makes.
     checkpointer = open_checkpointer(db)
-    where, _, name = (reference, "", "") if reference.endswith(".py") else reference.rpartition(":")
-    module = _run(where or reference, checkpointer)
-    found = _named(module, name, where) if where and name else _only(module, where or reference)
+    if reference.lower().endswith(_PRESETS):
+        return Agent.from_preset(reference, checkpointer=checkpointer)
+    where, name = _split(reference)
+    module = _run(where, checkpointer)
+    found = _named(module, name, where) if name else _only(module, where)
     app = found if isinstance(found, Agent | Workflow) else Workflow(found)
     if db is not None:
         app.checkpointer = checkpointer
     return app
+
+
+def load_tools(source: str) -> ToolRegistry:
+    """The tools of a file or folder, or of the object that `file.py:name` or `module:name` names."""
+    where, name = _split(source)
+    if not name or Path(source).exists():
+        return ToolRegistry(Path(source))
+    module = _run(where, open_checkpointer())
+    if not hasattr(module, name):
+        raise WrongUse(f"{where} has nothing named {name!r}.")
+    found = getattr(module, name)
+    return found.tools if isinstance(found, Agent) else ToolRegistry(found)
+
+
+def _split(reference: str) -> tuple[str, str]:
+    where, _, name = reference.rpartition(":")
+    return (where, name) if where and name.isidentifier() else (reference, "")
 
 
 def _run(where: str, checkpointer: object) -> ModuleType:
@@ -44,7 +65,9 @@ def _run(where: str, checkpointer: object) -> ModuleType:
     except ModuleNotFoundError:
         spec = None
     if spec is None or spec.loader is None:
-        raise WrongUse(f"There is no {'file' if is_file else 'module'} {where}. APP is file.py[:name] or module:name.")
+        raise WrongUse(
+            f"There is no {'file' if is_file else 'module'} {where}. APP is file.py[:name], module:name or a preset."
+        )
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     vars(module)["checkpointer"] = checkpointer
     try:

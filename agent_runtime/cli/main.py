@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from agent_runtime.cli import inspecting, running
+from agent_runtime.cli import inspecting, running, tools
 from agent_runtime.cli.options import FAILED, WRONG_USE, Json, WrongUse
 
 app = typer.Typer(
@@ -38,6 +38,7 @@ for command in (
     inspecting.cancel,
 ):
     app.command()(command)
+app.add_typer(tools.app, name="tools")
 
 
 def main() -> None:

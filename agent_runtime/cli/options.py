@@ -7,7 +7,12 @@ import typer
 
 DONE, FAILED, WRONG_USE, WAITING = 0, 1, 2, 3
 
-App = Annotated[str, typer.Argument(metavar="APP", help="file.py[:name] or module:name.", show_default=False)]
+App = Annotated[
+    str,
+    typer.Argument(
+        metavar="APP", help="file.py[:name], module:name, or a YAML, JSON or TOML preset.", show_default=False
+    ),
+]
 Thread = Annotated[str, typer.Argument(metavar="THREAD", help="The thread id.", show_default=False)]
 Db = Annotated[
     str | None,

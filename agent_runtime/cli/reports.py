@@ -27,11 +27,17 @@ _VALUES = {"resolve": " --value '\"the result that you found\"'", "answer": " --
 
 
 def table(runs: "list[Run]") -> None:
-    rows = [("THREAD", "STATUS", "NAME", "TURNS", "UPDATED", "NOTE")]
-    for run in runs:
+    def row(run: "Run") -> tuple[str, ...]:
         waits = ", ".join(f"{pending.kind} {pending.tool or ''}".strip() for pending in run.pending)
-        cells = (run.thread_id, run.status, run.name, str(run.turn), _when(run.updated_at))
-        rows.append((*(one_line(cell, None) for cell in cells), one_line(waits or run.reason or "", 50)))  # type: ignore[arg-type]
+        note = one_line(waits or run.reason or "", 50)
+        return run.thread_id, run.status, run.name, str(run.turn), _when(run.updated_at), note
+
+    columns(("THREAD", "STATUS", "NAME", "TURNS", "UPDATED", "NOTE"), list(map(row, runs)))
+
+
+def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
+    """No cell is cut or wrapped, so that an id can be copied and a line can be searched."""
+    rows = [titles, *(tuple(one_line(cell, None) for cell in row) for row in body)]
     widths = [max(cell_len(row[at]) for row in rows) for at in range(len(rows[0]))]
     for row in rows:
         line = Text(style="bold" if row is rows[0] else "")

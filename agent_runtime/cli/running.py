@@ -9,12 +9,18 @@ from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thre
 NewThread = Annotated[
     str | None, typer.Option("--thread", metavar="ID", help="The thread to add to. Default: a new one.")
 ]
+Role = Annotated[str | None, typer.Option(help="observer, operator, developer or admin. Default: the thread's.")]
+Variables = Annotated[
+    list[str] | None, typer.Option("--var", metavar="NAME=TEXT", help="A variable of the run. Repeatable.")
+]
 
 
 def run(
     app: App,
     message: Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")],
     thread: NewThread = None,
+    role: Role = None,
+    var: Variables = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -22,15 +28,19 @@ def run(
     from agent_runtime.cli.session import opened
 
     with opened(app, db, as_json=as_json) as session:
+        session.set_options(role, var)
         return exit_code(session.report(session.send(message, thread)).status)
 
 
-def chat(app: App, thread: NewThread = None, db: Db = None, as_json: Json = False) -> int:
+def chat(
+    app: App, thread: NewThread = None, role: Role = None, var: Variables = None, db: Db = None, as_json: Json = False
+) -> int:
     """Talk with an agent, deciding its approvals as they come."""
     from agent_runtime.cli.conversation import converse
     from agent_runtime.cli.session import opened
 
     with opened(app, db, as_json=as_json) as session:
+        session.set_options(role, var)
         return converse(session, thread)
 
 

@@ -31,13 +31,22 @@ class Session:
         self._shows_tokens = output.out.is_terminal and not as_json
         self._shown = ""  # The tokens of the latest reply.
         self._spinner: Status | None = None
+        self._options: dict[str, Any] = {}
         self._running: dict[str, str] = {}
+
+    def set_options(self, role: str | None, variables: list[str] | None) -> None:
+        if not all("=" in variable for variable in variables or ()):
+            raise WrongUse("--var takes NAME=TEXT.")
+        pairs = [variable.split("=", 1) for variable in variables or ()]
+        self._options = {"role": role, "variables": dict(pairs) or None}
 
     def send(self, message: str | None, thread_id: str | None) -> Run:
         """Run a turn, or with no message resume one. A failed run is returned, not raised."""
         self._shown = ""
         try:
-            events = self.app.stream(self._input(message), thread_id=thread_id)
+            events = self.app.stream(
+                self._input(message), thread_id=thread_id, **({} if message is None else self._options)
+            )
         except TypeError as error:
             raise WrongUse(str(error)) from None
         try:

@@ -68,7 +68,7 @@ class Runner(ABC):
         max_result_chars: int,
     ) -> None:
         if not isinstance(name, str) or not name:
-            raise DefinitionError(f"name must be text, not {name!r}.")
+            raise DefinitionError(f"name must be text, not {name!r}.", key="name")
         self.name = name
         self.checkpointer = checkpointer
         self._role = role_name(role)
@@ -246,7 +246,8 @@ def at_least(name: str, value: Any, least: float) -> Any:
     kinds = (int, float) if isinstance(least, float) else int
     if isinstance(value, bool) or not isinstance(value, kinds) or not least <= value < math.inf:
         raise DefinitionError(
-            f"{name} must be a {'' if isinstance(least, float) else 'whole '}number, {least} or more, not {value!r}."
+            f"{name} must be a {'' if isinstance(least, float) else 'whole '}number, {least} or more, not {value!r}.",
+            key=name,
         )
     return value
 

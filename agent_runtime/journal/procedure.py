@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
 from agent_runtime.checkpointers import owners
-from agent_runtime.checkpointers.calls import Cancelled, Entry
+from agent_runtime.checkpointers.calls import Entry
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.packer import storable
 from agent_runtime.engine import langgraph_hooks
@@ -72,8 +72,7 @@ class Procedure:
             # A recorded call keeps the arguments that it had, and that a person may have seen.
             accepted = (self._invocation if self._is_new else replace(self._invocation, args=self._entry.args)).accept()
         except ToolError as error:
-            refused = doubts.refused(replace(self._entry, invalid=isinstance(error, InvalidArguments)), str(error))
-            self._entry = self._journal.commit(refused, "tool_finished")
+            self._refuse(error)
             return
         self._update(args=accepted)
         if self._is_new and (self._entry.diverged or self._journal.unknown_like(self._entry)):
@@ -170,6 +169,8 @@ class Procedure:
             self._suspend(error)
         elif isinstance(error, OutcomeUnknown):
             self._update(note=str(error))
+        elif error is not None and self._entry.status != "running":  # Refused at its start: the role has changed.
+            self._refuse(error)
         elif error is not None:
             self._finish(status="failed", note=str(error))
             self.cause = error.__cause__
@@ -190,15 +191,15 @@ class Procedure:
             started_at=entry.started_at or time.time(),
             owners=(*(owner for owner in entry.owners if not owners.is_dead(owner)), owners.this_process()),
         )
-        try:
-            self._entry = self._journal.commit(running, "tool_started")
-        except Cancelled:
-            self._journal.control.stop("Cancelled.")
-            self._journal.control.check()
+        self._entry = self._journal.commit(running, "tool_started", self._check_start)
         self._inside = within(self._scope.place, entry.id, running.attempts)
         narrower_place.set(self._inside)
         self._asked = langgraph_hooks.bind_questions(self._answers(), self._subgraphs)
         return ServedCall(self._journal, running)
+
+    def _check_start(self) -> None:
+        self._journal.control.check()
+        self._invocation.check_access(self._journal.lease.role)
 
     def _pause(self, error: ToolError, seconds: float) -> None:
         # Committed, so that a crash between tries leaves no doubt.
@@ -227,6 +228,10 @@ class Procedure:
     def _complete(self, result: Any) -> None:
         # The caller gets the result as it is stored, so a live run and a resumed one see the same value.
         self._finish(status="completed", note=None, result=storable(result, results.stand_in, results.describe))
+
+    def _refuse(self, error: Exception) -> None:
+        entry = replace(self._entry, invalid=isinstance(error, InvalidArguments))
+        self._entry = self._journal.commit(doubts.refused(entry, str(error)), "tool_finished")
 
     def _finish(self, **changes: Any) -> None:
         self._entry = self._journal.commit(replace(self._entry, finished_at=time.time(), **changes), "tool_finished")

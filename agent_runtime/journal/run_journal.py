@@ -108,8 +108,13 @@ class RunJournal:
             tool, args, tool_call_id, is_expected=lambda: self._is_saved(scope, tool_call_id, args)
         )
 
-    def commit(self, entry: Entry, event: Literal["tool_started", "tool_finished"] | None = None) -> Entry:
-        calls.put(self.lease, entry, substitute=results.stand_in)
+    def commit(
+        self,
+        entry: Entry,
+        event: Literal["tool_started", "tool_finished"] | None = None,
+        check: Callable[[], None] | None = None,
+    ) -> Entry:
+        calls.put(self.lease, entry, substitute=results.stand_in, check=check)
         with self._lock:
             if self._guarded is not None:
                 self._guarded.pop(entry.id, None)

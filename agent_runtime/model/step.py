@@ -16,9 +16,10 @@ from agent_runtime.errors import Abandoned, Failure
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.model import openai_hooks, provider_errors, replies, trimming
-from agent_runtime.registry import bridge, roles, templates, wire
+from agent_runtime.registry import ToolRegistry, bridge, roles, templates, wire
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.structured import RegistryTool
+from agent_runtime.registry.toolkit import guidelines_for
 
 MAX_BAD_REPLIES = 3
 
@@ -35,7 +36,8 @@ class ModelSettings:
 class ModelCalls:
     """The model calls of one execution."""
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, registry: ToolRegistry) -> None:
+        self._registry = registry
         self._settings = settings
         self._steps = 0
         self._bad_replies = 0
@@ -81,13 +83,14 @@ class ModelCalls:
             if not isinstance(tool, RegistryTool)
             or (tool.name != hidden and roles.allows(journal.lease.role, tool.definition.role))
         ]
+        guidelines = guidelines_for(self._registry._usable(journal.lease.role))
         model = openai_hooks.tolerant(request.model)
         if model is request.model:
             tools = [wire.for_model(t.definition) if isinstance(t, RegistryTool) and not t.extras else t for t in tools]
         return request.override(
             model=model,
             tools=tools,
-            system_message=_filled(request.system_message, journal.variables),
+            system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.variables),
             messages=trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit),
         )
 
@@ -119,6 +122,14 @@ class ModelCalls:
                     failures.explain(error, provider_errors.in_words(error, tries, request.model))
                     raise  # As it is, for middleware that falls back or summarises on some kinds of error.
             journal.control.pause(pause)
+
+
+def _with_guidelines(prompt: SystemMessage | None, guidelines: str) -> SystemMessage | None:
+    if prompt is None or not guidelines:
+        return SystemMessage(guidelines) if guidelines else prompt
+    old = prompt.content
+    new = f"{old}\n\n{guidelines}" if isinstance(old, str) else [*old, {"type": "text", "text": guidelines}]
+    return prompt.model_copy(update={"content": new})
 
 
 def _filled(prompt: SystemMessage | None, variables: dict[str, Any]) -> SystemMessage | None:

@@ -36,7 +36,12 @@ def campaign(folder: Path, kills: int, races: int, others: int) -> Iterator[Row]
         if disk is None:
             yield "full disk", "both", "ours", None
             return
-        yield "full disk", "SQLite", "ours", trials.full_disks(lambda: str(disk / uuid.uuid4().hex), disk, folder, others)
+        yield (
+            "full disk",
+            "SQLite",
+            "ours",
+            trials.full_disks(lambda: str(disk / uuid.uuid4().hex), disk, folder, others),
+        )
         with Postgres(fsync=True, parent=disk) as small:
             yield "full disk", "Postgres", "ours", trials.full_disks(small.new_database, disk, folder, others, small)
 

@@ -108,7 +108,9 @@ def locks(db: str, folder: Path, count: int) -> Counter[str]:
     return _outages(db, folder, count, hold_the_write_lock)
 
 
-def full_disks(new_db: Callable[[], str], disk: Path, folder: Path, count: int, server: Postgres | None = None) -> Counter[str]:
+def full_disks(
+    new_db: Callable[[], str], disk: Path, folder: Path, count: int, server: Postgres | None = None
+) -> Counter[str]:
     def fill() -> None:
         with suppress(OSError), (disk / "filler").open("wb", buffering=0) as filler:
             os.posix_fallocate(filler.fileno(), 0, os.statvfs(disk).f_bavail * os.statvfs(disk).f_frsize)

@@ -1,0 +1,105 @@
+"""Reading YAML, JSON and TOML files as people save them."""
+
+import codecs
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from agent_runtime.registry.errors import DefinitionError
+
+MAX_FILE_BYTES = 10_000_000
+SUFFIXES = (".yaml", ".yml", ".json", ".toml")
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark it begins with.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class FileError(DefinitionError):
+    """An error that already names its file and line."""
+
+    def __init__(self, path: Path, line: int | None, problem: str) -> None:
+        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        super().__init__(f"{shown}{f', line {line}' if line else ''}: {problem}")
+
+
+def read_text(path: Path) -> str:
+    """The file's text, whatever its Unicode encoding and line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FileError(path, None, f"cannot be read: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(path, None, f"is larger than the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+    try:
+        text = data.decode(_encoding(data))
+    except (UnicodeDecodeError, LookupError) as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        # Which older encoding it is cannot be told, and a wrong guess would garble descriptions unseen.
+        raise FileError(path, line, "the text is not UTF-8 or UTF-16. Save the file as UTF-8.") from None
+    return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
+
+
+def parse(path: Path, text: str) -> list[Any]:
+    """The file's documents. Only YAML can have several, and an empty file has none."""
+    if not text.strip():
+        return []
+    suffix = path.suffix.lower()
+    try:
+        if suffix == ".json":
+            return [json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, path, text))]
+        if suffix == ".toml":
+            return [document] if (document := tomllib.loads(text)) else []
+        from agent_runtime.registry import yaml_files
+
+        return yaml_files.parse(text, lambda line, problem: FileError(path, line, problem))
+    except json.JSONDecodeError as error:
+        hint = " JSON allows no comments and no trailing commas." if re.match(r"[\]}/#]", text[error.pos :]) else ""
+        raise FileError(path, error.lineno, f"this is not valid JSON: {error.msg}.{hint}") from None
+    except tomllib.TOMLDecodeError as error:
+        problem, _, where = str(error).rpartition(" (at ")
+        line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n") + 1
+        raise FileError(path, line, f"this is not valid TOML: {problem}.") from None
+    except RecursionError:
+        raise FileError(path, None, "is nested too deeply.") from None
+    except DefinitionError:
+        raise
+    except ValueError as error:  # A number of thousands of digits.
+        raise FileError(path, None, f"cannot be read: {str(error).partition(':')[0]}.") from None
+
+
+def line_of(text: str, name: object, key: object = None) -> int:
+    """Where a tool, or one of its keys, stands. Found by search, since only one of the parsers keeps positions."""
+    start = 0
+    if isinstance(name, str):
+        word = re.escape(name)
+        patterns = (rf"name\W+{word}(?![\w.-])", rf"(?:def|class) {word}\b", rf"(?<![\w-]){word}[\"']?\s*[:=\]]")
+        start = next((found.start() for pattern in patterns if (found := re.search(pattern, text))), 0)
+    if isinstance(key, str) and (
+        found := re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[:=\]]").search(text, start)
+    ):
+        start = found.start()
+    return text.count("\n", 0, start) + 1
+
+
+def _encoding(data: bytes) -> str:
+    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
+        return marked
+    if b"\0" in data[:2]:  # UTF-16 with no mark.
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    declared = re.match(rb"(?:#.*\n)?#.*?coding[:=][ \t]*([-\w.]+)", data)
+    return declared[1].decode() if declared else "utf-8"
+
+
+def _object(pairs: list[tuple[str, Any]], path: Path, text: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise FileError(path, line_of(text, dict(pairs).get("name"), key), f"the key {key!r} is there twice.")
+    return found
