@@ -160,6 +160,9 @@ def _wraps_async_only(middleware: AgentMiddleware[Any, Any, Any]) -> bool:
 
 def _output(state: dict[str, Any]) -> Any:
     if state.get("structured_response") is not None:
-        return state["structured_response"]
+        # When middleware ends a turn early, the state still holds the response of the turn before.
+        gave = [replies.STRUCTURED in m.response_metadata for m in state["messages"] if isinstance(m, AIMessage)]
+        if not any(gave) or gave[-1]:
+            return state["structured_response"]
     last: BaseMessage = state["messages"][-1]
     return None if isinstance(last, HumanMessage) else str(last.text)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,7 +13,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool
 
 from agent_runtime.journal.run_journal import RunJournal, this_journal
-from agent_runtime.journal.scopes import narrower_place, within
+from agent_runtime.journal.scopes import narrower_place
 from agent_runtime.model.step import ModelCalls, ModelSettings
 from agent_runtime.registry import ToolRegistry, bridge, create_langgraph_tool
 from agent_runtime.registry.definition import wire_name
@@ -83,7 +84,9 @@ def _in_message(request: ToolCallRequest) -> Iterator[None]:
     message = next((m for m in reversed(request.state["messages"]) if isinstance(m, AIMessage)), None)
     ids = [call["id"] for call in message.tool_calls] if message else []
     if message and ids.count(request.runtime.tool_call_id) == 1:
-        place = within(place, f"{journal.lease.turn} {message.id} {ids.index(request.runtime.tool_call_id)}")
+        place = replace(
+            place, name=f"{journal.lease.turn} {message.id} {ids.index(request.runtime.tool_call_id)}", in_message=True
+        )
     token = narrower_place.set(place)
     try:
         yield

@@ -166,7 +166,12 @@ def as_run(database: Database, record: Record) -> Run:
 
 
 def as_call(entry: Entry, *, live: bool) -> Call:
-    shown = {"running": "running" if live else "in_doubt", "suspended": "waiting", "jumped": "completed"}
+    shown = {
+        "running": "running" if live else "in_doubt",
+        "suspended": "waiting",
+        "jumped": "completed",
+        "orphaned": "completed",
+    }
     return Call(
         id=entry.id,
         tool=entry.tool,

@@ -16,7 +16,19 @@ _KEY = ("thread", "scope", "id")
 _STATE = ("status", "attempts", "started_at", "finished_at")
 _PLAIN = ("scope", "id", "turn", "tool", *_STATE)
 _CHANGING = (*_STATE, "request", "result")
-_REQUEST = ("fingerprint", "args", "tool_call_id", "owners", "note", "invalid", "diverged", "guarded", "reopened")
+_REQUEST = (
+    "fingerprint",
+    "args",
+    "tool_call_id",
+    "owners",
+    "note",
+    "invalid",
+    "diverged",
+    "guarded",
+    "reopened",
+    "rounds",
+    "task",
+)
 
 _OF_THREAD = select(*(c for c in calls.c if c.name != "progress")).where(calls.c.thread == bindparam("thread"))
 _IN_SCOPE = _OF_THREAD.where(calls.c.scope == bindparam("scope")).order_by(calls.c.seq)
@@ -42,6 +54,8 @@ class Entry:
     diverged: bool = False  # It was made in place of a recorded call, when its node ran again.
     guarded: bool = False  # Its outcome is unknown, and a repeat of it must wait for a person.
     reopened: bool = False  # Its error ended the node that called it, so it may be tried again.
+    rounds: int = 0  # How often its unknown outcome has ended the node that called it.
+    task: str = ""  # The end of the id of the root graph's task that it was made under.
 
 
 def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any], check: Callable[[], None] | None) -> None:
@@ -60,8 +74,8 @@ def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any], check: 
     lease.write(pack, insert, substitute=substitute)
 
 
-def in_scope(lease: Lease, scope: bytes) -> list[Entry]:
-    return _read(lease.database, lease.key, _IN_SCOPE, scope=scope)
+def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:
+    return _read(lease.database, lease.key, _IN_SCOPE, lenient=lenient, scope=scope)
 
 
 def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
@@ -95,8 +109,8 @@ def _row(lease: Lease, entry: Entry) -> ColumnElement[bool]:
     return (calls.c.thread == lease.key) & (calls.c.scope == entry.scope) & (calls.c.id == entry.id)
 
 
-def _read(database: Database, thread: int, query: Executable, **where: Any) -> list[Entry]:
-    unpacker = Unpacker(lenient=True)
+def _read(database: Database, thread: int, query: Executable, *, lenient: bool = True, **where: Any) -> list[Entry]:
+    unpacker = Unpacker(lenient=lenient)
 
     def fetch(connection: Connection) -> Any:
         rows = connection.execute(query, {"thread": thread, **where}).all()

@@ -37,7 +37,7 @@ class Request:
     default_role: str
     id: str | None
     fingerprint: str
-    insists: bool = False  # As a repeat, it carries on whatever `resume` would, even a run that was stopped.
+    parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
 
 
 def begin_turn(claim: Claim, request: Request) -> Lease | None:
@@ -49,7 +49,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
     def work(connection: Connection, token: str) -> Lease | None:
         key = threads.hold(connection, database, claim.thread_id, alone=True)
         run = _locked(connection, key)
-        fresh = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
+        fresh = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0, "parent": request.parent}
         variables = packed_variables
         if run is None:
             values = {"thread": key, "name": claim.name, "role": request.role or request.default_role, "turn": 1}
@@ -61,7 +61,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
             _check_name(claim, run)
             status = _status(run)
             if (turn := _earlier_turn(connection, key, request)) is not None:
-                goes_on = turn == run.turn and (request.insists or status in ("crashed", "failed", "queued"))
+                goes_on = turn == run.turn and (request.parent is not None or status in ("crashed", "failed", "queued"))
                 return _carry_on(connection, claim, run, token) if goes_on else None
             if status in _WHAT_TO_DO:
                 raise _busy(claim.thread_id, status)
@@ -95,7 +95,7 @@ def resume(claim: Claim, *, only_crashed: bool = False) -> Lease | None:
 def cancel(database: Database, thread_id: str) -> None:
     """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
 
-    def work(connection: Connection) -> None:
+    def work(connection: Connection, thread_id: str) -> None:
         run = _existing(connection, database, thread_id)
         if _status(run) == "running":
             _update(connection, run.thread, cancelled=True)
@@ -103,9 +103,14 @@ def cancel(database: Database, thread_id: str) -> None:
             gates.reopen(connection, database, run.thread, ())
             # The token goes too, so a frozen owner that wakes can write nothing.
             _update(connection, run.thread, status="stopped", reason=dump("Cancelled."), token="", updated_at=Now())
+            waiting = select(runs.c.thread).where(runs.c.status == "waiting", runs.c.parent == thread_id)
+            for child in connection.scalars(
+                select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
+            ).all():
+                work(connection, child)
 
     _require_database(database, thread_id)
-    database.write(work)
+    database.write(lambda connection: work(connection, thread_id))
 
 
 def set_role(database: Database, thread_id: str, role: str) -> None:

@@ -4,6 +4,7 @@ Allowed are pydantic models, dataclasses, enums and named tuples that the progra
 to LangChain or LangGraph. Stored data can therefore import no other module and call no function of its choosing.
 """
 
+import copy
 import dataclasses
 import sys
 import weakref
@@ -90,6 +91,13 @@ def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
             fields[field.name] = field.default_factory()
         elif field.name not in fields and field.default is not dataclasses.MISSING:
             fields[field.name] = field.default
+    if hasattr(cls, "__post_init__") and cls.__post_init__.__code__.co_argcount == 1:
+        # It may set attributes that are not fields. What it does to the fields it has done before, so that is undone.
+        _set(instance, {name: copy.copy(value) for name, value in fields.items()}).__post_init__()
+    return _set(instance, fields)
+
+
+def _set(instance: Any, fields: dict[str, Any]) -> Any:
     for name, value in fields.items():
         object.__setattr__(instance, name, value)
     return instance

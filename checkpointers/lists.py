@@ -2,8 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from agent_runtime.checkpointers.pieces import DIGEST_BYTES, Piece, Step
 
@@ -22,37 +21,37 @@ class StoredList:
     elements: list[bytes]
     size: int  # The cost of reading the elements alone...
     chain: int  # ...and of reading them through the chain of differences.
-    copies: list[Any] = field(default_factory=list)  # Private copies of the elements: see snapshots.py.
+    copy: memoryview | None = None  # See snapshots.py.
     hasher: "hashlib.blake2b | None" = None
 
 
 Difference = tuple[StoredList, list[Step], StoredList | None]  # The list as stored, its steps, and their base.
 
 
-def extend(base: StoredList, added: list[bytes], copies: list[Any]) -> Difference:
+def extend(base: StoredList, added: list[bytes], copy: memoryview | None) -> Difference:
     """The usual case: elements were only added at the end."""
     if not added:
         return base, [], base
     hasher = _hasher(added, base.hasher or _hasher(base.elements))
     steps: list[Step] = [[0, len(base.elements)], *added]
     size, chain = base.size + _cost(added), base.chain + _cost(steps)
-    return StoredList(hasher.digest(), base.elements + added, size, chain, base.copies + copies, hasher), steps, base
+    return StoredList(hasher.digest(), base.elements + added, size, chain, copy, hasher), steps, base
 
 
-def differ(elements: list[bytes], copies: list[Any], bases: Sequence[StoredList]) -> Difference:
+def differ(elements: list[bytes], copy: memoryview | None, bases: Sequence[StoredList]) -> Difference:
     """The difference from the base that makes it shortest, if any helps."""
     hasher, size = _hasher(elements), _cost(elements)
     best: list[Step] = list(elements)
     chosen = None
     for base in bases:
         if base.digest == hasher.digest():
-            return StoredList(base.digest, elements, size, base.chain, copies, hasher), [], base
+            return StoredList(base.digest, elements, size, base.chain, copy, hasher), [], base
         steps = _steps(base.elements, elements)
         # A chain that has grown far beyond the list starts afresh, so reading stays in proportion to the list.
         if _cost(steps) < _cost(best) and base.chain + _cost(steps) <= 3 * size + _SPARE_COST:
             best, chosen = steps, base
     chain = _cost(best) + (chosen.chain if chosen else 0)
-    return StoredList(hasher.digest(), elements, size, chain, copies, hasher), best, chosen
+    return StoredList(hasher.digest(), elements, size, chain, copy, hasher), best, chosen
 
 
 def assemble(digest: bytes, pieces: Mapping[bytes, Piece]) -> StoredList:

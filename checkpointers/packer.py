@@ -150,16 +150,15 @@ class Packer:
 
     def _list(self, tag: Tag, items: list[Any], path: Path, depth: int) -> ormsgpack.Ext:
         bases = self._bases(path)
-        live = snapshots.views(items) if bases else []
+        # Copied before it is encoded: if another thread edits an element meanwhile, the next write still notices.
+        copy = snapshots.take(items)
         grown = max(
-            (base for base in bases if snapshots.lead(base.copies, live)), key=lambda base: base.size, default=None
+            (base for base in bases if snapshots.leads(base.copy, copy)), key=lambda base: base.size, default=None
         )
         start = len(grown.elements) if grown else 0
-        # Copied before it is encoded: if another thread edits an element meanwhile, the next write still notices.
-        copies = [snapshots.copy(item) for item in items[start:]]
         encoded = [self._element(tag, items[at], path, at, depth + 1) for at in range(start, len(items))]
         elements = [element for element, _ in encoded]
-        stored, steps, base = lists.extend(grown, elements, copies) if grown else lists.differ(elements, copies, bases)
+        stored, steps, base = lists.extend(grown, elements, copy) if grown else lists.differ(elements, copy, bases)
         if base is None or base.digest != stored.digest:
             written = {step for step in steps if isinstance(step, bytes)}
             refs = list(dict.fromkeys(ref for element, refs in encoded if element in written for ref in refs))

@@ -35,6 +35,7 @@ class Record:
     thread_id: str
     name: str
     status: str
+    parent: str | None
     role: str
     turn: int
     applied_turn: int
@@ -123,6 +124,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]]) -> list[Record]
             thread_id=run.thread_id,
             name=run.name,
             status="crashed" if run.status == "running" and (run.token, run.updated_at) in crashed else run.status,
+            parent=run.parent,
             role=run.role,
             turn=run.turn,
             applied_turn=run.applied_turn,

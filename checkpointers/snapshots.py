@@ -1,79 +1,56 @@
-"""Private copies of a list's elements, to tell cheaply which are unchanged since the list was stored.
+"""A private copy of a list's elements, to tell cheaply whether they are unchanged since the list was stored.
 
-Identity will not do, since a message can be edited in place. Copies share their strings with the original, so they
-take little memory, and most of a comparison runs in C.
+Identity will not do, since a message can be edited in place, and nor will `==`, to which 1 is True. The copy is bytes,
+made in one pass that runs mostly in C. It is never stored or read back, only compared.
 """
 
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+import ormsgpack
+
 from agent_runtime.checkpointers import classes
 
-_IMMUTABLE = (str, bytes, type(None))
+_EXACT = (
+    ormsgpack.OPT_NON_STR_KEYS
+    | ormsgpack.OPT_PASSTHROUGH_BIG_INT
+    | ormsgpack.OPT_PASSTHROUGH_DATACLASS
+    | ormsgpack.OPT_PASSTHROUGH_DATETIME
+    | ormsgpack.OPT_PASSTHROUGH_ENUM
+    | ormsgpack.OPT_PASSTHROUGH_SUBCLASS
+    | ormsgpack.OPT_PASSTHROUGH_TUPLE
+    | ormsgpack.OPT_PASSTHROUGH_UUID
+)
+_WHOLE_IN_REPR = ("datetime", "decimal", "pathlib", "uuid")
 _is_message: Callable[[type], bool] = lru_cache(maxsize=256)(classes.is_message)
 
 
-class _Number:
-    """Tells 1 from 1.0 and True, and 0.0 from -0.0, which `==` does not."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, value: float) -> None:
-        self.value = value
-
-    def __eq__(self, other: object) -> bool:
-        return other is self.value or (type(other) is type(self.value) and repr(other) == repr(self.value))
-
-
-class _Object:
-    __slots__ = ("cls", "fields")
-
-    def __init__(self, value: object) -> None:
-        self.cls = type(value)
-        self.fields = _copy(classes.fields_of(value))
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is self.cls and bool(self.fields == classes.fields_of(other))
-
-
-class _Unknown:
-    """Equal to nothing, so the element that holds it is encoded again and compared as bytes."""
-
-    def __eq__(self, other: object) -> bool:
-        return False
-
-
-def views(elements: list[Any]) -> list[Any]:
-    """The live elements, in the form that their copies have."""
-    return [(type(e), e.__dict__, e.__pydantic_extra__) if _is_message(type(e)) else e for e in elements]
-
-
-def copy(element: Any) -> Any:
+def take(elements: list[Any]) -> memoryview | None:
+    """None if some element cannot be copied like this. Such a list is encoded whole and compared that way."""
+    views = [[id(type(e)), e.__dict__, e.__pydantic_extra__] if _is_message(type(e)) else e for e in elements]
     try:
-        if _is_message(type(element)):
-            return type(element), _copy(element.__dict__), _copy(element.__pydantic_extra__)
-        return _copy(element)
-    except RecursionError:  # The packer refuses it next, and says why.
-        return _Unknown()
+        packed = ormsgpack.packb(views, default=_view, option=_EXACT)
+    except TypeError:
+        return None
+    # Without the array's header, the copy of a list that has only grown starts with the copy from before.
+    return memoryview(packed)[1 if len(views) < 16 else 3 if len(views) < 2**16 else 5 :]
 
 
-def lead(copies: list[Any], live: list[Any]) -> bool:
-    """Whether the live list starts with just the elements that were copied."""
-    try:
-        return 0 < len(copies) <= len(live) and copies == live[: len(copies)]
-    except (ValueError, TypeError):  # An array does not compare to a single truth value.
+def leads(earlier: memoryview | None, live: memoryview | None) -> bool:
+    if earlier is None or live is None:
         return False
+    whole = live.obj
+    assert isinstance(whole, bytes)
+    return whole.startswith(earlier, len(whole) - len(live))
 
 
-def _copy(value: Any) -> Any:
+def _view(value: Any) -> Any:
     cls = type(value)
-    if cls in _IMMUTABLE:
-        return value
-    if cls is dict:
-        return {key: _copy(item) for key, item in value.items()}
-    if cls in (list, tuple):
-        return cls(map(_copy, value))
-    if cls in (int, float, bool):
-        return _Number(value)
-    return _Object(value) if classes.is_allowed(cls) else _Unknown()
+    if classes.is_allowed(cls):
+        return [id(cls), classes.fields_of(value)]
+    if cls in (tuple, set, frozenset):
+        return [id(cls), list(value)]
+    if cls is int or cls.__module__.partition(".")[0] in _WHOLE_IN_REPR:
+        return [id(cls), repr(value)]
+    raise TypeError

@@ -138,6 +138,7 @@ runs = Table(
     Column("thread", Serial, primary_key=True, autoincrement=False),
     Column("name", AnyText, nullable=False),
     Column("status", Text, nullable=False),
+    Column("parent", AnyText),  # The thread of the run that started it from a handler or a node.
     Column("role", Text, nullable=False),
     Column("turn", Integer, nullable=False),
     Column("applied_turn", Integer, nullable=False),  # The last turn whose input has reached a checkpoint.

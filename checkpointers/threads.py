@@ -83,10 +83,8 @@ class Thread:
                 self.key = key
             for path, stored in lists:
                 earlier = self._lists.pop(path, None)
-                # The earlier one may have its copies, which a list just read from the database has not.
-                self._lists[path] = (
-                    earlier if earlier and earlier.digest == stored.digest and earlier.copies else stored
-                )
+                # The earlier one may have its copy, which a list just read from the database has not.
+                self._lists[path] = earlier if earlier and earlier.digest == stored.digest and earlier.copy else stored
             if len(self._lists) > _MAX_LISTS:
                 for path in sorted(self._lists, key=len, reverse=True)[: len(self._lists) - _MAX_LISTS]:
                     del self._lists[path]  # The deepest go first, and of those the oldest.

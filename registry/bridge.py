@@ -70,8 +70,9 @@ async def from_async(function: Callable[[asyncio.AbstractEventLoop, Future[None]
     loop, cancelled = asyncio.get_running_loop(), Future[None]()
     try:
         return await asyncio.wrap_future(in_thread(lambda: function(loop, cancelled)))
-    finally:
+    except asyncio.CancelledError:
         signal(cancelled)
+        raise
 
 
 def signal(future: Future[None]) -> None:

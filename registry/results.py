@@ -25,6 +25,10 @@ def is_content_blocks(result: Any) -> bool:
     return isinstance(result, list) and bool(result) and all(map(_is_block, result))
 
 
+def text_of_blocks(blocks: list[dict[str, Any]]) -> str:
+    return "\n".join(block["text"] for block in blocks if block["type"] == "text")
+
+
 def stand_in(value: Any) -> Any:
     """Plain data for a value that has no stored form."""
     if isinstance(value, Mapping):

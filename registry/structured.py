@@ -96,13 +96,21 @@ def _reply(execute: Callable[[], Any], name: str, tool_call_id: str) -> Any:
             excerpt(results.as_text(f"Error: {error}")), tool_call_id=tool_call_id, name=name, status="error"
         )
     if isinstance(result, ToolMessage):
-        content = excerpt(result.content) if isinstance(result.content, str) else result.content
+        content = _shortened(result.content, excerpt)
         return result.model_copy(update={"content": content, "tool_call_id": tool_call_id, "name": name})
     if isinstance(result, ToolOutputMixin) or (
         isinstance(result, list) and result and all(isinstance(part, ToolOutputMixin) for part in result)
     ):
         return result
     if results.is_content_blocks(result):
-        blocks = [block | {"text": excerpt(block["text"])} if block["type"] == "text" else block for block in result]
-        return ToolMessage(blocks, tool_call_id=tool_call_id, name=name)
+        return ToolMessage(_shortened(result, excerpt), tool_call_id=tool_call_id, name=name)
     return ToolMessage(excerpt(results.as_text(result)), tool_call_id=tool_call_id, name=name)
+
+
+def _shortened(content: Any, excerpt: Callable[[str], str]) -> Any:
+    if not results.is_content_blocks(content):
+        return excerpt(content) if isinstance(content, str) else content
+    whole = results.text_of_blocks(content)
+    if (shown := excerpt(whole)) == whole:
+        return content
+    return [{"type": "text", "text": shown}, *(block for block in content if block["type"] != "text")]

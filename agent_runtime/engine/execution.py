@@ -18,7 +18,7 @@ from agent_runtime.checkpointers import records
 from agent_runtime.checkpointers.claims import Claim
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
 from agent_runtime.checkpointers.lease import Lease
-from agent_runtime.engine import failures
+from agent_runtime.engine import failures, langgraph_hooks
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.observer import Observer, StreamingObserver, fragments
 from agent_runtime.engine.passes import Passes
@@ -92,6 +92,7 @@ class Execution:
         for variable in (var_child_runnable_config, active_call, narrower_place, fragments):
             variable.set(None)
         active_journal.set(journal)
+        langgraph_hooks.on_retry.set(journal.retry_task)
         passes = Passes(program, journal, saver, self._observer(lease, emit), loop)
         ended = passes.first(turns)
         while waits := passes.waits(ended):

@@ -1,16 +1,21 @@
 """All that the runtime takes from LangGraph's private side. tests/runtime/test_private_hooks.py pins each piece."""
 
 import itertools
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
+from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.pregel import _retry
 from langgraph.pregel._loop import PregelLoop
 from langgraph.runtime import ExecutionInfo
 
 CHECKPOINTER = "__pregel_checkpointer"
 DURABILITY = "__pregel_durability"
+RESUMING = "__pregel_resuming"
 RUNTIME = "__pregel_runtime"
 SCRATCHPAD = "__pregel_scratchpad"
 SEND = "__pregel_send"
@@ -32,6 +37,30 @@ if not hasattr(PregelLoop, "_put_checkpoint_fut"):
     PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
 
 
+# Called, inside a run, with a task's config and its error just before a RetryPolicy runs the task again.
+on_retry: ContextVar[Callable[[dict[str, Any], BaseException | None], None] | None] = ContextVar(
+    "agent_runtime_on_retry", default=None
+)
+_prepare_retry = _retry._reset_interrupt_counter
+
+
+def _prepare_retry_in_a_run(config: RunnableConfig) -> RunnableConfig:
+    """LangGraph numbers a retried node's subgraphs and tasks on from the failed try, so they would start afresh and
+    pay again. Inside a run they get the numbers that they had, and so carry on as they would after a crash."""
+    config = _prepare_retry(config)
+    where = config["configurable"]
+    if (notify := on_retry.get()) is None or SCRATCHPAD not in where:
+        return config
+    notify(where, sys.exception())
+    for counter in (where[SCRATCHPAD].subgraph_counter, where[SCRATCHPAD].call_counter):
+        if hasattr(counter, "_counter"):  # Reset in place: tasks are numbered through the node's first config.
+            counter._counter = None
+    return config
+
+
+_retry._reset_interrupt_counter = _prepare_retry_in_a_run
+
+
 def running_task(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:
     """The task of this context, if it belongs to this saver's run.
 
@@ -43,7 +72,11 @@ def running_task(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:
     return where[RUNTIME].execution_info, where["checkpoint_map"]
 
 
-def bind_questions(answers: Sequence[Any], subgraphs: Callable[[], int]) -> Callable[[], bool]:
+def task_namespace() -> str:
+    return str((var_child_runnable_config.get() or {}).get("configurable", {}).get("checkpoint_ns", ""))
+
+
+def bind_questions(answers: Sequence[Any], first_subgraph: int, *, is_retry: bool) -> Callable[[], bool]:
     """Give `interrupt()` in this context its own answers. Returns a test of whether it asked for one more.
 
     LangGraph numbers the questions and subgraphs of a whole task. Calls that share a task, run in parallel or are
@@ -57,7 +90,7 @@ def bind_questions(answers: Sequence[Any], subgraphs: Callable[[], int]) -> Call
     own = replace(
         where[SCRATCHPAD],
         interrupt_counter=asked.__next__,
-        subgraph_counter=subgraphs,
+        subgraph_counter=itertools.count(first_subgraph).__next__,
         resume=list(answers),
         get_null_resume=lambda consume=False: None,
     )
@@ -65,5 +98,6 @@ def bind_questions(answers: Sequence[Any], subgraphs: Callable[[], int]) -> Call
     def send(writes: Sequence[tuple[str, Any]]) -> None:
         where[SEND]([write for write in writes if write[0] != RESUME])
 
-    var_child_runnable_config.set({**config, "configurable": {**where, SCRATCHPAD: own, SEND: send}})
+    resuming = {RESUMING: True} if is_retry else {}  # Its subgraphs carry on from their checkpoints.
+    var_child_runnable_config.set({**config, "configurable": {**where, SCRATCHPAD: own, SEND: send, **resuming}})
     return lambda: next(asked) > len(answers)

@@ -8,10 +8,12 @@ from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
+from langgraph.constants import END
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command, Interrupt
 
 from agent_runtime.checkpointers import checkpoints, gates
+from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.lease import Turn
 from agent_runtime.engine.langgraph_hooks import INTERRUPT
@@ -106,19 +108,29 @@ class Passes:
         head = checkpoints.header(self._lease.database, self._lease.thread_id, "") if turn.number > 1 else None
         if head and head.metadata.get("source") == "input" and "__start__" in self._graph.nodes:
             self._take_in(None)
+        missing = self._close_step() if head else []
         self._saver.turn = turn.number
         opening = turn.input
-        if head and isinstance(opening, dict) and "messages" in opening and (missing := self._missing_results()):
+        if missing and isinstance(opening, dict) and "messages" in opening:
             new = opening["messages"]
             return {**opening, "messages": [*missing, *(new if isinstance(new, list) else [new])]}
         return opening
 
-    def _missing_results(self) -> list[Any]:
-        live = self._graph.get_state(self._thread)
-        if not live.tasks:
-            return settling.missing_results(self._journal, _messages(live.values), [])
-        saved = self._graph.get_state(live.config)
-        return settling.missing_results(self._journal, _messages(saved.values), _messages(live.values))
+    def _close_step(self) -> list[Any]:
+        """New input drops the step that was under way. Keep what it finished, and return the results still owed."""
+        try:
+            state, can_keep = self._graph.get_state(self._thread), "__start__" in self._graph.nodes
+        except (StorageError, GraphBubbleUp):
+            raise
+        except Exception:  # A reducer refuses one of those writes, which is why the step never ended.
+            head = {"thread_id": self._lease.thread_id, "checkpoint_id": self._saver.heads[""]}
+            state, can_keep = self._graph.get_state({"configurable": head}), False
+        dropped = [task.id for task in state.tasks if not can_keep or task.result is None]
+        messages = state.values.get("messages") if isinstance(state.values, dict) else None
+        missing = settling.missing_results(self._journal, messages if isinstance(messages, list) else [], dropped)
+        if len(dropped) < len(state.tasks):
+            self._graph.update_state(self._thread, None, as_node=END)  # Applies the writes of the finished tasks.
+        return missing
 
     def _pass(self, graph_input: Any, **options: Any) -> Pass:
         control = self._journal.control
@@ -144,8 +156,3 @@ class Passes:
         finally:
             control.wait_for_calls()
         return ended
-
-
-def _messages(state: Any) -> list[Any]:
-    found = state.get("messages") if isinstance(state, dict) else None
-    return found if isinstance(found, list) else []

@@ -53,7 +53,7 @@ class RunSaver(Checkpointer):
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        if any(task_id in task_ns for task_ns, _, _ in self._held):
+        if any(task_id in task_ns or not task_ns for task_ns, _, _ in self._held):  # An unknown task may be any.
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
         writes = [
             (channel, failures.without_secrets(repr(value), self._model) if isinstance(value, BaseException) else value)

@@ -191,7 +191,7 @@ class Runner(ABC):
             default_role=self._role,
             id=None if request_id is None else str(request_id),
             fingerprint=fingerprint,
-            insists=nesting is not None,
+            parent=nesting.parent_thread if nesting else None,
         )
 
         def take_lease(control: Control) -> Lease | None:
@@ -206,7 +206,9 @@ class Runner(ABC):
     def _crashed(self) -> list[_Start]:
         starts = []
         found = records.newest_first(self._database, status="crashed", name=self.name, before=None, page=None)
-        for record in reversed(list(found)):
+        for record in reversed(
+            [record for record in found if record.parent is None]
+        ):  # The rest are their parents' work.
             try:
                 lacks = self._lacks(as_run(self._database, record))
             except StorageError as error:

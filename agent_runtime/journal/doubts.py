@@ -13,12 +13,12 @@ from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import bridge
 from agent_runtime.registry.context import active_call, active_journal
 from agent_runtime.registry.invocation import Invocation
+from agent_runtime.registry.results import as_text
 
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal
 
 INTERRUPTED = "The call was running when its process ended, and no result was saved."
-REPEATED = "It repeats an earlier call, with the same arguments, whose outcome is unknown."
 DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
 
 _log = logging.getLogger("agent_runtime")
@@ -63,6 +63,14 @@ def refused(entry: Entry, why: str, *, status: str = "failed") -> Entry:
     if entry.attempts and not (entry.status == "suspended" and entry.note):
         return replace(entry, status="unknown", note=unknown(why), guarded=True, finished_at=time.time())
     return replace(entry, status=status, note=why, finished_at=time.time())
+
+
+def repeated(earlier: Entry) -> str:
+    if earlier.status == "unknown":
+        return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
+    return (
+        f"It repeats a call that finished in a step that was cut short. That call gave: {as_text(earlier.result)[:300]}"
+    )
 
 
 def unknown(why: str) -> str:

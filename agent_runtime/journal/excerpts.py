@@ -35,5 +35,5 @@ def whole_text(result: Any, error: str | None) -> str:
         return results.as_text(f"Error: {error}")
     content: Any = result.content if isinstance(result, ToolMessage) else result
     if results.is_content_blocks(content):
-        content = "\n".join(block["text"] for block in content if block["type"] == "text")
+        content = results.text_of_blocks(content)
     return results.as_text(content)

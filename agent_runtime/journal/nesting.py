@@ -24,6 +24,7 @@ from agent_runtime.run import Run
 class Nesting:
     def __init__(self, parent: RunJournal, name: str, fingerprint: str, preview: str) -> None:
         self._parent = parent
+        self.parent_thread = parent.lease.thread_id
         call = active_call.get()
         with parent.control.fatal_errors():
             self._scope, entry = parent.claim(f"run {name}", fingerprint, None)

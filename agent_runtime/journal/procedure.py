@@ -5,7 +5,6 @@
 It starts from whatever the journal holds for the call, so after a crash it picks up where the call was left.
 """
 
-import itertools
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +19,7 @@ from agent_runtime.checkpointers.packer import storable
 from agent_runtime.engine import langgraph_hooks
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts
-from agent_runtime.journal.scopes import Place, Scope, digest, narrower_place, within
+from agent_runtime.journal.scopes import Scope, digest, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import results
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
@@ -29,12 +28,12 @@ from agent_runtime.registry.invocation import Invocation, StillRunning
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal
 
-FINISHED = ("completed", "jumped", "failed", "rejected", "unknown", "not_run")
+FINISHED = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown", "not_run")
 _TRIES_IN_DOUBT = 3  # How often a call whose outcome stays unknown is run without asking anyone.
 
 
 def gate_id(entry: Entry, kind: str, number: int) -> str:
-    return digest(entry.id, kind, number).hex()[:16]
+    return digest(entry.id, kind, number, entry.rounds if kind == "in_doubt" else 0).hex()[:16]
 
 
 class Procedure:
@@ -47,9 +46,8 @@ class Procedure:
         self._definition = invocation.definition
         self._is_new = entry.status == "new"
         self._tries = 0
-        self._subgraphs = itertools.count(int(entry.id[:8], 16) + 1).__next__
         self._asked: Callable[[], bool] = lambda: False
-        self._inside: Place | None = None
+        self._inside = replace(scope.place, name=entry.id, handlers=(*scope.place.handlers, entry.id), in_message=False)
 
     def run(self) -> Entry:
         """The call's entry once it is finished. Raises LangGraph's signal if it is held up first."""
@@ -75,8 +73,12 @@ class Procedure:
             self._refuse(error)
             return
         self._update(args=accepted)
-        if self._is_new and (self._entry.diverged or self._journal.unknown_like(self._entry)):
-            self._commit(status="in_doubt", note=doubts.DIVERGED if self._entry.diverged else doubts.REPEATED)
+        if self._is_new and self._entry.diverged:
+            self._commit(status="in_doubt", note=doubts.DIVERGED)
+        elif (
+            self._is_new and self._definition.on_crash == "ask" and (earlier := self._journal.unknown_like(self._entry))
+        ):
+            self._commit(status="in_doubt", note=doubts.repeated(earlier[-1]))
 
     def _weigh_doubt(self) -> None:
         """An attempt began, and nobody saw how it ended."""
@@ -102,7 +104,7 @@ class Procedure:
             self._journal.wait_at(self._scope, [gate])
         if verdict.action == "reject":
             note = doubts.unknown(" ".join(filter(None, [entry.note, verdict.value])))
-            self._finish(status="unknown", note=note, guarded=self._definition.on_crash == "ask")
+            self._finish(status="unknown", note=note, guarded=True)
             return
         for earlier in self._journal.unknown_like(entry):  # A person has looked into it now.
             self._journal.commit(replace(earlier, guarded=False))
@@ -161,7 +163,7 @@ class Procedure:
         if self._entry.status == "running" and not isinstance(error, StillRunning):
             self._update(owners=self._entry.owners[:-1])
         # A handler may have caught the signal that held up a call of its own. It has not really finished.
-        inner = self._journal.scopes.find(self._inside) if self._inside else None
+        inner = self._journal.scopes.find(key_of(self._inside))
         error = inner.signal if inner and inner.signal and not isinstance(error, StillRunning) else error
         if isinstance(error, ParentCommand):
             self._finish(status="jumped", result=error.args[0])
@@ -192,9 +194,11 @@ class Procedure:
             owners=(*(owner for owner in entry.owners if not owners.is_dead(owner)), owners.this_process()),
         )
         self._entry = self._journal.commit(running, "tool_started", self._check_start)
-        self._inside = within(self._scope.place, entry.id, running.attempts)
+        self._journal.scopes.retry_handler(entry.id)
         narrower_place.set(self._inside)
-        self._asked = langgraph_hooks.bind_questions(self._answers(), self._subgraphs)
+        self._asked = langgraph_hooks.bind_questions(
+            self._answers(), int(entry.id[:8], 16) + 1, is_retry=entry.attempts > 0
+        )
         return ServedCall(self._journal, running)
 
     def _check_start(self) -> None:
@@ -202,6 +206,7 @@ class Procedure:
         self._invocation.check_access(self._journal.lease.role)
 
     def _pause(self, error: ToolError, seconds: float) -> None:
+        self._journal.reopen_cause_of(error)
         # Committed, so that a crash between tries leaves no doubt.
         self._commit(status="suspended", note=str(error), owners=self._entry.owners[:-1])
         self._journal.control.pause(seconds)

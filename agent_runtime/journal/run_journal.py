@@ -65,15 +65,18 @@ class RunJournal:
         tool = invocation.definition.name
         with self.control.call_in_flight(), self.control.fatal_errors():
             scope, entry = self.claim(tool, as_data(tool, invocation.args), invocation.tool_call_id)
-            procedure = Procedure(self, scope, entry, invocation)
-            entry = scope.last = procedure.run()
+            for cancelled in invocation.cancelled:
+                cancelled.add_done_callback(lambda _, call_id=entry.id: scope.unmeet(call_id))  # type: ignore[misc]
+            with scope.serving(entry.id):
+                procedure = Procedure(self, scope, scope.entries[entry.id], invocation)
+                entry = procedure.run()
         return self.replay(entry, procedure.cause)
 
     def execute_missing(self, shown_name: str, args: Any, tool_call_id: str | None, why: str) -> Any:
         """Answer a call to a tool that does not exist, or no longer does: what it did before still stands."""
         with self.control.fatal_errors():
-            scope, _ = self.scopes.current()
-            recorded = [entry for entry in calls.in_scope(self.lease, scope.key) if wire_name(entry.tool) == shown_name]
+            in_scope = calls.in_scope(self.lease, self.scopes.current().key, lenient=True)
+            recorded = [entry for entry in in_scope if wire_name(entry.tool) == shown_name]
             entry = recorded[-1] if recorded else self.claim(shown_name, args, tool_call_id)[1]
             if entry.status not in FINISHED:
                 entry = self.commit(doubts.refused(entry, why), "tool_finished")
@@ -82,7 +85,7 @@ class RunJournal:
     def replay(self, entry: Entry, cause: BaseException | None = None) -> Any:
         """What a finished call gives its caller, the first time and every time after."""
         _last_call.set(entry.id)
-        if entry.status == "completed":
+        if entry.status in ("completed", "orphaned"):
             return entry.result
         if entry.status == "jumped":
             raise ParentCommand(entry.result)
@@ -99,9 +102,7 @@ class RunJournal:
         return excerpts.page(text, 0, self.program.max_result_chars, _last_call.get() if self.model else None)
 
     def claim(self, tool: str, args: Any, tool_call_id: str | None) -> tuple[Scope, Entry]:
-        scope, earlier = self.scopes.current()
-        if earlier is not None and earlier.last is not None:  # The node raised, and its retry policy runs it again.
-            self._reopen(earlier.last)
+        scope = self.scopes.current()
         if self.control.abandoned.done():
             raise Abandoned
         return scope, scope.claim(
@@ -115,6 +116,8 @@ class RunJournal:
         check: Callable[[], None] | None = None,
     ) -> Entry:
         calls.put(self.lease, entry, substitute=results.stand_in, check=check)
+        if scope := self.scopes.find(entry.scope):
+            scope.entries[entry.id] = entry
         with self._lock:
             if self._guarded is not None:
                 self._guarded.pop(entry.id, None)
@@ -148,14 +151,19 @@ class RunJournal:
             return room
 
     def unknown_like(self, entry: Entry) -> list[Entry]:
-        """Earlier calls with this tool and these arguments, whose outcome nobody knows."""
+        """Earlier calls with this tool and these arguments, whose outcome nobody knows or the thread never heard."""
         with self._lock:
             if self._guarded is None:
-                unknown = calls.of_thread(self.lease.database, self.lease.key, status="unknown")
+                unknown = calls.of_thread(self.lease.database, self.lease.key, status=("unknown", "orphaned"))
                 self._guarded = {earlier.id: earlier for earlier in unknown if earlier.guarded}
             return [
                 e for e in self._guarded.values() if (e.tool, e.args) == (entry.tool, entry.args) and e.id != entry.id
             ]
+
+    def retry_task(self, where: dict[str, Any], error: BaseException | None) -> None:
+        with self.control.fatal_errors():
+            self.reopen_cause_of(error)
+        self.scopes.retry_task(where["checkpoint_ns"], is_ours=where.get("thread_id") == self.lease.thread_id)
 
     def begin_pass(self) -> None:
         self.raised = {}
@@ -163,7 +171,7 @@ class RunJournal:
         self._saver.begin_pass()
 
     def reopen_cause_of(self, failure: BaseException | None) -> None:
-        """A call whose error ended the run is tried again on resume. Replaying the error would only end it again."""
+        """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
         while failure is not None:
             for error, entry in self._errors:
                 if error is failure:
@@ -173,6 +181,8 @@ class RunJournal:
     def _reopen(self, entry: Entry) -> None:
         if entry.status == "failed":
             self.commit(replace(entry, reopened=True))
+        elif entry.status == "unknown":  # The caller cannot do without the outcome, so a person is asked for it.
+            self.commit(replace(entry, status="in_doubt", guarded=False, finished_at=None, rounds=entry.rounds + 1))
 
     def _forget_step(self) -> None:
         self.scopes.clear()

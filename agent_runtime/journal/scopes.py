@@ -6,6 +6,7 @@ provider's call id, which some servers repeat or leave out.
 
 import hashlib
 import json
+import re
 import threading
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -23,12 +24,13 @@ from agent_runtime.engine.run_saver import RunSaver
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A scope's name, and the task and the try of that task (or handler) in which it is current."""
+    """Where a call is made: its scope's name, and the saved task around it."""
 
     name: str
-    task_ns: str
+    task_ns: str  # Empty inside a graph that has a thread of its own, which hides the task.
     checkpoint_id: str
-    attempt: object
+    handlers: tuple[str, ...] = ()  # The calls whose handlers it is inside.
+    in_message: bool = False
 
 
 # Set by the agent around a model's call, and by the journal around a handler.
@@ -36,16 +38,17 @@ narrower_place: ContextVar[Place | None] = ContextVar("agent_runtime_place", def
 
 
 class Scope:
-    """The calls recorded in one place, and which of them this try has met."""
+    """The calls recorded in one place, and which of them the code there has made since it last began."""
 
     def __init__(self, lease: Lease, place: Place) -> None:
         self.place = place
-        self.key = digest(place.name)[:8]
+        self.key = key_of(place)
         self.signal: GraphBubbleUp | None = None  # What a call here was held up by.
-        self.last: Entry | None = None
+        self.entries: dict[str, Entry] = {}
         self._lease = lease
-        self._entries: list[Entry] | None = None
-        self._met: set[str] = set()
+        self._loaded = False
+        self._met: dict[str, str] = {}  # The innermost task that made each, saved or not.
+        self._serving: dict[str, threading.Lock] = {}
         self._lock = threading.Lock()
 
     def claim(self, tool: str, args: Any, tool_call_id: str | None, *, is_expected: Callable[[], bool]) -> Entry:
@@ -56,57 +59,78 @@ class Scope:
         """
         fingerprint = digest(tool, args)[:8]
         with self._lock:
-            if self._entries is None:
-                self._entries = calls.in_scope(self._lease, self.key)
-            unmet = [entry for entry in self._entries if entry.tool == tool and entry.id not in self._met]
+            if not self._loaded:
+                # A model reads a result as text, so for its calls it does not matter if the result's class is gone.
+                recorded = calls.in_scope(self._lease, self.key, lenient=tool_call_id is not None)
+                self.entries, self._loaded = {entry.id: entry for entry in recorded}, True
+            entries = list(self.entries.values())
+            unmet = [entry for entry in entries if entry.tool == tool and entry.id not in self._met]
             entry = next((entry for entry in unmet if entry.fingerprint == fingerprint), None)
             if entry is None:
                 diverged = any(e.attempts or e.status == "completed" for e in unmet) and not is_expected()
-                # The one that a person is asked about stands, even if the node changes its arguments again.
-                entry = next((entry for entry in unmet if diverged and entry.diverged), None)
-            if entry is None:
-                occurrence = sum(earlier.fingerprint == fingerprint for earlier in self._entries)
-                call_id = digest(self._lease.thread_id, self.place.name, fingerprint.hex(), occurrence).hex()
-                entry = Entry(
-                    self.key, call_id, self._lease.turn, tool, fingerprint, args, tool_call_id, diverged=diverged
+                # The one that a person is asked about stands, even if its arguments come out different again.
+                asked = (
+                    e for e in unmet if (e.diverged if diverged else self.place.in_message and e.status == "waiting")
                 )
-                self._entries.append(entry)
-            self._met.add(entry.id)
+                entry = next(asked, None)
+            if entry is None:
+                occurrence = sum(earlier.fingerprint == fingerprint for earlier in entries)
+                call_id = digest(self._lease.thread_id, self.place.name, fingerprint.hex(), occurrence).hex()
+                entry = Entry(self.key, call_id, self._lease.turn, tool, fingerprint, args, tool_call_id)
+                step = self.place.task_ns.partition("|")[0].rpartition(":")[2][-12:]
+                entry = self.entries[call_id] = replace(entry, diverged=diverged, task=step)
+            self._met[entry.id] = langgraph_hooks.task_namespace()
             return entry
+
+    def serving(self, call_id: str) -> threading.Lock:
+        """Held while a call is served. A caller that gave up on it and asks again waits here for the same result."""
+        return self._serving.setdefault(call_id, threading.Lock())
+
+    def unmeet(self, call_id: str) -> None:
+        with self._lock:
+            self._met.pop(call_id, None)
+
+    def begin_again(self, task_ns: str = "") -> None:
+        """Let the calls that were made under this task be matched again."""
+        with self._lock:
+            self._met = {call_id: ns for call_id, ns in self._met.items() if not ns.startswith(task_ns)}
 
 
 class Scopes:
     def __init__(self, lease: Lease, saver: RunSaver) -> None:
         self._lease = lease
         self._saver = saver
-        self._scopes: dict[str, Scope] = {}
-        self._lock = threading.Lock()
+        self._scopes: dict[bytes, Scope] = {}
 
-    def current(self) -> tuple[Scope, Scope | None]:
-        """The scope of a call made here, and its previous try if a new one has just begun."""
+    def current(self) -> Scope:
         place = self.place()
-        with self._lock:
-            earlier = self._scopes.get(place.name)
-            if earlier is not None and earlier.place.attempt == place.attempt:
-                return earlier, None
-            scope = self._scopes[place.name] = Scope(self._lease, place)
-            return scope, earlier
+        return self._scopes.setdefault(key_of(place), Scope(self._lease, place))
 
-    def find(self, place: Place) -> Scope | None:
-        scope = self._scopes.get(place.name)
-        return scope if scope and scope.place.attempt == place.attempt else None
+    def find(self, key: bytes) -> Scope | None:
+        return self._scopes.get(key)
 
     def clear(self) -> None:
         self._scopes = {}
+
+    def retry_task(self, task_ns: str, *, is_ours: bool) -> None:
+        for scope in list(self._scopes.values()):
+            scope.begin_again("" if is_ours and not scope.place.task_ns else task_ns)
+
+    def retry_handler(self, call_id: str) -> None:
+        for scope in list(self._scopes.values()):
+            if call_id in scope.place.handlers:
+                scope.begin_again()
 
     def place(self) -> Place:
         narrower = narrower_place.get()
         task = self._saved_task()
         if task is None:
             head = self._saver.heads.get("", "")
-            return narrower or Place(head, "", head, None)
+            return narrower or Place(head, "", head)
         self._saver.wait_for(task.checkpoint_id)
-        return narrower if narrower is not None and narrower.checkpoint_id == task.checkpoint_id else task
+        if narrower is None:
+            return task
+        return narrower if narrower.task_ns == task.task_ns else replace(task, handlers=narrower.handlers)
 
     def _saved_task(self) -> Place | None:
         """The tasks of a subgraph that saves no checkpoints get new ids each time, so the task around it stands in."""
@@ -116,16 +140,16 @@ class Scopes:
         task, graphs = running
         around = ""
         for ns, checkpoint_id in graphs.items():
-            if ns not in self._saver.heads:
-                return Place(f"{ns} unsaved", ns, around, None)
+            # A functional @task is listed too, with its caller's checkpoint. It is no graph, and it is saved.
+            if ns not in self._saver.heads and checkpoint_id != around:
+                task_ns = re.sub(r"\|\d+$", "", ns)
+                return Place(task_ns, task_ns, around)
             around = checkpoint_id
-        attempt = task.node_first_attempt_time, task.node_attempt
-        return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id, attempt)
+        return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id)
 
 
-def within(place: Place, name: str, attempt: object = None) -> Place:
-    """A narrower scope in the same task."""
-    return replace(place, name=name, attempt=(place.attempt, attempt))
+def key_of(place: Place) -> bytes:
+    return digest(place.name)[:8]
 
 
 def digest(*parts: Any) -> bytes:

@@ -26,25 +26,24 @@ def settle_calls(journal: RunJournal, find_tool: Callable[[str], Definition | No
         journal.commit(_settled(journal, entry, find_tool(entry.tool), loop), "tool_finished")
 
 
-def missing_results(journal: RunJournal, saved: Sequence[Any], unsaved: Sequence[Any]) -> list[ToolMessage]:
-    """A result for each unanswered call of the last model message in `saved`.
+def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks: Sequence[str]) -> list[ToolMessage]:
+    """A result for each unanswered call of the last model message.
 
-    `unsaved` holds what finished tasks wrote after that checkpoint. Those have been through the user's middleware,
-    so they come before the journal's.
+    Any other finished call of the tasks that are being dropped, as in a subgraph, leaves no trace in the state. It is
+    marked, so that doing it again waits for a person.
     """
-    last = next((at for at in reversed(range(len(saved))) if isinstance(saved[at], AIMessage)), None)
-    if last is None:
+    last = next((at for at in reversed(range(len(messages))) if isinstance(messages[at], AIMessage)), None)
+    answered = {message.tool_call_id for message in messages[last:] if isinstance(message, ToolMessage)}
+    wanted = [] if last is None else [call for call in messages[last].tool_calls if call["id"] not in answered]
+    if not wanted and not dropped_tasks:
         return []
-    answered = {message.tool_call_id for message in saved[last:] if isinstance(message, ToolMessage)}
-    wanted = [call for call in saved[last].tool_calls if call["id"] not in answered]
-    if not wanted:
-        return []
-    written = {message.tool_call_id: message for message in unsaved[last:] if isinstance(message, ToolMessage)}
     recorded = calls.of_thread(journal.lease.database, journal.lease.key, turn=journal.lease.applied_turn)
     by_call = {(entry.tool_call_id, wire_name(entry.tool)): entry for entry in recorded}
-    return [
-        written.get(call["id"]) or _reply(journal, call, by_call.get((call["id"], call["name"]))) for call in wanted
-    ]
+    for entry in recorded:
+        is_dropped = entry.task and any(task.endswith(entry.task) for task in dropped_tasks)
+        if is_dropped and entry.status == "completed" and entry.tool_call_id not in [call["id"] for call in wanted]:
+            journal.commit(replace(entry, status="orphaned", guarded=True))
+    return [_reply(journal, call, by_call.get((call["id"], call["name"]))) for call in wanted]
 
 
 def _settled(journal: RunJournal, entry: Entry, definition: Definition | None, loop: Any) -> Entry:
@@ -60,8 +59,7 @@ def _settled(journal: RunJournal, entry: Entry, definition: Definition | None, l
                 entry, status="not_run", note="The call was cut short, and had no effect.", finished_at=time.time()
             )
     why = "It was waiting midway when the run moved on." if entry.status == "suspended" else doubts.INTERRUPTED
-    settled = doubts.refused(entry, entry.note or why)
-    return replace(settled, guarded=settled.guarded and (definition is None or definition.on_crash == "ask"))
+    return doubts.refused(entry, entry.note or why)
 
 
 def _reply(journal: RunJournal, call: Any, entry: Entry | None) -> ToolMessage:

@@ -17,6 +17,7 @@ from agent_runtime.registry.schema import as_data
 M = TypeVar("M", bound=BaseMessage)
 
 MADE_UP = "unknown_tools"  # In a reply's metadata: the names that it called and the agent did not have.
+STRUCTURED = "gave_structured_response"
 
 _CUT_OFF = "its arguments were cut off before their end"
 _CALL_BLOCKS = ("tool_use", "tool_call", "tool_call_chunk", "invalid_tool_call", "function_call")
@@ -60,8 +61,8 @@ def clean(
             update["content"] = [
                 b for b in message.content if not isinstance(b, dict) or b.get("type") not in _CALL_BLOCKS
             ]
-    if made_up := [call["name"] for call in calls if call["name"] not in known]:
-        update["response_metadata"] = message.response_metadata | {MADE_UP: made_up}
+    notes = {MADE_UP: [call["name"] for call in calls if call["name"] not in known], STRUCTURED: structured is not None}
+    update["response_metadata"] = message.response_metadata | {key: note for key, note in notes.items() if note}
     if not message.content and (refusal := message.additional_kwargs.get("refusal")):
         update["content"] = refusal
     message = sendable(message.model_copy(update=update))

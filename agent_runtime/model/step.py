@@ -52,13 +52,25 @@ class ModelCalls:
         loop: asyncio.AbstractEventLoop | None = None,
         cancelled: Future[None] | None = None,
     ) -> ModelResponse[Any]:
+        try:
+            return self._make(journal, request, handler, loop, [journal.control.stopping, *filter(None, [cancelled])])
+        except GraphDrained as stop:  # Middleware that catches every Exception must not turn a stop into an answer.
+            journal.hold(journal.scopes.current(), stop)
+
+    def _make(
+        self,
+        journal: RunJournal,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Any],
+        loop: asyncio.AbstractEventLoop | None,
+        give_up: list[Future[None]],
+    ) -> ModelResponse[Any]:
         if self._call_ids is None:
             history = request.state["messages"]
             self._call_ids = {call["id"] or "" for m in history if isinstance(m, AIMessage) for call in m.tool_calls}
             self._has_excerpts = any(map(excerpts.offers_more, history))
         known = {getattr(tool, "name", None) for tool in request.tools}
         request = self._as_shown(journal, request)
-        give_up = [journal.control.stopping, *([cancelled] if cancelled else [])]
         while True:
             if self._steps >= self._settings.max_steps:
                 raise GraphDrained(failures.out_of_steps(self._settings.max_steps))

@@ -26,6 +26,19 @@ class Colour(enum.Enum):
     RED = "red"
 
 
+class Word(enum.StrEnum):
+    A = "a"
+
+
+@dataclasses.dataclass
+class Doubled:
+    value: int
+
+    def __post_init__(self):
+        self.value *= 2
+        self.label = "derived"
+
+
 class Point(NamedTuple):
     x: int
     y: int
@@ -80,6 +93,13 @@ def test_values_come_back_as_they_were(db):
         loaded = open_checkpointer(db).load(thread_id=str(number))
 
         assert (loaded, repr(loaded)) == (value, repr(value))
+
+
+def test_a_dataclass_keeps_its_fields_and_what_it_derives():
+    saver = open_checkpointer("runs.db")
+    saver.save(Doubled(1))
+
+    assert vars(saver.load()) == {"value": 2, "label": "derived"}
 
 
 def test_load_gives_the_newest_of_its_own_thread_or_none(db):
@@ -155,7 +175,28 @@ def test_damage_is_an_error_and_other_threads_still_open(db, damage):
 
 
 ITEMS = st.sampled_from(
-    [0, 1, 1.0, True, "a", "long " * 60, None, {"k": [1]}, list(range(9)), Decimal("1.0"), Decimal(1)]
+    [
+        0,
+        1,
+        1.0,
+        True,
+        "a",
+        "long " * 60,
+        None,
+        {"k": [1]},
+        list(range(9)),
+        Decimal("1.0"),
+        Word.A,
+        (1, 2),
+        Point(1, 2),
+        {"a": 1, "b": 2},
+        {"b": 2, "a": 1},
+        {1: 0},
+        {True: 0},
+        2**70,
+        "\ud800",
+        Decimal(1),
+    ]
 )
 EDITS = st.tuples(
     st.sampled_from(["append", "insert", "remove", "set", "reverse", "reopen"]), st.integers(0, 50), ITEMS

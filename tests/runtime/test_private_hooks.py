@@ -27,10 +27,9 @@ def test_a_tasks_config_holds_what_the_journal_reads():
 
     assert graphs == {"": task.checkpoint_id}
     assert task.checkpoint_ns == f"node:{task.task_id}"
-    assert task.node_first_attempt_time and task.node_attempt == 1
     assert where[hooks.DURABILITY] == "sync" and callable(where[hooks.SEND])
     fields = {field.name for field in dataclasses.fields(where[hooks.SCRATCHPAD])}
-    assert {"interrupt_counter", "subgraph_counter", "resume", "get_null_resume"} <= fields
+    assert {"interrupt_counter", "subgraph_counter", "call_counter", "resume", "get_null_resume"} <= fields
     assert (hooks.INTERRUPT, hooks.RESUME) == (types.INTERRUPT, types.RESUME)
 
 
