@@ -50,6 +50,18 @@ def parse(path: Path, text: str) -> list[Any]:
     """The file's documents. Only YAML can have several, and an empty file has none."""
     if not text.strip():
         return []
+    if text.lstrip().startswith("```"):
+        raise FileError(path, 1, "it is inside a Markdown code fence. Remove the ``` lines.")
+    try:
+        return _parse(path, text)
+    except FileError as error:
+        if found := re.search(r"[:=]\xa0|^ *\xa0", text, re.MULTILINE):
+            line = text.count("\n", 0, found.start()) + 1
+            error.args = (f"{error} Line {line} has a no-break space where a plain one belongs.",)
+        raise
+
+
+def _parse(path: Path, text: str) -> list[Any]:
     suffix = path.suffix.lower()
     try:
         if suffix == ".json":
@@ -100,6 +112,6 @@ def _encoding(data: bytes) -> str:
 def _object(pairs: list[tuple[str, Any]], path: Path, text: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if found.setdefault(key, value) is not value and found[key] != value:
             raise FileError(path, line_of(text, dict(pairs).get("name"), key), f"the key {key!r} is there twice.")
     return found

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import logging
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any
 
 from agent_runtime.registry import spellings
 from agent_runtime.registry.errors import DefinitionError, suggestion
-from agent_runtime.registry.schema import standardize
+from agent_runtime.registry.schema import Schema, standardize
 from agent_runtime.registry.subschemas import Json, walk
 
 _OWN_KEYS = ("name", "type", "description", "required", "default", "defaultValue", "display_name", "displayName")
@@ -21,6 +22,8 @@ _CONSTRAINTS = (  # noqa: SIM905
     "title example examples deprecated nullable readOnly writeOnly contentEncoding contentMediaType $comment $ref $defs"
 ).split()
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
+
+_log = logging.getLogger("agent_runtime.registry")
 
 
 def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
@@ -48,6 +51,15 @@ def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
             converters[name] = partial(_with_dates, typed)
     schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
     return standardize(schema), converters
+
+
+def warn_of_broken_defaults(tool: str, schema: Schema) -> None:
+    """Blank ones are how some editors write "no default", and pass without a word."""
+    defaults = {
+        name: value for name, child in schema.properties.items() if (value := child.get("default")) not in (None, "")
+    }
+    for name in sorted({str(e.instance_path[0]) for e in schema.validator.iter_errors(defaults) if e.instance_path}):
+        _log.warning("Tool %r: the default of %r does not fit its type, so it is not filled in.", tool, name)
 
 
 def _property(param: Mapping[str, Any], typed: Json) -> Json:

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, cast, get_args
 
 from langchain_core.tools import BaseTool
@@ -63,6 +63,8 @@ class _Parser:
             whole = compile_schema(declared, takes_others=functions.takes_others(parameters, declared, fixed))
         with self.key("fixed"):
             schema = _without(whole, fixed)
+        if schema_key == "params":
+            params.warn_of_broken_defaults(self.name, schema)
         names = {**dict.fromkeys(fixed), **whole.properties}
         handler: Any = function
         read_only = False
@@ -138,6 +140,9 @@ class _Parser:
         return found
 
     def number(self, key: str, kind: type, least: float, wanted: str) -> Any:
+        if isinstance(self.tool.get(key), str):
+            with suppress(ValueError):
+                self.tool[key] = kind(self.tool[key])
         value = self.typed(key, (int, kind), None, wanted)
         if value is not None and (isinstance(value, bool) or not least <= value < math.inf):
             raise self.wrong(key, wanted)

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
@@ -27,7 +28,7 @@ def schema_of(spelling: object) -> dict[str, Any]:
     """The JSON Schema for a type name, a list of them, or a Python type."""
     if isinstance(spelling, list):
         return _either([schema_of(part) for part in spelling])
-    text = (spelling.__name__ if isinstance(spelling, type) else str(spelling)).strip().lower()
+    text = normalize("NFKC", spelling.__name__ if isinstance(spelling, type) else str(spelling)).strip().lower()
     if len(text) > _MAX_LENGTH:
         raise DefinitionError(f"a type name has at most {_MAX_LENGTH} characters. Use a JSON Schema instead.")
     if len(options := _split(text, "|")) > 1:

@@ -211,12 +211,15 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}']
         ("a.json", "[" * 100_000, "too deeply"),
         ("a.toml", "a = " + "[" * 100_000, "too deeply"),
         ("a.json", " " * 10_000_001, "10,000,000 bytes"),
+        ("a.json", "```json\n{}\n```", "code fence"),
+        ("a.toml", "name =\xa0'a'", "no-break space"),
+        ("a.json", '{"handler": "builtins:dict", "timeout": NaN}', "not nan"),
         ("a.json", "7", "must be a dict"),
         ("a.txt", "", "ends in one of"),
     ],
     ids=lambda value: value[:20],
 )
-def test_a_file_past_a_limit_is_refused(name, text, said):
+def test_a_file_that_is_past_a_limit_or_not_data_is_refused(name, text, said):
     with pytest.raises(DefinitionError, match=f"^tools/{name}.*{said}"):
         ToolRegistry(f"{write({name: text})}/{name}")
 

@@ -90,8 +90,9 @@ def test_a_date_arrives_as_a_date():
         ("str", None, {}),
     ],
 )
-def test_a_default_may_be_text_and_one_that_breaks_its_schema_is_not_filled_in(kind, written, filled):
+def test_a_default_may_be_text_and_one_that_breaks_its_schema_is_not_filled_in(kind, written, filled, caplog):
     assert registry([{"name": "v", "type": kind, "defaultValue": written}]).validate("t", {}) == filled
+    assert ("is not filled in" in caplog.text) == (written == "many")
 
 
 def test_absent_null_and_default_are_three_things_and_a_default_is_never_shared():
