@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 # An async handler may block its loop to call another, so each depth of nesting has a loop of its own.
 _depth: ContextVar[int] = ContextVar("agent_runtime_loop_depth", default=0)
-_loops: dict[tuple[int, int], Future[asyncio.AbstractEventLoop]] = {}
+_loops: dict[tuple[int, object], Future[asyncio.AbstractEventLoop]] = {}
 
 
 class GaveUp(Exception):
@@ -55,7 +55,7 @@ def call(
     result = function() if inline else _result(in_thread(function), deadline, give_up)
     if not inspect.isawaitable(result):
         return result
-    running = asyncio.run_coroutine_threadsafe(_outcome(result), loop or _background_loop())
+    running = asyncio.run_coroutine_threadsafe(_outcome(result), loop or background_loop(_depth.get()))
     try:
         value, error = _result(running, deadline, give_up)
     finally:
@@ -97,9 +97,9 @@ async def _outcome(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None
         return None, error
 
 
-def _background_loop() -> asyncio.AbstractEventLoop:
+def background_loop(name: object) -> asyncio.AbstractEventLoop:
     mine: Future[asyncio.AbstractEventLoop] = Future()
-    shared = _loops.setdefault((os.getpid(), _depth.get()), mine)  # By pid: the thread does not survive a fork.
+    shared = _loops.setdefault((os.getpid(), name), mine)  # By pid: the thread does not survive a fork.
     if shared is mine:
         loop = asyncio.new_event_loop()
         threading.Thread(target=loop.run_forever, name="agent-runtime-loop", daemon=True).start()

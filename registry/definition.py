@@ -51,6 +51,7 @@ class Definition:
     retries: int
     max_calls: int | None
     strict: bool
+    close: Callable[[], None] | None
 
     def __post_init__(self) -> None:
         _alive.add(self)

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -38,12 +39,24 @@ def read_text(path: Path) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise FileError(path, None, f"is larger than the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
     try:
-        text = data.decode(_encoding(data))
+        return decode(data)
     except (UnicodeDecodeError, LookupError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         # Which older encoding it is cannot be told, and a wrong guess would garble descriptions unseen.
         raise FileError(path, line, "the text is not UTF-8 or UTF-16. Save the file as UTF-8.") from None
-    return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
+
+
+def decode(data: bytes) -> str:
+    return re.sub("\r\n?", "\n", data.decode(encoding_of(data)).lstrip("\ufeff").rstrip("\x1a\0"))
+
+
+def located(value: Any, folder: Path) -> Any:
+    """A relative path or SQLite URL that a file names, made to hold from any working folder."""
+    if not isinstance(value, str) or "${" in value or "{{" in value:
+        return value
+    if found := re.fullmatch(r"(sqlite[+\w]*:///)(?![/:]|file:)(.+)", value):
+        return f"{found[1]}{folder / Path(found[2]).expanduser()}"
+    return str(folder / value) if value and ":" not in value and os.path.exists(folder / value) else value
 
 
 def parse(path: Path, text: str) -> list[Any]:
@@ -100,7 +113,7 @@ def line_of(text: str, name: object, key: object = None) -> int:
     return text.count("\n", 0, start) + 1
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
         return marked
     if b"\0" in data[:2]:  # UTF-16 with no mark.

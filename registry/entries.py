@@ -54,8 +54,18 @@ def is_one_tool(mapping: Mapping[str, Any]) -> bool:
     """Rather than tools by name, of which one might be called `name` or `type`."""
     is_wrapper = isinstance(mapping.get("function"), Mapping) and not has_body(mapping["function"])
     has_handler = "handler" in mapping and not isinstance(mapping["handler"], Mapping)
-    has_text = any(isinstance(mapping.get(key), str) for key in ("name", "description", "type", "class", "handler"))
-    return has_text or is_wrapper or has_handler or isinstance(mapping.get("params"), list)
+    has_text = any(
+        isinstance(mapping.get(key), str) for key in ("name", "description", "type", "class", "handler", "toolkit")
+    )
+    return has_text or "mcpServers" in mapping or is_wrapper or has_handler or isinstance(mapping.get("params"), list)
+
+
+def is_toolkit(tool: object) -> bool:
+    """Whether a dict stands for several tools: a built-in toolkit, or those of an MCP server."""
+    if not isinstance(tool, dict):
+        return False
+    is_mcp = str(tool.get("class") or tool.get("tool_class")).lower() == "mcptool"
+    return "toolkit" in tool or "mcpServers" in tool or (is_mcp and "allowedTools" in (tool.get("conf") or ()))
 
 
 def has_body(mapping: Mapping[str, Any]) -> bool:

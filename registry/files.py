@@ -74,7 +74,11 @@ class Loader:
         if not isinstance(document, dict) or not (
             is_preset(document) or isinstance(document.get("tools"), list | dict | str)
         ):
-            is_nameless = isinstance(document, dict) and entries.is_one_tool(document) and "function" not in document
+            is_nameless = (
+                isinstance(document, dict)
+                and entries.is_one_tool(document)
+                and not document.keys() & {"function", "toolkit", "mcpServers"}
+            )
             self._add({"name": stem, **document} if is_nameless else document, where)
             return
         for key in () if is_preset(document) else document:
@@ -82,7 +86,11 @@ class Loader:
                 raise DefinitionError(f"unknown key {key!r} beside 'tools'. {suggestion(key, _LISTING_KEYS)}", key=key)
         if not isinstance(own := document.get("resources") or {}, dict):
             raise DefinitionError("'resources' must map names to URLs, paths or models.", key="resources")
-        where = replace(where, resources={**own, **where.resources})
+        where = replace(
+            where,
+            resources={name: documents.located(value, where.folder) for name, value in own.items()}
+            | dict(where.resources),
+        )
         if "guidelines" in document and not is_preset(document):
             toolkit = Toolkit(document.get("name") or stem, (), guidelines=document["guidelines"] or "")
             where = replace(where, toolkit=(toolkit.name, toolkit.guidelines))

@@ -151,8 +151,7 @@ class Invocation:
         if not isinstance(error, ToolError | ToolException):
             _log.debug("The handler of %s raised %s.", name, type(error).__name__, exc_info=not secrets)
             text = f"{type(error).__name__}: {text}" if text else type(error).__name__
-        for variable, value in secrets.items():
-            text = text.replace(value, f"${{{variable}}}") if value else text
+        text = templates.without_secrets(text)
         if isinstance(error, OutcomeUnknown):
             return (StillRunning if isinstance(error, StillRunning) else OutcomeUnknown)(text)
         return ToolError(text)

@@ -9,11 +9,12 @@ from typing import Any, cast, get_args
 from langchain_core.tools import BaseTool
 
 from agent_runtime.registry import entries, foreign, functions, imports, params, templates
-from agent_runtime.registry.classes.base import Setup
-from agent_runtime.registry.classes.table import tool_class
+from agent_runtime.registry.classes.base import ToolClass
+from agent_runtime.registry.classes.table import is_built_in, tool_class
 from agent_runtime.registry.data import NotData, plain
 from agent_runtime.registry.definition import Definition, OnCrash, Origin
-from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
+from agent_runtime.registry.results import as_text
 from agent_runtime.registry.roles import role_name
 from agent_runtime.registry.schema import MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_SIZE, Schema, compile_schema, standardize
 from agent_runtime.registry.subschemas import Json, in_place
@@ -44,14 +45,16 @@ class _Parser:
                 raise DefinitionError(f"Tool {name!r}: unknown key {key!r}. {suggestion(key, KEYS)}", key=key)
 
     def parse(self) -> Definition:
-        fixed = dict(self.typed("fixed", Mapping, {}, "a dict of argument names and values"))
-        body_key, schema_key = self.one_of(_BODY_KEYS), self.one_of(SCHEMA_KEYS)
+        body_key = self.one_of(_BODY_KEYS)
         if body_key is None:
             raise DefinitionError(f"Tool {self.name!r} has no 'handler'. Give it a function, or a 'class'.")
         if body_key == "handler" and self.tool.get("conf"):
             raise DefinitionError(
                 f"Tool {self.name!r}: 'conf' is for a 'class'. Give a handler its settings in 'fixed'."
             )
+        instance = None if body_key == "handler" else self.instance(body_key)
+        fixed = dict(self.typed("fixed", Mapping, {}, "a dict of argument names and values"))
+        schema_key = self.one_of(SCHEMA_KEYS)
         function = self.function("handler") if body_key == "handler" else None
         parameters = [] if function is None or isinstance(function, BaseTool) else functions.signature_of(function)
         if function is not None and foreign.asks_for_injection(parameters):
@@ -67,16 +70,11 @@ class _Parser:
             params.warn_of_broken_defaults(self.name, schema)
         names = {**dict.fromkeys(fixed), **whole.properties}
         handler: Any = function
-        read_only = False
-        if function is None:
-            with self.key(body_key):
-                cls = tool_class(self.tool[body_key])
+        if instance is not None:
             with self.key("conf"):
-                implementation = cls(
-                    Setup(self.typed("conf", Mapping, {}, "a dict of settings"), names, self.origin.resources)
-                )
-            handler, read_only = implementation.run, implementation.read_only
-        elif not isinstance(function, BaseTool):
+                instance.check(names)
+            handler = instance.run if is_built_in(type(instance)) else _ErrorKeyRaises(instance.run)
+        elif function is not None and not isinstance(function, BaseTool):
             with self.key("handler"):
                 functions.check_fit(parameters, list(names), closed=whole.others == "none")
             handler, converters = _ByKeyword(function), converters | functions.converters_of(parameters)
@@ -93,13 +91,28 @@ class _Parser:
             enabled=self.typed("enabled", bool, True, "true or false"),
             role=role,
             approval=self.approval(),
-            on_crash=self.on_crash("retry" if read_only else "ask"),
+            on_crash=self.on_crash("retry" if instance and instance.read_only else "ask"),
             reconcile=self.function("reconcile", takes=("call", "args")) if "reconcile" in self.tool else None,
             timeout=self.number("timeout", float, 1e-9, "a number of seconds above 0"),
             retries=self.number("retries", int, 0, "a whole number, 0 or more") or 0,
             max_calls=self.number("max_calls", int, 0, "a whole number, 0 or more"),
             strict=self.typed("strict", bool, False, "true or false"),
+            close=instance.close if instance else None,
         )
+
+    def instance(self, key: str) -> ToolClass:
+        """The tool's class, set up. What the class supplies fills the keys that the dict leaves out."""
+        resources, folder = self.origin.resources, self.origin.folder
+        with self.key(key):
+            cls = tool_class(self.tool[key], resources, folder)
+        self.typed("conf", Mapping, {}, "a dict of settings")
+        with self.key("conf"):
+            instance = cls(self.tool, resources, folder)
+        has_schema = any(self.tool.get(name) for name in SCHEMA_KEYS)
+        if not has_schema and instance.defaults.keys() & SCHEMA_KEYS:
+            self.tool = {name: value for name, value in self.tool.items() if name not in SCHEMA_KEYS}
+        self.tool = {k: v for k, v in instance.defaults.items() if not (has_schema and k in SCHEMA_KEYS)} | self.tool
+        return instance
 
     def declared_schema(
         self, key: str | None, function: Any, parameters: list[inspect.Parameter]
@@ -182,6 +195,23 @@ class _ByKeyword:
 
     def __call__(self, args: Json) -> Any:
         return self._function(**args)
+
+
+class _ErrorKeyRaises:
+    def __init__(self, run: Callable[[Json], Any]) -> None:
+        self._run = run
+
+    def __call__(self, args: Json) -> Any:
+        result = self._run(args)
+        return self._awaited(result) if inspect.isawaitable(result) else self._checked(result)
+
+    async def _awaited(self, result: Any) -> Any:
+        return self._checked(await result)
+
+    def _checked(self, result: Any) -> Any:
+        if isinstance(result, dict) and result.get("error") is not None:
+            raise ToolError(as_text(result["error"]))
+        return result
 
 
 def _own_description(function: Any) -> str:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
+from urllib.parse import quote, quote_plus
 
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.results import as_text
@@ -19,12 +20,38 @@ _PLACEHOLDER = re.compile(
     rf"|\{{\{{\s*(?P<double>{_NAME})\s*\}}\}}|\{{(?P<single>{_NAME})\}}"
 )
 
-# The environment's values that the current call has read, to be kept out of its errors.
+# In SQL and HTTP settings, where single braces have uses of their own.
+SLOT = rf"\{{\{{\s*{_NAME}\s*\}}\}}|\$\{{[A-Za-z_]\w*\}}"
+
+# The environment's values that the current call has read, each with its name, to be kept out of its errors.
 secrets_read: ContextVar[dict[str, str] | None] = ContextVar("agent_runtime_secrets", default=None)
 
 
 def argument_names(template: str, parameters: Mapping[str, Any]) -> list[str]:
     return [name for found in _PLACEHOLDER.finditer(template) if (name := _argument(found, parameters))]
+
+
+def slot_names(text: str) -> list[str]:
+    """The arguments that the `SLOT`s in a text stand for."""
+    return [found["double"] for found in _PLACEHOLDER.finditer(text) if found["double"]]
+
+
+def slot_value(slot: str, args: Mapping[str, Any], variables: Mapping[str, Any]) -> Any:
+    names = slot_names(slot)
+    return args.get(names[0]) if names else fill_settings(slot, variables)
+
+
+def keep_secret(name: str, value: str) -> None:
+    if value and (read := secrets_read.get()) is not None:
+        read[value] = name
+
+
+def without_secrets(text: str, *, min_length: int = 1) -> str:
+    """The text with each secret of the current call replaced by its placeholder."""
+    for value, name in sorted((secrets_read.get() or {}).items(), key=lambda secret: -len(secret[0])):
+        for form in {value, quote(value, safe=""), quote_plus(value)} if len(value) >= min_length else ():
+            text = text.replace(form, f"${{{name}}}")
+    return text
 
 
 def has_placeholders(value: Any) -> bool:
@@ -74,6 +101,5 @@ def _variable(name: str, variables: Mapping[str, Any]) -> Any:
 def _environment(name: str) -> str:
     if name not in os.environ:
         raise ToolError(f"The environment variable {name} is not set. Set it where the tool runs.")
-    if (read := secrets_read.get()) is not None:
-        read[name] = os.environ[name]
+    keep_secret(name, os.environ[name])
     return os.environ[name]

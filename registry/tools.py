@@ -126,6 +126,12 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
             "shown": copy.deepcopy(wire.for_model(definition)["function"]),
         }
 
+    def close(self) -> None:
+        """End the tools' MCP servers and other connections now, rather than at exit. A later call opens them again."""
+        for definition in self._definitions():
+            if definition.close:
+                definition.close()
+
     def __getitem__(self, name: str) -> dict[str, Any]:
         return dict(self._find(name).definition.origin.tool)
 
@@ -165,15 +171,14 @@ def _origins(tools: Any, where: Origin) -> Iterator[Origin]:
             yield replace(definition.origin, resources={**where.resources, **definition.origin.resources})
     elif isinstance(tools, Toolkit):
         yield from _origins(list(tools.values()), replace(where, toolkit=(tools.name, tools.guidelines)))
-    elif isinstance(tools, list | tuple):
-        for tool in tools:
-            yield from (
-                _origins(tool, where)
-                if isinstance(tool, ToolRegistry | Toolkit)
-                else [_origin(entries.as_dict(tool), where)]
-            )
+    elif entries.is_toolkit(tools):
+        from agent_runtime.registry.toolkits.declared import toolkit_of  # It loads every toolkit's libraries.
+
+        yield from _origins(toolkit_of(tools, where.resources, where.folder), where)
     else:
-        yield from (_origin(tool, where) for tool in entries.dicts_in(tools))
+        for tool in tools if isinstance(tools, list | tuple) else entries.dicts_in(tools):
+            is_group = isinstance(tool, ToolRegistry | Toolkit) or entries.is_toolkit(tool)
+            yield from _origins(tool, where) if is_group else [_origin(entries.as_dict(tool), where)]
 
 
 def _origin(tool: dict[str, Any], where: Origin) -> Origin:

@@ -6,6 +6,7 @@ import pytest
 from tests.support import postgres as postgres_support
 from tests.support.openai_server import OpenAIServer
 from tests.support.processes import ROOT
+from tests.support.web import Web
 
 
 def need(found, what):
@@ -66,3 +67,9 @@ def server():
     with OpenAIServer() as running:
         yield running
         running.shutdown()
+
+
+@pytest.fixture
+def web():
+    with Web() as running:
+        yield running

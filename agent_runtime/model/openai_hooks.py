@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, cast
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AnyMessage
 
 from agent_runtime.model.fragments import decode
 from agent_runtime.registry import wire
@@ -26,6 +27,18 @@ def tolerant(model: BaseChatModel) -> BaseChatModel:
     copy: Any = model.model_copy()
     object.__setattr__(copy, "__class__", _tolerant_class(copy.__class__))
     return cast(BaseChatModel, copy)
+
+
+def text_results(model: Any, messages: list[AnyMessage]) -> list[AnyMessage]:
+    """OpenAI's chat completions take only text from a tool, and would refuse every request that holds an image."""
+
+    def as_text(message: Any) -> AnyMessage:
+        notes = [f"[{b['type']} left out]" for b in message.content if isinstance(b, dict) and b.get("type") != "text"]
+        return cast(AnyMessage, message.model_copy(update={"content": "\n".join(filter(None, [message.text, *notes]))}))
+
+    if model.use_responses_api:
+        return messages
+    return [as_text(m) if isinstance(m.content, list) and m.type == "tool" else m for m in messages]
 
 
 @cache

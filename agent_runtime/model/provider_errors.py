@@ -1,11 +1,11 @@
 """A failed request to a model: whether to try again, how soon, and what to tell the user."""
 
 import random
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from langchain_core.exceptions import ContextOverflowError, ModelError
 from langchain_core.language_models import BaseChatModel
+
+from agent_runtime.registry.retry_after import retry_after
 
 MAX_TRIES = 5
 _FIRST_PAUSE = 0.25
@@ -75,12 +75,4 @@ def _dropped(error: Exception) -> bool:
 
 
 def _retry_after(error: Exception) -> float:
-    headers = getattr(getattr(error, "response", None), "headers", None) or {}
-    text = headers.get("retry-after", "0")
-    try:
-        return float(headers["retry-after-ms"]) / 1000 if "retry-after-ms" in headers else float(text)
-    except ValueError:
-        try:
-            return (parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError):
-            return 0
+    return retry_after(getattr(getattr(error, "response", None), "headers", None) or {}) or 0

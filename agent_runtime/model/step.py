@@ -97,13 +97,16 @@ class ModelCalls:
         ]
         guidelines = guidelines_for(self._registry._usable(journal.lease.role))
         model = openai_hooks.tolerant(request.model)
-        if model is request.model:
+        messages = trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit)
+        if model is not request.model:
+            messages = openai_hooks.text_results(model, messages)
+        else:
             tools = [wire.for_model(t.definition) if isinstance(t, RegistryTool) and not t.extras else t for t in tools]
         return request.override(
             model=model,
             tools=tools,
             system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.variables),
-            messages=trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit),
+            messages=messages,
         )
 
     def _send(

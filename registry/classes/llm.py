@@ -8,7 +8,7 @@ from langchain_core.runnables import Runnable
 
 from agent_runtime.registry import templates
 from agent_runtime.registry.context import active_journal, current_call
-from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
+from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.models import chat_model
 
 # The last four address Oracle's own service. The model in `resources` stands in for it, so they have no use here.
@@ -29,17 +29,16 @@ class Llm:
         if model is not None and not (isinstance(model, str) and templates.has_placeholders(model)):
             self._resolve(model)
 
-    def get(self) -> Runnable[Any, Any]:
+    def get(self) -> Runnable[Any, Any] | None:
+        """None if no model is set and no agent is lending its own."""
         options = templates.fill_settings(self._options, current_call().variables)
         model = self._model(options.get("model_id"), options.get("endpoint"))
-        return model.bind(**options["model_args"]) if options.get("model_args") else model
+        return model.bind(**options["model_args"]) if model and options.get("model_args") else model
 
-    def _model(self, name: Any, endpoint: str | None) -> BaseChatModel:
+    def _model(self, name: Any, endpoint: str | None) -> BaseChatModel | None:
         if name is None:
             journal = active_journal.get()
-            if journal is None or journal.model is None:
-                raise ToolError("This tool has no 'llm' in its conf, and no agent is lending its own model. Add one.")
-            return journal.model
+            return journal.model if journal else None
         model = self._resolve(name)
         settings = {"base_url": endpoint} if endpoint and model is name else {}
         if self._made is None or self._made[0] != (model, settings):

@@ -1,23 +1,27 @@
 """PromptTool: fill a prompt with the arguments, and return a model's answer."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from agent_runtime.registry import templates
-from agent_runtime.registry.classes.base import Setup
+from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders
 from agent_runtime.registry.classes.llm import Llm
 from agent_runtime.registry.context import current_call
+from agent_runtime.registry.errors import ToolError
 
 
-class PromptTool:
+class PromptTool(ToolClass):
     read_only = True
 
-    def __init__(self, setup: Setup) -> None:
-        setup.check_keys("prompt_template", "llm", required=["prompt_template"])
-        self._template: str = setup.conf["prompt_template"]
-        setup.check_placeholders("prompt_template", templates.argument_names(self._template, setup.parameters))
-        self._absent = dict.fromkeys(setup.parameters)
-        self._llm = Llm(setup.conf.get("llm"), setup.resources)
+    def check(self, parameters: Mapping[str, Any]) -> None:
+        check_keys(self.conf, ("prompt_template", "llm"), required=["prompt_template"])
+        names = templates.argument_names(self.conf["prompt_template"], parameters)
+        check_placeholders("prompt_template", names, parameters)
+        self._absent = dict.fromkeys(parameters)
+        self._llm = Llm(self.conf.get("llm"), self.resources)
 
     def run(self, args: dict[str, Any]) -> str:
-        prompt = templates.fill(self._template, current_call().variables, self._absent | args)
-        return str(self._llm.get().invoke(prompt).text)
+        if (model := self._llm.get()) is None:
+            raise ToolError("This tool has no 'llm' in its conf, and no agent is lending its own model. Add one.")
+        prompt = templates.fill(self.conf["prompt_template"], current_call().variables, self._absent | args)
+        return str(model.invoke(prompt).text)

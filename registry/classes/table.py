@@ -1,13 +1,47 @@
-"""The tool classes by name."""
+"""Finding the class that a tool names."""
 
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from agent_runtime.registry import imports
 from agent_runtime.registry.classes.base import ToolClass
-from agent_runtime.registry.classes.prompt import PromptTool
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
-CLASSES: dict[str, ToolClass] = {"PromptTool": PromptTool}
+ENTRY_POINTS = "agent_runtime.tool_classes"
+
+# As text, so that a class's libraries load only when a tool uses it.
+CLASSES = {
+    "HTTPTool": "agent_runtime.registry.classes.http:HTTPTool",
+    "MCPTool": "agent_runtime.registry.classes.mcp:MCPTool",
+    "PromptTool": "agent_runtime.registry.classes.prompt:PromptTool",
+    "RAGTool": "agent_runtime.registry.classes.rag:RAGTool",
+    "SQLTool": "agent_runtime.registry.classes.sql:SQLTool",
+}
 
 
-def tool_class(name: object) -> ToolClass:
-    if not isinstance(name, str) or name not in CLASSES:
-        raise DefinitionError(f"{name!r} is not a tool class. {suggestion(name, CLASSES)}")
-    return CLASSES[name]
+def tool_class(named: object, resources: Mapping[str, Any], folder: Path) -> type[ToolClass]:
+    found = _by_name(named, resources) if isinstance(named, str) and ":" not in named else named
+    found = imports.find(found, folder) if isinstance(found, str) else found
+    if not (isinstance(found, type) and issubclass(found, ToolClass)) or found.run is ToolClass.run:
+        raise DefinitionError(
+            f"{named!r:.80} must be a subclass of agent_runtime.registry.ToolClass with a run method."
+        )
+    return found
+
+
+def is_built_in(cls: type) -> bool:
+    return f"{cls.__module__}:{cls.__name__}" in CLASSES.values()
+
+
+def _by_name(name: str, resources: Mapping[str, Any]) -> Any:
+    if found := resources.get(name) or next((CLASSES[key] for key in CLASSES if key.lower() == name.lower()), None):
+        return found
+    installed = {point.name: point.value for point in metadata.entry_points(group=ENTRY_POINTS)}
+    if name not in installed:
+        hint = suggestion(name, [*CLASSES, *installed])
+        raise DefinitionError(
+            f"{name!r} is not a tool class. {hint} A class of your own goes in the registry's resources."
+        )
+    return installed[name]

@@ -1,0 +1,57 @@
+"""MCPTool: one tool of an MCP server."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from agent_runtime.registry import results
+from agent_runtime.registry.classes.base import ToolClass
+from agent_runtime.registry.classes.mcp_server import Server, keys_of
+from agent_runtime.registry.context import current_call
+from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
+from agent_runtime.registry.parsing import SCHEMA_KEYS
+
+
+class MCPTool(ToolClass):
+    def __init__(self, tool: Mapping[str, Any], resources: Mapping[str, Any], folder: Path) -> None:
+        super().__init__(tool, resources, folder)
+        settings = (
+            {"auth": tool["auth"], **self.conf} if tool.get("auth") and "command" not in self.conf else dict(self.conf)
+        )
+        self._name = settings.pop("tool", None) or tool["name"]
+        self._server = settings["server"] if isinstance(settings.get("server"), Server) else Server(settings, folder)
+        if not any(
+            tool.get(key) for key in SCHEMA_KEYS
+        ):  # With its own schema, a tool starts no server until it is called.
+            listed, _ = self._server.listing()
+            if self._name not in listed:
+                raise DefinitionError(f"the MCP server has no tool {self._name!r}. {suggestion(self._name, listed)}")
+            self.defaults = keys_of(listed[self._name])
+
+    def run(self, args: dict[str, Any]) -> Any:
+        call = current_call()
+        result = self._server.session(call.variables).call(self._name, to_jsonable_python(args), call.idempotency_key)
+        blocks = [_block(part) for part in result.content]
+        if result.is_error:
+            raise ToolError(results.text_of_blocks(blocks) or json.dumps(result.structured_content))
+        if not blocks and result.structured_content is not None:
+            return result.structured_content
+        return results.text_of_blocks(blocks) if all(block["type"] == "text" for block in blocks) else blocks
+
+    def close(self) -> None:
+        self._server.close()
+
+
+def _block(part: Any) -> dict[str, Any]:
+    """MCP's content as LangChain's."""
+    if part.type in ("image", "audio"):
+        return {"type": part.type, "base64": part.data, "mime_type": part.mime_type}
+    if part.type == "resource_link":
+        return {"type": "text", "text": f"{part.name}: {part.uri}"}
+    holder = part.resource if part.type == "resource" else part
+    if hasattr(holder, "text"):
+        return {"type": "text", "text": holder.text}
+    return {"type": "file", "base64": holder.blob, "mime_type": holder.mime_type or "application/octet-stream"}

@@ -1,0 +1,102 @@
+"""SQLTool: a query that the developer wrote, with the model's arguments as bound parameters."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import TextClause, bindparam, text
+from sqlalchemy.types import NullType
+
+from agent_runtime.registry import templates
+from agent_runtime.registry.classes import sql_database
+from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
+from agent_runtime.registry.context import current_call
+from agent_runtime.registry.errors import DefinitionError
+
+_KEYS = ("query", "url", "catalogKey", "schemaKey", "isRowLimitEnabled", "maxRows", "timeout", "read_only")
+_SLOT = templates.SLOT
+_PART = re.compile(
+    rf"(?P<inert>{sql_database.INERT})"
+    rf"|(?P<test>\b(?:NOT\s+)?IN)\s*\(\s*(?P<listed>{_SLOT})\s*\)"
+    rf"|(?P<single>{_SLOT})(?P<is_null>(?=\s+IS\s+(?:NOT\s+)?NULL\b))?"
+    r"|:",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+class SQLTool(ToolClass):
+    def check(self, parameters: Mapping[str, Any]) -> None:
+        conf = self.conf
+        check_keys(conf, _KEYS, required=["query"])
+        self.read_only = flag(conf, "read_only", True)
+        max_rows = positive(conf, "maxRows", sql_database.MAX_ROWS) if flag(conf, "isRowLimitEnabled", True) else None
+        self._limits = {
+            "max_rows": max_rows or sql_database.MAX_ROWS,
+            "timeout": positive(conf, "timeout", sql_database.TIMEOUT),
+        }
+        self._target, self._schema = self._find_database()
+        if not sql_database.is_one_statement(conf["query"]):
+            raise DefinitionError("'query' must be one statement.", key="query")
+        for part in _PART.finditer(conf["query"]):
+            if (inert := part["inert"]) and inert[:2] not in ("--", "/*") and re.search(_SLOT, inert):
+                raise DefinitionError(
+                    f"'query' has a placeholder inside quotes, in {inert}. A value is bound, not pasted, so leave the "
+                    "quotes off. For a pattern, write '%' || {{name}} || '%'.",
+                    key="query",
+                )
+            check_placeholders("query", templates.slot_names(part["listed"] or part["single"] or ""), parameters)
+
+    def run(self, args: dict[str, Any]) -> dict[str, Any]:
+        target = templates.fill_settings(self._target, current_call().variables)
+        engine = sql_database.engine_for(target, self.folder)
+        statement = _bound(self.conf["query"], args, engine.dialect.name)
+        return sql_database.run(engine, statement, read_only=self.read_only, schema=self._schema, **self._limits)
+
+    def _find_database(self) -> tuple[Any, str | None]:
+        url, catalog, schema = (self.conf.get(key) or None for key in ("url", "catalogKey", "schemaKey"))
+        if (url is None) == (catalog is None):
+            raise DefinitionError("give either 'url' or 'catalogKey'.")
+        if catalog is None:
+            return url, schema
+        if f"{catalog}.{schema}" in self.resources:
+            return self.resources[f"{catalog}.{schema}"], None
+        if catalog not in self.resources:
+            raise DefinitionError(
+                f"the catalog {catalog!r} is not known. Add it to the registry: resources={{{catalog!r}: 'sqlite:///...'}}.",
+                key="catalogKey",
+            )
+        return self.resources[catalog], schema
+
+
+def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
+    values: dict[str, Any] = {}
+
+    def bind(value: Any) -> str:
+        is_json = isinstance(value, dict) or (isinstance(value, list) and dialect != "postgresql")
+        if (
+            dialect == "sqlite"
+            and value is not None
+            and not is_json
+            and not isinstance(value, str | int | float | bytes)
+        ):
+            value = str(value)  # Dates and decimals, which SQLite keeps as text.
+        values[name := f"p{len(values)}"] = json.dumps(value, default=str) if is_json else value
+        return f" :{name} "
+
+    def replace(part: re.Match[str]) -> str:
+        slot = part["listed"] or part["single"]
+        if slot is None:
+            return part[0].replace(":", r"\:")
+        value = templates.slot_value(slot, args, current_call().variables)
+        if part["single"]:
+            # Postgres cannot tell the type of a parameter that is only tested for null.
+            return bind(value) if part["is_null"] is None else " NULL " if value is None else " 1 "
+        items = value if isinstance(value, list) else [] if value is None else [value]
+        if not items and dialect == "postgresql":
+            return "<> ALL('{}')" if part["test"].upper().startswith("NOT") else "= ANY('{}')"
+        return f"{part['test']} ({', '.join(map(bind, items))})"
+
+    statement = text(_PART.sub(replace, query))
+    # With no type, so that the database reads text as whatever the column holds: a date, a UUID, an enum.
+    return statement.bindparams(*(bindparam(name, value, type_=NullType()) for name, value in values.items()))

@@ -1,0 +1,175 @@
+"""The files toolkit: text files under one root folder, which no path or link can leave."""
+
+import os
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import regex
+from pydantic import Field
+
+from agent_runtime.registry import documents
+from agent_runtime.registry.errors import DefinitionError, ToolError
+from agent_runtime.registry.toolkit import Toolkit
+from agent_runtime.registry.toolkits.reading import reading
+
+MAX_FILE_BYTES = 10_000_000
+MAX_MATCHES = 500
+GREP_SECONDS = 10
+
+_GUIDELINES = (
+    "Paths are relative to a root folder, and nothing outside it can be reached. Find files with glob_files or "
+    "grep_files, and read one before you change it. Use edit_file for a change, and write_file for a whole new file."
+)
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def files(root: str | os.PathLike[str]) -> Toolkit:
+    """`read_file`, `glob_files`, `grep_files`, `write_file`, `edit_file` and `delete_file`, confined to `root`."""
+    folder = _Folder(Path(root).expanduser().resolve())
+    if not folder.root.is_dir():
+        raise DefinitionError(f"Toolkit 'files': the root {folder.root} is not a folder.", key="root")
+    reads = reading(folder.read_file, folder.glob_files, folder.grep_files)
+    return Toolkit("files", [*reads, folder.write_file, folder.edit_file, folder.delete_file], guidelines=_GUIDELINES)
+
+
+class _Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read_file(
+        self, path: str, first_line: Annotated[int, Field(ge=1)] = 1, lines: Annotated[int, Field(ge=1)] | None = None
+    ) -> str:
+        """Read a text file, or some of its lines."""
+        found = regex.findall(r"[^\n]*\n|[^\n]+", self._text(path))
+        return "".join(found[first_line - 1 :][:lines])
+
+    def glob_files(self, pattern: str = "**/*") -> dict[str, Any]:
+        """List the files whose paths match a pattern.
+
+        Args:
+            pattern: Such as *.md or src/**/*.py. Only ** goes into folders.
+        """
+        names = list(islice(self._matching(pattern), MAX_MATCHES + 1))
+        return {"files": names[:MAX_MATCHES], "truncated": len(names) > MAX_MATCHES}
+
+    def grep_files(self, pattern: str, glob: str = "**/*", ignore_case: bool = False) -> dict[str, Any]:
+        """Find the lines that match a regular expression.
+
+        Args:
+            glob: Which files to search.
+        """
+        try:
+            matches = list(
+                islice(self._lines(regex.compile(pattern, regex.I if ignore_case else 0), glob), MAX_MATCHES + 1)
+            )
+        except regex.error as error:
+            raise ToolError(f"The pattern is not a regular expression: {error}.") from None
+        except TimeoutError:
+            raise ToolError(f"The search took over {GREP_SECONDS} s. Use a simpler pattern, or fewer files.") from None
+        return {"matches": matches[:MAX_MATCHES], "truncated": len(matches) > MAX_MATCHES}
+
+    def write_file(self, path: str, content: str) -> str:
+        """Make a text file, or replace all that one holds."""
+        self._replace(path, content.encode())
+        return f"Wrote {len(content):,} characters to {path}."
+
+    def edit_file(self, path: str, old: Annotated[str, Field(min_length=1)], new: str, every: bool = False) -> str:
+        """Replace exact text in a file.
+
+        Args:
+            old: The text to replace. It must be there exactly once, unless every is true.
+        """
+        text, data = self._text(path), self._inside(path).read_bytes()
+        old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
+        count = text.count(old)
+        if count != 1 and not (every and count):
+            raise ToolError(f"That text is in {path} {count} times. Give text that is there once, or set every.")
+        encoding = documents.encoding_of(data)
+        edited = regex.sub(  # On the file as it is, so that its byte-order mark and its line ends stay.
+            r"(?:\r\n?|\n)".join(map(regex.escape, old.split("\n"))),
+            lambda _: new.replace("\n", "\r\n" if "\r\n" in data.decode(encoding) else "\n"),
+            data.decode(encoding),
+        )
+        self._replace(path, edited.encode(encoding))
+        return f"Replaced it {count} time{'s' * (count > 1)} in {path}."
+
+    def delete_file(self, path: str) -> str:
+        """Delete one file. A link is deleted, not what it leads to."""
+        link = self._inside(str(Path(path).parent)) / Path(path).name
+        (link if link.is_symlink() else self._file(path)).unlink()
+        return f"Deleted {path}."
+
+    def _inside(self, path: str) -> Path:
+        try:
+            resolved = (self.root / path).resolve()
+        except (OSError, ValueError, RuntimeError):
+            raise ToolError(f"{path!r:.200} is not a usable path.") from None
+        if not resolved.is_relative_to(self.root):
+            raise ToolError(f"{path!r:.200} is outside the root folder.")
+        return resolved
+
+    def _file(self, path: str) -> Path:
+        if not (file := self._inside(path)).is_file():
+            raise ToolError(f"There is no file {path!r:.200}.")
+        return file
+
+    def _text(self, path: str) -> str:
+        if (file := self._file(path)).stat().st_size > MAX_FILE_BYTES:
+            raise ToolError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+        try:
+            text = documents.decode(file.read_bytes())
+        except (UnicodeDecodeError, LookupError):
+            text = "\0"
+        if "\0" in text:
+            raise ToolError(f"{path} is not Unicode text.")
+        return text
+
+    def _replace(self, path: str, data: bytes) -> None:
+        """All or nothing, and a hard link to a file elsewhere is not written through."""
+        file = self._inside(path)
+        if file.exists() and not file.is_file():
+            raise ToolError(f"{path!r:.200} is not a file.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
+            draft.write_bytes(data)
+            if file.exists():
+                shutil.copymode(file, draft)
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _matching(self, glob: str) -> Iterator[str]:
+        if glob.startswith("/") or ".." in glob.split("/"):
+            raise ToolError(f"{glob!r:.200} is outside the root folder.")
+        parts = regex.findall(r"\*\*/|\*\*|\[[^]]+\]|.", glob.removeprefix("./"))
+        classes = {part: part.replace("[!", "[^", 1) for part in parts if len(part) > 2 and part[0] == "["}
+        pattern = regex.compile("".join((classes | _WILDCARDS).get(part) or regex.escape(part) for part in parts))
+        for parent, folders, names in os.walk(self.root):
+            folders.sort()
+            for file in (Path(parent, name) for name in sorted(names)):
+                name = file.relative_to(self.root).as_posix()
+                if (
+                    pattern.fullmatch(name, timeout=GREP_SECONDS)
+                    and file.is_file()
+                    and file.resolve().is_relative_to(self.root)
+                ):
+                    yield name
+
+    def _lines(self, pattern: "regex.Pattern[str]", glob: str) -> Iterator[dict[str, Any]]:
+        deadline = time.monotonic() + GREP_SECONDS
+        for name in self._matching(glob):
+            try:
+                text = self._text(name)
+            except (ToolError, OSError):
+                continue
+            for number, line in enumerate(text.split("\n"), 1):
+                if (left := deadline - time.monotonic()) <= 0:
+                    raise TimeoutError
+                if pattern.search(line, timeout=left):
+                    yield {"path": name, "line": number, "text": line[:500]}

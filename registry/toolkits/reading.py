@@ -1,0 +1,8 @@
+"""The keys of a toolkit's tools that only read."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def reading(*handlers: Callable[..., Any]) -> list[dict[str, Any]]:
+    return [{"name": h.__name__.rstrip("_"), "handler": h, "role": "observer", "on_crash": "retry"} for h in handlers]
