@@ -21,6 +21,8 @@ from agent_runtime.registry.subschemas import Json
 
 OnCrash = Literal["retry", "ask", "report"]
 
+UNUSABLE = "__unusable__"  # In place of arguments that a model mangled: why the call must not run.
+
 
 @dataclass(frozen=True, slots=True)
 class Origin:
@@ -63,6 +65,8 @@ class Definition:
     def accept(self, args: object, *, mend: bool = False) -> Json:
         """Valid arguments with their defaults, still as JSON data. This is what is journalled and approved."""
         data = as_data(self.name, args)
+        if UNUSABLE in data:
+            raise InvalidArguments(f"{self.name} was not run, because {data[UNUSABLE]}. Send the call again.")
         if mend:
             data = repair(self.schema, data)
         if overridden := [name for name in self.fixed if name in data]:
@@ -100,7 +104,7 @@ _alive: weakref.WeakSet[Definition] = weakref.WeakSet()
 
 def known_definitions(name: str) -> list[Definition]:
     """Every definition of this name that the program holds."""
-    return [definition for definition in list(_alive) if definition.name == name]
+    return [definition for definition in list(_alive) if name in (definition.name, definition.wire_name)]
 
 
 def wire_name(name: str) -> str:

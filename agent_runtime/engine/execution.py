@@ -87,13 +87,15 @@ class Execution:
             )
         turns = lease.turns()
         saver = RunSaver(lease, control, program.model)
+        observer = self._observer(lease, emit)
         self._journal = journal = RunJournal(lease, saver, control, program, turns[-1].variables, emit)
+        journal.mangled = observer.mangled
         # This may be inside another run, whose graph and call must not show through.
         for variable in (var_child_runnable_config, active_call, narrower_place, fragments):
             variable.set(None)
         active_journal.set(journal)
         langgraph_hooks.on_retry.set(journal.retry_task)
-        passes = Passes(program, journal, saver, self._observer(lease, emit), loop)
+        passes = Passes(program, journal, saver, observer, loop)
         ended = passes.first(turns)
         while waits := passes.waits(ended):
             if control.stopping.done():

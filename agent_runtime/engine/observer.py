@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import ToolCallChunk
+from langchain_core.messages import AIMessage, ToolCallChunk
 from langchain_core.outputs import LLMResult
 
 from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.model import node_replies
 from agent_runtime.registry.context import active_call
 
 T = TypeVar("T")
@@ -25,14 +26,24 @@ class Observer(BaseCallbackHandler):
 
     def __init__(self, lease: Lease) -> None:
         self._lease = lease
+        self._fragments: dict[UUID, list[ToolCallChunk]] = {}  # Of the other model calls that are under way.
+        self.mangled: dict[str | None, Any] = {}  # Marks by call id, for a node that adds up a stream by itself.
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
-        if (collected := fragments.get()) is not None:
-            collected += getattr(getattr(chunk, "message", None), "tool_call_chunks", ())
+        collected = fragments.get()
+        if collected is None:
+            collected = self._fragments.setdefault(kwargs["run_id"], [])
+        collected += getattr(getattr(chunk, "message", None), "tool_call_chunks", ())
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
-        usage = getattr(_message(response), "usage_metadata", None) or {}
+        message = _message(response)
+        usage = getattr(message, "usage_metadata", None) or {}
         self._lease.add_usage(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
+        if fragments.get() is None and isinstance(message, AIMessage):
+            marked = node_replies.mend(message, self._fragments.pop(kwargs["run_id"], []))
+            for call in message.tool_calls:
+                self.mangled.pop(call["id"], None)
+            self.mangled |= {call["id"]: call["args"] for call in marked}
 
 
 class StreamingObserver(Observer):
@@ -45,12 +56,12 @@ class StreamingObserver(Observer):
         self._streamed: set[UUID] = set()
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
-        super().on_llm_new_token(token, chunk=chunk)
+        super().on_llm_new_token(token, chunk=chunk, **kwargs)
         self._streamed.add(kwargs["run_id"])
         self._show(getattr(chunk, "text", token), kwargs.get("tags"))
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
-        super().on_llm_end(response)
+        super().on_llm_end(response, **kwargs)
         if kwargs["run_id"] not in self._streamed:  # A model that cannot stream gives its reply as one token.
             self._show(getattr(_message(response), "text", ""), kwargs.get("tags"))
         self._streamed.discard(kwargs["run_id"])

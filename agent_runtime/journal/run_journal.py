@@ -50,6 +50,7 @@ class RunJournal:
         self.variables = variables
         self.model = program.model
         self.made_excerpt = False
+        self.mangled: dict[str | None, Any] = {}  # What stands in for the arguments of these model calls.
         self.scopes = Scopes(lease, saver)
         self.raised: dict[str, Gate] = {}  # The gates at which calls of this pass have stopped.
         self._saver = saver
@@ -63,6 +64,8 @@ class RunJournal:
     def execute(self, invocation: Invocation) -> Any:
         _last_call.set(None)
         tool = invocation.definition.name
+        if invocation.tool_call_id in self.mangled:
+            invocation = replace(invocation, args=self.mangled[invocation.tool_call_id])
         with self.control.call_in_flight(), self.control.fatal_errors():
             scope, entry = self.claim(tool, as_data(tool, invocation.args), invocation.tool_call_id)
             for cancelled in invocation.cancelled:

@@ -41,7 +41,7 @@ def clean(
     structured, fault = response.structured_response, None
     calls: list[ToolCall] = []
     results: list[BaseMessage] = []
-    for raw, args, problem in _calls(message, fragments):
+    for raw, args, problem in examine(message, fragments):
         call_id = raw.id if raw.id and raw.id not in used_ids else f"call_{uuid.uuid4().hex[:24]}"
         used_ids.add(call_id)
         name = wire_name(raw.name or "unnamed")
@@ -78,7 +78,8 @@ def sendable(message: M) -> M:
     return message.model_copy(update={"content": content, "id": message.id or str(uuid.uuid4())})
 
 
-def _calls(message: AIMessage, fragments: list[ToolCallChunk]) -> Iterator[tuple[RawCall, dict[str, Any], str | None]]:
+def examine(message: AIMessage, fragments: list[ToolCallChunk]) -> Iterator[tuple[RawCall, dict[str, Any], str | None]]:
+    """Each call as it was sent, its arguments, and why it must not run, if so."""
     raws = assemble(fragments) or [
         *(
             RawCall(c["name"], c["id"], text=json.dumps(c["args"], default=str) if c["args"] else "")

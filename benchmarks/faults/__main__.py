@@ -59,7 +59,7 @@ def main() -> int:
             figures = "not run: mounting a small disk needs root"
             if tally is not None:
                 figures = ", ".join(f"{key} {tally[key]}" for key in dict.fromkeys(["trials", *FAULTS, *tally]))
-                failed |= stack == "ours" and any(tally[key] for key in FAULTS)
+                failed |= stack == "ours" and (any(tally[key] for key in FAULTS) or not tally["trials"])
             print(f"{fault:22}{database:10}{stack:7}{figures}", flush=True)
     return int(failed)
 

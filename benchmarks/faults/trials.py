@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -113,7 +114,11 @@ def full_disks(
 ) -> Counter[str]:
     def fill() -> None:
         with suppress(OSError), (disk / "filler").open("wb", buffering=0) as filler:
-            os.posix_fallocate(filler.fileno(), 0, os.statvfs(disk).f_bavail * os.statvfs(disk).f_frsize)
+            os.posix_fallocate(
+                filler.fileno(), 0, shutil.disk_usage(disk).free - 4_000_000
+            )  # The job is still writing.
+            while filler.write(bytes(65536)):
+                pass
         time.sleep(2)
         (disk / "filler").unlink(missing_ok=True)
         if server is not None and not (server.folder / "data" / "postmaster.pid").exists():

@@ -32,6 +32,10 @@ CREATE INDEX IF NOT EXISTS passages_by_name ON passages (name);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, tokenize="porter unicode61 remove_diacritics 2");
 """
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_COMMON = frozenset(
+    "a about after an and are as at be before by can do does during for from has have how i if in is it me my of on "  # noqa: SIM905
+    "or our that the their there this to was we what when where which who why will with you your".split()
+)
 _CANDIDATES = 50
 _MAX_QUERY_WORDS = 200
 _FUSION = 60  # The usual constant of reciprocal rank fusion.
@@ -142,6 +146,8 @@ def _words(text: str, *, is_query: bool = False) -> str:
 
 def _by_words(db: sqlite3.Connection, query: str, count: int) -> dict[int, float]:
     words = list(dict.fromkeys(re.findall(r"\w+", _words(query, is_query=True))))[:_MAX_QUERY_WORDS]
+    # One of these alone would make a match, and with embeddings would outrank a passage that has the right meaning.
+    words = [word for word in words if word.lower() not in _COMMON] or words
     match = " OR ".join(f'"{word}"' for word in words) or '""'  # Quoted, so that no word is taken for FTS5's syntax.
     return dict(db.execute("SELECT rowid, -rank FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?", [match, count]))
 

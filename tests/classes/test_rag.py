@@ -57,6 +57,7 @@ def test_a_folder_is_searched_in_every_format_and_script(folder, caplog):
         "refund my parcel?": ["a.md"],
         "cafe opening": ["deep/b.html"],
         "warranty": ["c.pdf"],
+        "what are the warranty terms": ["c.pdf"],
         "退款要多久": ["zh.txt"],
         "営業時間": ["ja.txt"],
         "猫": ["ja.txt"],

@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+import operator
 import re
+from functools import reduce
+from types import SimpleNamespace
 
 import pytest
 from langchain.agents.middleware import ModelFallbackMiddleware
 
-from agent_runtime import Agent, RunFailed
+from agent_runtime import Agent, RunFailed, Workflow
 from agent_runtime.model import provider_errors
 from agent_runtime.testing import ScriptedModel
 from tests.support.openai_server import Error, Reply, call, calls
 from tests.support.postgres import free_port
+from tests.support.shop import tool_node_graph
 
 pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")  # The SDK, on odd arguments.
 
@@ -105,6 +109,21 @@ def test_a_mangled_call_never_runs_and_the_model_is_told(server, turn, paid, rep
     server.script = [reply, calls(call("pay", PAY)), "Done."]
 
     assert (turn().output, paid) == ("Done.", PAID)
+    assert "was not run" in server.requests[1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("how", ["run", "stream", "the node's own stream"])
+@pytest.mark.parametrize("first", [calls(call("pay", PAY[:-3]), finish="length"), calls(call("pay", PAY[:-3]))])
+def test_a_mangled_call_never_runs_in_a_workflow_either(server, agent, paid, first, how):
+    server.script = [first, calls(call("pay", PAY, "call_2")), "Done."]
+    model = server.model()
+    if how == "the node's own stream":
+        model = SimpleNamespace(invoke=lambda messages: reduce(operator.add, server.model().stream(messages)))
+    app = Workflow(tool_node_graph(model, agent.tools))
+
+    run = list(app.stream("Go"))[-1].run if how == "stream" else app.run("Go")
+
+    assert (run.messages[-1].text, paid) == ("Done.", PAID)
     assert "was not run" in server.requests[1]["messages"][-1]["content"]
 
 
