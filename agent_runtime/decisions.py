@@ -55,6 +55,6 @@ def _check_arguments(gate: Gate, args: Any) -> None:
     if fixed := [name for name in request["fixed"] if name in args]:
         raise InvalidDecision(f"The argument {fixed[0]!r} is fixed by the tool's definition, and cannot be edited.")
     try:
-        compile_schema(request["schema"], takes_others=request["takes_others"]).check(request["tool"], args)
+        compile_schema(request["schema"], **request["options"]).check(request["tool"], args)
     except InvalidArguments as error:
         raise InvalidDecision(str(error)) from None

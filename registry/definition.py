@@ -44,6 +44,7 @@ class Definition:
     converters: Mapping[str, Callable[[Any], Any]]
     handler: Callable[[Json], Any] | BaseTool
     fixed: Mapping[str, Any]
+    fixed_converters: Mapping[str, Callable[[Any], Any]]
     enabled: bool
     role: str
     approval: bool | Callable[[Json], Any]

@@ -15,47 +15,65 @@ from agent_runtime.registry.toolkit import Toolkit
 def found_in(module: ModuleType) -> Iterator[Any]:
     """Each top-level tool or group of tools. A plain function is a handler, and is a tool only once decorated.
 
-    A tool that a group holds is taken from the group, which may have given it other keys or filtered it out.
+    A tool or toolkit that a group holds is taken from that group, which may have guarded it or filtered it out.
     """
-    values = [value for name, value in vars(module).items() if not name.startswith("_")]
+    values = [_registry_of(value) for name, value in vars(module).items() if not name.startswith("_")]
     groups = [value for value in values if _is_group(value)]
     members = [member for group in groups for member in _members(group)]
     singles = [value for value in values if not _is_group(value) and _is_tool(value, module)]
-    # A toolkit that was narrowed from another of its name stands in for it.
-    toolkits = {group.name: group for group in groups if isinstance(group, Toolkit)}
-    yield from (group for group in groups if not isinstance(group, Toolkit) or toolkits[group.name] is group)
-    names = {member.get("name") for member in members if isinstance(member, Mapping)} - {None}
-    taken = {id(member) for member in members} | {id(type(tool)) for tool in [*members, *singles]}
-    taken |= {id(tool.get("handler")) for tool in [*members, *singles] if isinstance(tool, Mapping)}
+    toolkits = [value for value in [*groups, *members] if isinstance(value, Toolkit)]
+    taken = {id(member) for member in members} | {id(source) for kit in toolkits for source in kit._made_from}
+    taken |= {id(type(tool)) for tool in [*members, *singles]}
+    taken |= {id(tool.get("handler")) for tool in [*members, *singles] if type(tool) is dict}
+    registered = {d.origin.toolkit for group in groups if _is_registry(group) for d in group._definitions()}
+    for group in groups:
+        if id(group) not in taken and not (isinstance(group, Toolkit) and (group.name, group.guidelines) in registered):
+            yield group
+    names = {member.get("name") for member in members if type(member) is dict} - {None}
     for tool in singles:
-        if (
-            id(tool) not in taken
-            and (tool.get("name") if isinstance(tool, Mapping) else getattr(tool, "name", None)) not in names
-        ):
+        name = tool.get("name") if isinstance(tool, Mapping) else getattr(tool, "name", None)
+        if id(tool) not in taken and name not in names:
             yield tool
 
 
+def _is_registry(value: Any) -> bool:
+    return hasattr(type(value), "as_tools")
+
+
+def _registry_of(value: Any) -> Any:
+    """An agent stands for its tools."""
+    tools = inspect.getattr_static(value, "tools", None)
+    return tools if _is_registry(tools) and not inspect.ismodule(value) else value
+
+
 def _is_group(value: Any) -> bool:
-    if isinstance(value, Toolkit) or hasattr(type(value), "as_tools"):
+    if isinstance(value, Toolkit) or _is_registry(value):
         return True
     items = list(value.values()) if type(value) is dict and not entries.is_one_tool(value) else value
-    return isinstance(items, list | tuple) and any(_is_dict_tool(item) or isinstance(item, BaseTool) for item in items)
+    return isinstance(items, list | tuple) and any(
+        _is_dict_tool(item) or isinstance(item, BaseTool | Toolkit) or _is_registry(item) for item in items
+    )
 
 
-def _members(group: Any) -> list[Any]:
-    if isinstance(group, Toolkit):
-        return list(group._all.values())
-    return list(group.values()) if isinstance(group, Mapping) else list(group)
+def _members(group: Any) -> Iterator[Any]:
+    items = group._all if isinstance(group, Toolkit) else group
+    for member in items.values() if isinstance(items, Mapping) else items:
+        yield member
+        if isinstance(member, Toolkit):
+            yield from _members(member)
 
 
 def _is_tool(value: Any, module: ModuleType) -> bool:
-    if inspect.isclass(value):
-        is_langchain = issubclass(value, BaseTool) and not value.model_fields["name"].is_required()
-        return value.__module__ == module.__name__ and (is_langchain or entries.is_tool_object(value))
+    if not inspect.isclass(value):
+        return (
+            isinstance(value, BaseTool)
+            or _is_dict_tool(value)
+            or (not inspect.ismodule(value) and entries.is_tool_object(value))
+        )
+    if value.__module__ != module.__name__ or inspect.isabstract(value) or getattr(value, "name", None) == "":
+        return False  # Imported, or a base for others.
     return (
-        isinstance(value, BaseTool)
-        or _is_dict_tool(value)
-        or (not inspect.ismodule(value) and entries.is_tool_object(value))
+        not value.model_fields["name"].is_required() if issubclass(value, BaseTool) else entries.is_tool_object(value)
     )
 
 
@@ -64,4 +82,5 @@ def _is_dict_tool(value: Any) -> bool:
     if type(value) is not dict:
         return False
     described = "description" in value and "name" in value and any(key in value for key in SCHEMA_KEYS)
-    return described or "handler" in value or "tool_class" in value or {"class", "conf"} <= value.keys()
+    has_body = "handler" in value or "tool_class" in value or {"class", "conf"} <= value.keys()
+    return described or has_body or entries.is_toolkit(value) or _is_dict_tool(value.get("function"))

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -118,6 +119,9 @@ def encoding_of(data: bytes) -> str:
         return marked
     if b"\0" in data[:2]:  # UTF-16 with no mark.
         return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    with suppress(UnicodeDecodeError):  # First, since a heading such as "# Video encoding: H264" declares nothing.
+        data.decode()
+        return "utf-8"
     declared = re.match(rb"(?:#.*\n)?#.*?coding[:=][ \t]*([-\w.]+)", data)
     return declared[1].decode() if declared else "utf-8"
 

@@ -64,8 +64,11 @@ def is_toolkit(tool: object) -> bool:
     """Whether a dict stands for several tools: a built-in toolkit, or those of an MCP server."""
     if not isinstance(tool, dict):
         return False
+    conf = tool.get("conf")
     is_mcp = str(tool.get("class") or tool.get("tool_class")).lower() == "mcptool"
-    return "toolkit" in tool or "mcpServers" in tool or (is_mcp and "allowedTools" in (tool.get("conf") or ()))
+    return (
+        "toolkit" in tool or "mcpServers" in tool or (is_mcp and isinstance(conf, Mapping) and "allowedTools" in conf)
+    )
 
 
 def has_body(mapping: Mapping[str, Any]) -> bool:
@@ -74,8 +77,16 @@ def has_body(mapping: Mapping[str, Any]) -> bool:
 
 def is_tool_object(value: Any) -> bool:
     """A class, or an instance of one, with a name, a description, and an `execute` or `run` method."""
+    init = (
+        getattr(inspect.getattr_static(value, "__init__", None), "__code__", None) if inspect.isclass(value) else None
+    )
+    later = {
+        *getattr(init, "co_names", ()),
+        *inspect.getattr_static(value, "__pydantic_fields__", ()),
+    }  # Set on an instance.
     described = all(
-        isinstance(inspect.getattr_static(value, key, None), str | property) for key in ("name", "description")
+        key in later or isinstance(inspect.getattr_static(value, key, None), str | property)
+        for key in ("name", "description")
     )
     return described and callable(getattr(value, "execute", None) or getattr(value, "run", None))
 

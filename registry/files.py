@@ -19,7 +19,7 @@ Origins = Callable[[Any, Origin], Iterator[Origin]]
 
 
 def is_preset(document: Any) -> bool:
-    model = document.get("model") if isinstance(document, dict) else None
+    model = document.get("model") if isinstance(document, dict) and not entries.has_body(document) else None
     return isinstance(model, str) or (isinstance(model, dict) and not entries.has_body(model))
 
 
@@ -115,6 +115,8 @@ class Loader:
                     self._keep(parse(replace(origin, file=where.file)))
             except DefinitionError as error:
                 self.report(where.file, name, error)
+            except Exception as error:  # A user's own class may raise anything, and must hide no other file's faults.
+                self.report(where.file, name, DefinitionError(f"{type(error).__name__}: {error}"))
 
     def _keep(self, new: Definition) -> None:
         earlier = self.definitions.setdefault(new.name, new)
@@ -139,6 +141,7 @@ def _likeness(tool: Mapping[str, Any]) -> dict[str, Any]:
 
     def place(value: Any) -> Any:
         code = getattr(getattr(value, "func", None) or value, "__code__", None)
-        return (Path(code.co_filename).resolve(), code.co_firstlineno) if code else value
+        is_bound = getattr(value, "__closure__", None) or hasattr(value, "__self__")  # Then its code is not all of it.
+        return (Path(code.co_filename).resolve(), code.co_firstlineno) if code and not is_bound else value
 
     return {key: place(value) for key, value in tool.items()}

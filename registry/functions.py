@@ -61,14 +61,15 @@ def schema_of(function: Callable[..., Any], parameters: list[inspect.Parameter])
     return schema | {"additionalProperties": any(p.kind is p.VAR_KEYWORD for p in parameters) and bool(named)}
 
 
-def converters_of(parameters: list[inspect.Parameter]) -> dict[str, Callable[[Any], Any]]:
-    """For each parameter whose annotation asks for more than JSON data, the function that makes it."""
+def converters_of(parameters: list[inspect.Parameter], also: Container[str]) -> dict[str, Callable[[Any], Any]]:
+    """For each parameter whose annotation asks for more than JSON data, or that is in `also`, what makes it."""
     return {
         parameter.name: _Converter(parameter.annotation)
         for parameter in parameters
         if parameter.kind in _BY_KEYWORD
         and not isinstance(parameter.annotation, str)
-        and not _is_plain(parameter.annotation)
+        and parameter.annotation is not parameter.empty
+        and (parameter.name in also or not _is_plain(parameter.annotation))
     }
 
 

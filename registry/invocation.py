@@ -89,7 +89,10 @@ class Invocation:
             return True
 
     def handler_args(self, args: Json, variables: Mapping[str, Any]) -> Json:
-        fixed = {name: templates.fill_settings(value, variables) for name, value in self.definition.fixed.items()}
+        fixed = {
+            name: self.definition.fixed_converters[name](templates.fill_settings(value, variables))
+            for name, value in self.definition.fixed.items()
+        }
         return self.definition.for_handler(args) | fixed
 
     def run(

@@ -53,6 +53,15 @@ def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
     return standardize(schema), converters
 
 
+def is_by_name(parameters: object) -> bool:
+    """Whether this is `{name: {type: ...}}`, which as a JSON Schema would declare nothing."""
+    if not isinstance(parameters, Mapping) or not parameters or "properties" in parameters:
+        return False
+    return all(
+        isinstance(param, Mapping) and ("type" in param or "description" in param) for param in parameters.values()
+    )
+
+
 def warn_of_broken_defaults(tool: str, schema: Schema) -> None:
     """Blank ones are how some editors write "no default", and pass without a word."""
     defaults = {
@@ -80,7 +89,9 @@ def _is_required(param: Mapping[str, Any]) -> bool:
     flag = _WORDS.get(flag.strip().lower(), flag) if isinstance(flag, str) else flag
     if not isinstance(flag, bool | list):
         raise DefinitionError(f"'required' must be true or false, not {flag!r:.60}.")
-    return flag is not False and "default" not in param and "defaultValue" not in param
+    defaults = [param[key] for key in ("default", "defaultValue") if key in param]
+    # Editors write a blank default for every parameter, so it does not outweigh `required: true`.
+    return flag is not False and (not defaults or ("required" in param and defaults[0] in (None, "")))
 
 
 def _default(value: Any, typed: Json) -> Any:

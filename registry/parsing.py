@@ -9,20 +9,20 @@ from typing import Any, cast, get_args
 from langchain_core.tools import BaseTool
 
 from agent_runtime.registry import entries, foreign, functions, imports, params, templates
+from agent_runtime.registry import fixed as fixed_arguments
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.table import is_built_in, tool_class
-from agent_runtime.registry.data import NotData, plain
 from agent_runtime.registry.definition import Definition, OnCrash, Origin
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 from agent_runtime.registry.results import as_text
 from agent_runtime.registry.roles import role_name
-from agent_runtime.registry.schema import MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_SIZE, Schema, compile_schema, standardize
-from agent_runtime.registry.subschemas import Json, in_place
+from agent_runtime.registry.schema import compile_schema, standardize
+from agent_runtime.registry.subschemas import Json
 
 SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
 _BODY_KEYS = ("handler", "class", "tool_class")
-_POLICY_KEYS = ("fixed", "enabled", "role", "approval", "on_crash", "reconcile", "timeout", "retries", "max_calls")
-KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *_POLICY_KEYS, "strict")
+POLICY_KEYS = ("fixed", "enabled", "role", "approval", "on_crash", "reconcile", "timeout", "retries", "max_calls")
+KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *POLICY_KEYS, "strict")
 _OTHER_FORMATS_KEYS = (  # noqa: SIM905
     "type title auth annotations outputSchema output_schema response returns _meta icons execution displayName "
     "cache_control input_examples examples defer_loading allowed_callers eager_input_streaming $schema"
@@ -63,9 +63,17 @@ class _Parser:
             declared, converters = self.declared_schema(
                 schema_key, function, [p for p in parameters if p.name not in fixed]
             )
-            whole = compile_schema(declared, takes_others=functions.takes_others(parameters, declared, fixed))
+            whole = compile_schema(
+                declared,
+                takes_others=functions.takes_others(parameters, declared, fixed),
+                local_times=schema_key in (None, "params"),
+            )
         with self.key("fixed"):
-            schema = _without(whole, fixed)
+            known = [parameter.name for parameter in parameters] + templates.argument_names(
+                repr(self.tool.get("conf")), {}
+            )
+            fixed_arguments.check(whole, fixed, known.__contains__)
+            schema = fixed_arguments.without(whole, fixed)
         if schema_key == "params":
             params.warn_of_broken_defaults(self.name, schema)
         names = {**dict.fromkeys(fixed), **whole.properties}
@@ -77,7 +85,7 @@ class _Parser:
         elif function is not None and not isinstance(function, BaseTool):
             with self.key("handler"):
                 functions.check_fit(parameters, list(names), closed=whole.others == "none")
-            handler, converters = _ByKeyword(function), converters | functions.converters_of(parameters)
+            handler, converters = _ByKeyword(function), converters | functions.converters_of(parameters, also=fixed)
         with self.key("role"):
             role = role_name(self.tool.get("role", "operator"))
         return Definition(
@@ -88,6 +96,7 @@ class _Parser:
             converters=converters,
             handler=handler,
             fixed=fixed,
+            fixed_converters=fixed_arguments.converters(whole, fixed, converters),
             enabled=self.typed("enabled", bool, True, "true or false"),
             role=role,
             approval=self.approval(),
@@ -119,6 +128,10 @@ class _Parser:
     ) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
         if key == "params" or (key == "parameters" and isinstance(self.tool[key], list)):
             return params.schema_of(self.tool[key])
+        if key == "parameters" and params.is_by_name(self.tool[key]):
+            return params.schema_of(
+                [{"required": False, **param, "name": name} for name, param in self.tool[key].items()]
+            )
         if key is not None:
             return standardize(self.tool[key] or {"properties": {}}), {}
         if isinstance(function, BaseTool):
@@ -218,25 +231,3 @@ def _own_description(function: Any) -> str:
     if isinstance(function, BaseTool):
         return function.description
     return "" if function is None else functions.description_of(function)
-
-
-def _without(whole: Schema, fixed: Mapping[str, Any]) -> Schema:
-    """The schema that is left for the model, once the fixed values have been checked against their part of it."""
-    if not fixed.keys() & whole.properties.keys():
-        return whole
-    for name, value in fixed.items():
-        if name in whole.properties and not templates.has_placeholders(value):
-            try:
-                data = plain({name: value}, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
-            except NotData:  # An object of the program's own, such as a client.
-                continue
-            for error in whole.validator.iter_errors(data):
-                if error.instance_path:  # The value is not quoted: it may be a key.
-                    raise DefinitionError(f"the value of {name!r} breaks that parameter's {error.schema_path[-1]!r}.")
-    schema = standardize(whole.json)
-    for part in in_place(schema):
-        for name in fixed:
-            part.get("properties", {}).pop(name, None)
-        if "required" in part:
-            part["required"] = [name for name in part["required"] if name not in fixed]
-    return compile_schema(schema, takes_others=whole.others != "none")

@@ -1,8 +1,10 @@
 """A tool's JSON Schema, checked and compiled."""
 
+import datetime
 import difflib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import jsonschema_rs
@@ -29,6 +31,20 @@ _DRAFTS: dict[str, Any] = {
 }
 
 
+def _parses(kind: type[datetime.datetime | datetime.time], text: str) -> bool:
+    try:
+        kind.fromisoformat(text.upper())
+    except ValueError:
+        return False
+    return True
+
+
+_LOCAL_TIMES: dict[str, Callable[[str], bool]] = {
+    "date-time": partial(_parses, datetime.datetime),
+    "time": partial(_parses, datetime.time),
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Schema:
     json: Json
@@ -37,6 +53,7 @@ class Schema:
     # Which names beyond `properties` pass. A schema that is silent on this lets them all through, but a misspelt
     # argument must not pass like that, leaving its default to apply.
     others: Literal["none", "unless misspelt", "by the schema"]
+    local_times: bool
 
     def faults(self, args: Json) -> list[str]:
         """All that is wrong with the arguments, each by its path."""
@@ -99,11 +116,14 @@ def standardize(declared: object) -> Json:
     return schema
 
 
-def compile_schema(schema: Json, *, takes_others: bool) -> Schema:
-    """`takes_others` says whether the handler could be given arguments that the schema does not name."""
+def compile_schema(schema: Json, *, takes_others: bool, local_times: bool = False) -> Schema:
+    """`takes_others` says whether the handler could be given arguments that the schema does not name.
+
+    `local_times` lets a time go without its offset, as Python's own types do and JSON Schema's formats do not.
+    """
     if "object" not in schema.setdefault("type", "object"):
         raise DefinitionError(f"the schema must describe an object of arguments, but its type is {schema['type']!r}.")
-    validator = _validator(schema)
+    validator = _validator(schema, _LOCAL_TIMES if local_times else None)
     parts = subschemas.in_place(schema)
     properties: dict[str, Any] = {}
     for part in parts:
@@ -113,9 +133,9 @@ def compile_schema(schema: Json, *, takes_others: bool) -> Schema:
         properties |= {name: {} for name in part.get("required", ()) if name not in properties}
     opened = any(part.get(keyword, False) is not False for part in parts for keyword in _OPENERS)
     if opened or not any("properties" in part for part in parts):
-        return Schema(schema, validator, properties, "by the schema")
+        return Schema(schema, validator, properties, "by the schema", local_times)
     closed = schema.get("additionalProperties") is False or not takes_others
-    return Schema(schema, validator, properties, "none" if closed else "unless misspelt")
+    return Schema(schema, validator, properties, "none" if closed else "unless misspelt", local_times)
 
 
 def _standardize(node: Json) -> None:
@@ -139,13 +159,13 @@ def _standardize(node: Json) -> None:
             node["required"] = list(dict.fromkeys([*node.get("required", []), *marked]))
 
 
-def _validator(schema: Json) -> jsonschema_rs.Validator:
+def _validator(schema: Json, formats: dict[str, Callable[[str], bool]] | None = None) -> jsonschema_rs.Validator:
     named = [draft for name, draft in _DRAFTS.items() if name in str(schema.get("$schema"))]
     unlabelled = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
     errors = []
     for draft in named or _DRAFTS.values():  # With no draft named, it is the newest that the schema fits.
         try:
-            validator: jsonschema_rs.Validator = draft(unlabelled, validate_formats=True, offline=True)
+            validator: jsonschema_rs.Validator = draft(unlabelled, formats=formats, validate_formats=True, offline=True)
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             errors.append(error)
         else:

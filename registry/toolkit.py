@@ -22,6 +22,7 @@ class Toolkit(Mapping[str, dict[str, Any]]):
         self.guidelines = guidelines
         self._all: dict[str, dict[str, Any]] = {}
         self._dropped: frozenset[str] = frozenset()
+        self._made_from: tuple[Toolkit, ...] = ()
         for tool in entries.dicts_in(tools):
             if self._all.setdefault(entries.name_of(tool), tool) is not tool:
                 raise DefinitionError(f"Toolkit {name!r} has two tools named {tool['name']!r}. Rename one.")
@@ -32,7 +33,7 @@ class Toolkit(Mapping[str, dict[str, Any]]):
 
     def exclude(self, *names: str) -> Self:
         """Leave these tools out."""
-        changed = copy.copy(self)
+        changed = self._derived()
         changed._dropped = self._dropped | self._known(names)
         return changed
 
@@ -47,7 +48,7 @@ class Toolkit(Mapping[str, dict[str, Any]]):
             for key in ("conf", "fixed")
             if isinstance(tool.get(key), Mapping) and isinstance(keys.get(key), Mapping)
         }
-        changed = copy.copy(self)
+        changed = self._derived()
         changed._all = self._all | {name: tool | keys | merged}
         return changed
 
@@ -64,6 +65,11 @@ class Toolkit(Mapping[str, dict[str, Any]]):
 
     def __repr__(self) -> str:
         return f"Toolkit({self.name!r}, {list(self)!r})"
+
+    def _derived(self) -> Self:
+        derived = copy.copy(self)
+        derived._made_from = (*self._made_from, self)
+        return derived
 
     def _known(self, names: Iterable[str]) -> set[str]:
         for name in names:

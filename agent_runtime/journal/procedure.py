@@ -121,7 +121,11 @@ class Procedure:
             return True
         schema = self._definition.schema
         gate = self._gate(
-            "approval", 0, schema=schema.json, takes_others=schema.others != "none", fixed=list(self._definition.fixed)
+            "approval",
+            0,
+            schema=schema.json,
+            options={"takes_others": schema.others != "none", "local_times": schema.local_times},
+            fixed=list(self._definition.fixed),
         )
         verdict = self._journal.verdict(gate.id)
         if verdict is None:

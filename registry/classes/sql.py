@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import TextClause, bindparam, text
@@ -12,7 +13,7 @@ from agent_runtime.registry import templates
 from agent_runtime.registry.classes import sql_database
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.context import current_call
-from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.registry.errors import DefinitionError, ToolError
 
 _KEYS = ("query", "url", "catalogKey", "schemaKey", "isRowLimitEnabled", "maxRows", "timeout", "read_only")
 _SLOT = templates.SLOT
@@ -23,6 +24,7 @@ _PART = re.compile(
     r"|:",
     re.DOTALL | re.IGNORECASE,
 )
+_IN_A_LIST = re.compile(r"\bIN\s*\((?!\s*SELECT\b)[^()]*\Z", re.IGNORECASE)
 
 
 class SQLTool(ToolClass):
@@ -73,6 +75,8 @@ def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
     values: dict[str, Any] = {}
 
     def bind(value: Any) -> str:
+        if dialect == "sqlite" and isinstance(value, datetime) and value.tzinfo:
+            value = value.astimezone(UTC).replace(tzinfo=None)  # As SQLite's own datetime() writes it.
         is_json = isinstance(value, dict) or (isinstance(value, list) and dialect != "postgresql")
         if (
             dialect == "sqlite"
@@ -89,6 +93,10 @@ def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
         if slot is None:
             return part[0].replace(":", r"\:")
         value = templates.slot_value(slot, args, current_call().variables)
+        if part["single"] and isinstance(value, list) and _IN_A_LIST.search(query, 0, part.start()):
+            if not value:
+                raise ToolError("The list may not be empty.")
+            return ",".join(map(bind, value))
         if part["single"]:
             # Postgres cannot tell the type of a parameter that is only tested for null.
             return bind(value) if part["is_null"] is None else " NULL " if value is None else " 1 "

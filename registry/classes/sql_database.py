@@ -104,6 +104,10 @@ def run(
         }
         if read_only:
             return answer
+        if (
+            affected < 0 and connection.dialect.name == "sqlite"
+        ):  # The driver counts only statements that begin with the verb.
+            affected = connection.scalar(select(func.changes())) or 0
         try:
             connection.commit()
         except DBAPIError as error:

@@ -147,8 +147,11 @@ class _Folder:
     def _matching(self, glob: str) -> Iterator[str]:
         if glob.startswith("/") or ".." in glob.split("/"):
             raise ToolError(f"{glob!r:.200} is outside the root folder.")
-        parts = regex.findall(r"\*\*/|\*\*|\[[^]]+\]|.", glob.removeprefix("./"))
+        parts = regex.findall(r"\*\*/|\*\*|\[[^]]+\]|\{[^}]+\}|.", glob.removeprefix("./"))
         classes = {part: part.replace("[!", "[^", 1) for part in parts if len(part) > 2 and part[0] == "["}
+        classes |= {
+            p: f"(?:{'|'.join(map(regex.escape, p[1:-1].split(',')))})" for p in parts if len(p) > 2 and p[0] == "{"
+        }
         pattern = regex.compile("".join((classes | _WILDCARDS).get(part) or regex.escape(part) for part in parts))
         for parent, folders, names in os.walk(self.root):
             folders.sort()

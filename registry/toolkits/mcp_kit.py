@@ -11,7 +11,7 @@ from agent_runtime.registry.classes.base import check_keys
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
 from agent_runtime.registry.definition import Origin
 from agent_runtime.registry.errors import DefinitionError, suggestion
-from agent_runtime.registry.parsing import SCHEMA_KEYS, parse
+from agent_runtime.registry.parsing import POLICY_KEYS, SCHEMA_KEYS, parse
 from agent_runtime.registry.toolkit import Toolkit
 
 _CLIENTS_KEYS = ("disabled", "autoApprove", "alwaysAllow", "description")  # What other clients keep beside a server.
@@ -39,6 +39,10 @@ def mcp(server: Mapping[str, Any] | str | os.PathLike[str], *, name: str = "mcp"
 
 def from_settings(settings: Mapping[str, Any], folder: Path) -> Toolkit:
     name = settings.get("name", "mcp")
+    if guards := settings.keys() & {"only", "exclude", "configure", *POLICY_KEYS}:
+        raise DefinitionError(
+            f"{min(guards)!r} is not a setting of a server. Use the toolkit's only, exclude or configure."
+        )
     servers = settings.get("mcpServers", {name: {key: value for key, value in settings.items() if key != "name"}})
     if not isinstance(servers, Mapping) or not all(isinstance(one, Mapping) for one in servers.values()):
         raise DefinitionError("'mcpServers' maps each server's name to its settings.", key="mcpServers")
@@ -59,8 +63,8 @@ def from_settings(settings: Mapping[str, Any], folder: Path) -> Toolkit:
 
 
 def from_entry(entry: Mapping[str, Any], folder: Path) -> Toolkit:
-    """`mcpServers`, or an MCPTool whose conf lists `allowedTools`, and whose other keys then hold for each of them."""
-    if "mcpServers" in entry:
+    """Settings, or an MCPTool whose conf lists `allowedTools`, and whose other keys then hold for each of them."""
+    if "conf" not in entry:
         return from_settings(entry, folder)
     auth = {"auth": entry["auth"]} if entry.get("auth") and "command" not in entry["conf"] else {}
     toolkit = from_settings({**auth, **entry["conf"], "name": entry.get("name") or "mcp"}, folder)
@@ -76,6 +80,10 @@ def _tools(settings: Mapping[str, Any], folder: Path) -> tuple[list[dict[str, An
     listed, instructions = server.listing()
     tools = []
     allowed = settings.get("allowedTools")
+    if "allowedTools" in settings and not (
+        isinstance(allowed, list) and all(isinstance(one, str | Mapping) for one in allowed)
+    ):
+        raise DefinitionError("'allowedTools' must be a list of names, or of dicts with a 'name'.", key="allowedTools")
     for wanted in listed if allowed is None else allowed:
         entry = {"name": wanted} if isinstance(wanted, str) else wanted
         check_keys(entry, ("name", "instruction", "argOverrides"), required=["name"])

@@ -52,7 +52,7 @@ def read(text: str | int, timezone: str | None) -> Moment:
             return Moment(datetime.now(where).replace(microsecond=0), False)
         if word in _DAYS_FROM_NOW:
             word = str(datetime.now(where).date() + timedelta(_DAYS_FROM_NOW[word]))
-        if re.fullmatch(r"-?\d+", word) and (isinstance(text, int) or len(word) > 8):
+        if re.fullmatch(r"-?\d+", word) and len(word) != 8 and (isinstance(text, int) or len(word) > 8):
             return Moment(datetime.fromtimestamp(int(word), where), False)
         if day := _DAY.fullmatch(word):
             word = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{day[4]}"

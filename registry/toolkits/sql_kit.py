@@ -1,6 +1,7 @@
 """The sql toolkit: a model writes its own queries."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def sql(url: str | os.PathLike[str] | URL | Engine, *, max_rows: int = 1000, tim
     def execute(query: str, parameters: dict[str, Any] | None, *, read_only: bool) -> dict[str, Any]:
         if not sql_database.is_one_statement(query):
             raise ToolError("Send one statement at a time.")
-        statement = text(query)
+        statement = text(re.sub(sql_database.INERT, lambda part: part[0].replace(":", r"\:"), query, flags=re.DOTALL))
         named = statement.compile().params
         if missing := [name for name in named if name not in (parameters or {})]:
             raise ToolError(f"The query uses :{missing[0]}, which is not in parameters.")

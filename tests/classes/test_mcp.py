@@ -93,6 +93,18 @@ def test_files_name_servers_single_tools_and_allowed_tools(tmp_path):
         tools.register({"name": "ecko", "class": "MCPTool", "conf": STDIO})
 
 
+def test_guards_beside_the_servers_hold_or_are_refused():
+    servers = {"mcpServers": {"a": STDIO}, "globalShortcut": ""}
+    tools = ToolRegistry([servers | {"exclude": ["die"], "approval": True}])
+
+    assert ("die" in tools, tools.describe("pid")["approval"]) == (False, True)
+    for entry in (servers | {"aproval": True}, {"mcpServers": {"a": STDIO | {"allowedTools": None}}}):
+        with pytest.raises(DefinitionError, match=r"approval|must be a list"):
+            ToolRegistry([entry])
+    with pytest.raises(DefinitionError, match="not a setting of a server"):
+        toolkits.mcp(servers | {"approval": True})
+
+
 def test_over_http_it_sends_its_credentials_and_outlives_a_restart():
     port = free_port()
 

@@ -76,6 +76,21 @@ def test_lists_and_dates_are_bound_too(shop):
     assert [ids(outside, names=names, day="2024-02-29") for names in (["tea", "jam"], [])] == [[1], [0, 1, 2]]
 
 
+def test_a_list_beside_other_values_a_time_and_a_quoted_colon(shop):
+    assert ids(tool(shop, "SELECT id FROM orders WHERE id NOT IN (0, {{ids}})", {"ids": "list[int]"}), ids=[2, 9]) == [
+        1
+    ]
+    at_nine = tool(
+        shop,
+        "SELECT 1 AS id WHERE {{at}} = '2024-01-01 09:00:00" + ("+00'" if "://" in shop else "'"),
+        {"at": "datetime"},
+    )
+    assert ids(at_nine, at="2024-01-01T10:00:00+01:00") == [1]
+    tools = ToolRegistry(toolkits.sql(shop))
+    query = "WITH x AS (SELECT 1) UPDATE orders SET name = '{\"a\":1}'"
+    assert tools.call("sql_write", {"query": query})["rows_affected"] == 3
+
+
 def test_values_come_back_readable_and_a_cut_is_flagged(shop):
     result = tool(
         shop, "SELECT total, day, raw, id, id FROM orders ORDER BY 4", maxRows="2", isRowLimitEnabled=True

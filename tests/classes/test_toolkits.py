@@ -38,6 +38,7 @@ def use(name, *values):
         (("convert_timezone", "2024-07-01T09:00", "UTC", "UTC-03:30"), "2024-07-01T05:30:00-03:30"),
         (("get_weekday", "2024-02-29"), "Thursday"),
         (("is_weekend", "2024-03-01T20:00Z", "Asia/Shanghai"), True),
+        (("get_weekday", 20240115), "Monday"),
         (("is_leap_year", 1900), False),
         (("get_days_in_month", 2, 2000), 29),
         (("start_of_period", "2024-03-03", "week"), "2024-02-26T00:00:00+00:00"),
@@ -125,7 +126,7 @@ def test_files_are_read_found_written_edited_and_deleted(files):
 
     assert Path("root/src/a.py").read_bytes() == "\ufeff\\1\r\n2\r\ntwo\r\n".encode()
     assert files.call("read_file", {"path": "src/a.py", "first_line": 2, "lines": 1}) == "2\n"
-    assert [files.call("glob_files", {"pattern": p})["files"] for p in ("**/*", "*.py", "src/[a-c].??")] == [
+    assert [files.call("glob_files", {"pattern": p})["files"] for p in ("**/*", "*.py", "src/[a-c].{py,md}")] == [
         ["new/b.md", "src/a.py"],
         [],
         ["src/a.py"],
@@ -134,6 +135,12 @@ def test_files_are_read_found_written_edited_and_deleted(files):
     assert [(match["path"], match["line"]) for match in matches] == [("new/b.md", 1), ("src/a.py", 3)]
     files.call("delete_file", {"path": "new/b.md"})
     assert (os.listdir("root/new"), len(files.as_tools(role="observer"))) == ([], 3)
+
+
+def test_a_heading_about_encoding_is_only_a_heading(files):
+    Path("root/v.md").write_text("# Video encoding: H264\n")
+
+    assert files.call("read_file", {"path": "v.md"}) == "# Video encoding: H264\n"
 
 
 def test_no_path_or_link_leaves_the_root(files, tmp_path):
@@ -185,6 +192,10 @@ def test_a_file_asks_for_a_toolkit():
         True,
         "calculator",
     )
-    for entry, said in [({"toolkit": "calender"}, "Did you mean 'calendar'"), ({"toolkit": "files"}, "'root'")]:
+    for entry, said in [
+        ({"toolkit": "calender"}, "Did you mean 'calendar'"),
+        ({"toolkit": "files"}, "'root'"),
+        ({"toolkit": "files", "root": None}, "must be text"),
+    ]:
         with pytest.raises(DefinitionError, match=said):
             ToolRegistry([entry])

@@ -120,6 +120,51 @@ def test_dropping_a_file_into_a_folder_is_all_it_takes():
     assert set(ToolRegistry("tools/agent.yaml")) == set(tools)
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "tools = ToolRegistry([narrow(kit)])",
+        "TOOLS = [narrow(kit)]",
+        "small = narrow(kit)",
+        "agent = Agent(ScriptedModel([]), [narrow(kit)])",
+    ],
+)
+def test_a_tool_that_a_file_filters_out_is_not_loaded_from_the_toolkit_that_had_it(use):
+    head = (
+        "from agent_runtime import Agent\nfrom agent_runtime.testing import ScriptedModel\n"
+        "from agent_runtime.registry import ToolRegistry, toolkits\n"
+        "kit = toolkits.files('.')\nnarrow = lambda kit: kit.only('read_file')\n"
+    )
+
+    assert list(ToolRegistry(write({"a.py": head + use}))) == ["read_file"]
+
+
+CLASSES = """
+import abc, pydantic
+class Base(abc.ABC):
+    name = description = "base"
+    @abc.abstractmethod
+    def execute(self): ...
+class Blank:
+    name = description = ""
+    def execute(self): ...
+class Late(Blank):
+    name = None
+    def __init__(self): self.name, self.description = "late", "Set on the instance."
+class Model(pydantic.BaseModel):
+    name: str = "model"
+    description: str = "A model."
+    def execute(self): return 1
+wrapped = {"type": "function", "function": {"name": "wrapped", "handler": lambda: 1}}
+"""
+
+
+def test_tool_classes_are_found_however_they_are_written_and_their_bases_are_not():
+    assert set(ToolRegistry(write({"a.py": CLASSES}))) == {"late", "model", "wrapped"}
+    with pytest.raises(DefinitionError, match="unknown key 'model'"):  # It is not passed over as a preset.
+        ToolRegistry(write({"b.yaml": "handler: builtins:dict\nmodel: openai:x"}))
+
+
 def test_every_broken_file_is_reported_with_its_line_and_nothing_changes():
     good = "handler: echo.py:run\n"
     files = {

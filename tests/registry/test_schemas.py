@@ -95,6 +95,20 @@ def test_a_default_may_be_text_and_one_that_breaks_its_schema_is_not_filled_in(k
     assert ("is not filled in" in caplog.text) == (written == "many")
 
 
+def test_a_blank_default_does_not_make_a_required_argument_optional():
+    with pytest.raises(InvalidArguments, match="v: is required"):
+        registry([{"name": "v", "type": "str", "required": True, "defaultValue": ""}]).validate("t", {})
+
+
+def test_a_python_datetime_needs_no_offset_but_json_schemas_does():
+    def when(at: datetime.datetime):
+        return at.hour
+
+    assert ToolRegistry([when]).call("when", {"at": "2024-01-01T10:00:00"}) == 10
+    with pytest.raises(InvalidArguments):
+        registry({"properties": {"at": {"format": "date-time"}}}).call("t", {"at": "2024-01-01T10:00:00"})
+
+
 def test_absent_null_and_default_are_three_things_and_a_default_is_never_shared():
     tools = registry(
         [{"name": "a", "type": "str|None", "required": False}, {"name": "b", "type": "list|None", "default": []}]
@@ -216,9 +230,10 @@ def test_validation_is_exact_and_repair_comes_before_it_for_a_model():
                 "properties": {"v": {"type": "integer", "required": True}, "w": {"items": [{"type": "any"}]}}
             },
         },
+        {"name": "t", "parameters": {"v": {"type": "integer", "required": True}}},
         {"name": "t", "parameters": {"allOf": [{"properties": {"v": {"type": "integer"}}}]}},
     ],
-    ids=["OpenAI", "Anthropic", "MCP", "draft 7", "older drafts", "combined"],
+    ids=["OpenAI", "Anthropic", "MCP", "draft 7", "older drafts", "by name", "combined"],
 )
 def test_other_formats_work_unchanged(definition):
     tools = ToolRegistry([definition | {"handler": echo}])

@@ -99,6 +99,26 @@ def test_a_fixed_argument_is_hidden_and_cannot_be_overridden():
         ToolRegistry([tool | {"fixed": {"currency": "USD"}}])
 
 
+def test_a_misspelt_fixed_argument_is_not_left_to_the_model():
+    with pytest.raises(DefinitionError, match="Did you mean 'tenant'"):
+        ToolRegistry([{"name": "t", "params": [{"name": "tenant"}], "handler": dict, "fixed": {"tennant": "a"}}])
+
+
+@pytest.mark.parametrize("params", [None, [{"name": "live", "type": "bool"}, {"name": "n", "type": "int"}]])
+def test_a_fixed_value_from_the_environment_gets_its_parameters_type(monkeypatch, params):
+    def send(live: bool, n: int):
+        return live, n
+
+    tools = ToolRegistry([{"handler": send, "params": params, "fixed": {"live": "${LIVE}", "n": "${N}"}}])
+    monkeypatch.setenv("LIVE", "false")
+    monkeypatch.setenv("N", "5")
+    assert tools.call("send") == (False, 5)
+
+    monkeypatch.setenv("N", "many")
+    with pytest.raises(ToolError, match="set up wrongly"):
+        tools.call("send")
+
+
 def test_variables_fill_prompts_and_settings_and_stay_with_the_thread(db, monkeypatch):
     monkeypatch.setenv("SECRET", "leaked")
     tool = {
