@@ -143,7 +143,9 @@ class Run:
         for header in checkpoints.headers(self._database, self.thread_id, ""):
             if found or header.id == self._record.head:
                 created_at = datetime.fromisoformat(header.fields["ts"])
-                found.append(Checkpoint(header.id, header.metadata["step"], header.metadata["source"], created_at))
+                found.append(
+                    Checkpoint(header.id, header.metadata["step"], header.metadata.get("source", ""), created_at)
+                )
         return found[::-1]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from agent_runtime import Agent
+from agent_runtime.checkpointers import owners
 from agent_runtime.registry import DefinitionError, OutcomeUnknown, ToolError, ToolRegistry, toolkits
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
@@ -21,8 +22,7 @@ STDIO = {"command": sys.executable, "args": [SCRIPT]}
 
 
 def is_gone(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return state[:1] in ("", "Z")
+    return owners.is_dead(f"{owners.this_process().rsplit('|', 2)[0]}|{pid}|")
 
 
 def test_a_whole_server_is_a_toolkit_on_one_session(caplog, monkeypatch, server):

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -126,7 +127,7 @@ def test_a_killed_process_is_dead_even_before_it_is_reaped():
         wait_until(lambda: owners.is_dead(owner))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="pid namespaces are Linux's")
+@pytest.mark.skipif(not shutil.which("unshare"), reason="making a pid namespace needs unshare")
 def test_a_process_in_another_pid_namespace_is_never_taken_for_dead():
     code = "from agent_runtime.checkpointers import owners; print(owners.this_process())"
     command = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", sys.executable, "-c", code]
