@@ -77,6 +77,10 @@ class Session:
             reports.next_steps(run, output.note, app=self._reference, location=location_to_name(self.app.runs))
         return run
 
+    def show_progress(self, text: str) -> None:
+        if spinner := self._spinner:
+            spinner.update(Text(output.one_line(text), "dim"))
+
     def _input(self, message: str | None) -> Any:
         if message is None or isinstance(self.app, Agent):
             return message
@@ -121,8 +125,15 @@ class Session:
 
 
 class _Notes(logging.Handler):
+    """Warnings are printed. A tool's lesser notes, such as how far indexing has come, show beside the spinner."""
+
+    session: Session | None = None
+
     def emit(self, record: logging.LogRecord) -> None:
-        output.note(record.getMessage(), "yellow")
+        if record.levelno >= logging.WARNING:
+            output.note(record.getMessage(), "yellow")
+        elif self.session is not None:
+            self.session.show_progress(record.getMessage())
 
 
 @contextmanager
@@ -131,11 +142,13 @@ def opened(reference: str, db: str | None, *, as_json: bool) -> Iterator[Session
         raise Terminated
 
     signal.signal(signal.SIGTERM, terminate)
-    logging.getLogger("agent_runtime").addHandler(_Notes(logging.WARNING))
+    notes = _Notes()
+    logging.getLogger("agent_runtime").addHandler(notes)
+    logging.getLogger("agent_runtime.registry").setLevel(logging.INFO)
     session = None
     try:
         with redirect_stdout(sys.stderr):  # Standard output is for the answer.
-            session = Session(apps.load(reference, db), reference, as_json=as_json)
+            session = notes.session = Session(apps.load(reference, db), reference, as_json=as_json)
             yield session
     except (KeyboardInterrupt, Terminated) as stop:
         if session is not None and session.thread_id is not None:
