@@ -10,6 +10,7 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain.agents.middleware.tool_search import ToolSearchMiddleware
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, convert_to_messages
+from langchain_core.tools import BaseTool
 from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
@@ -23,6 +24,7 @@ from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.definition import Definition, wire_name
 from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.registry.foreign import injected_names
 from agent_runtime.registry.models import chat_model
 from agent_runtime.run import Run
 from agent_runtime.runs import Storage
@@ -127,7 +129,12 @@ class Agent(Runner):
         by_name = {definition.name: definition for definition in definitions}
         steps = 10 * (self._max_steps + 1) * (len(self._middleware) + 2)  # Only a loop of middleware can reach this.
         needs_loop = has_async_nodes(graph) or any(map(_wraps_async_only, self._middleware))
-        return Program(graph, steps, self._max_result_chars, _output, by_name.get, self._model, needs_loop)
+        shares_state = bool(self._middleware) or any(
+            isinstance(d.handler, BaseTool) and injected_names(d.handler) for d in definitions
+        )
+        return Program(
+            graph, steps, self._max_result_chars, _output, by_name.get, self._model, needs_loop, shares_state
+        )
 
     def _graph_input(self, input: Any) -> dict[str, Any]:
         state = input if isinstance(input, dict) and "messages" in input else {"messages": input}

@@ -112,7 +112,8 @@ class Run:
         state: dict[str, Any] = {}
         if record.head and (header := checkpoints.header(self._database, self.thread_id, "", record.head)):
             only = ("messages", "__start__")
-            state = checkpoints.read(self._database, header, Unpacker(lenient=True), only).values
+            saved = checkpoints.read(self._database, header, Unpacker(lenient=True), only)
+            state = saved.values if saved else {}
         if "messages" not in state and "__start__" not in state:  # A channel that only its graph can rebuild.
             state = self.output if isinstance(self.output, dict) else {}
         parts = [state, state.get("__start__"), *records.unapplied_inputs(self._database, record)]

@@ -1,7 +1,7 @@
 """The journal: one row for each tool call, committed before and after its handler runs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select
@@ -9,28 +9,16 @@ from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, s
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.packer import Packer, dump
+from agent_runtime.checkpointers.statements import NewRow, Upsert
 from agent_runtime.checkpointers.tables import calls
 from agent_runtime.checkpointers.unpacker import Unpacker, load
 
-_KEY = ("thread", "scope", "id")
 _STATE = ("status", "attempts", "started_at", "finished_at")
-_PLAIN = ("scope", "id", "turn", "tool", *_STATE)
-_CHANGING = (*_STATE, "request", "result")
-_REQUEST = (
-    "fingerprint",
-    "args",
-    "tool_call_id",
-    "owners",
-    "note",
-    "invalid",
-    "diverged",
-    "guarded",
-    "reopened",
-    "rounds",
-    "task",
-)
+_PLAIN = ("scope", "id", "turn", "step", "tool", *_STATE)
+_PUT = Upsert(calls, ("thread", "scope", "id"), (*_STATE, "request", "result"))
 
 _OF_THREAD = select(*(c for c in calls.c if c.name != "progress")).where(calls.c.thread == bindparam("thread"))
+_SCOPES = select(calls.c.scope).where(calls.c.thread == bindparam("thread"))
 _IN_SCOPE = _OF_THREAD.where(calls.c.scope == bindparam("scope")).order_by(calls.c.seq)
 
 
@@ -56,26 +44,34 @@ class Entry:
     reopened: bool = False  # Its error ended the node that called it, so it may be tried again.
     rounds: int = 0  # How often its unknown outcome has ended the node that called it.
     task: str = ""  # The end of the id of the root graph's task that it was made under.
+    step: int = -1  # That of the root graph's checkpoint that it was made under.
+    forked: bool = False  # The thread that this one was forked from had started it, and nobody has decided on it.
+
+
+_REQUEST = {field.name: field.default for field in fields(Entry) if field.name not in (*_PLAIN, "result")}
+
+
+def request_of(entry: Entry) -> dict[str, Any]:
+    """The fields that have no column of their own, where they are not at their defaults."""
+    values = ((name, getattr(entry, name), default) for name, default in _REQUEST.items())
+    return {name: value for name, value, default in values if default is MISSING or value != default}
 
 
 def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any], check: Callable[[], None] | None) -> None:
     """`check` may raise to prevent the write. It sees the lease's role and cancel flag as of this very transaction."""
 
-    def pack(packer: Packer) -> dict[str, Any]:
-        result = None if entry.result is None else packer.pack(entry.result, ("result",))
-        return {"request": packer.pack([getattr(entry, name) for name in _REQUEST], ("request",)), "result": result}
-
-    def insert(connection: Connection, key: int, packed: dict[str, Any]) -> None:
-        if check:
-            check()
+    def pack(packer: Packer) -> list[NewRow]:
         row = {name: getattr(entry, name) for name in _PLAIN}
-        connection.execute(lease.database.dialect.upsert(calls, _KEY, _CHANGING), {"thread": key, **row, **packed})
+        row["result"] = None if entry.result is None else packer.pack(entry.result, ("result",))
+        row["request"] = packer.pack(request_of(entry), ("request",))
+        return [NewRow(_PUT, row)]
 
-    lease.write(pack, insert, substitute=substitute)
+    _scopes(lease).add(entry.scope)
+    lease.add(pack, substitute=substitute, check=check)
 
 
 def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:
-    return _read(lease.database, lease.key, _IN_SCOPE, lenient=lenient, scope=scope)
+    return _read(lease.database, lease.key, _IN_SCOPE, lenient=lenient, scope=scope) if scope in _scopes(lease) else []
 
 
 def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
@@ -105,6 +101,14 @@ def load_progress(lease: Lease, entry: Entry) -> Any:
     return None if data is None else load(data)
 
 
+def _scopes(lease: Lease) -> set[bytes]:
+    """Only the lease's holder adds calls, so one read saves a look-up for each new call."""
+    with lease.lock:
+        if lease.scopes is None:
+            lease.scopes = lease.database.read(lambda c: set(c.scalars(_SCOPES, {"thread": lease.key})))
+        return lease.scopes
+
+
 def _row(lease: Lease, entry: Entry) -> ColumnElement[bool]:
     return (calls.c.thread == lease.key) & (calls.c.scope == entry.scope) & (calls.c.id == entry.id)
 
@@ -120,7 +124,7 @@ def _read(database: Database, thread: int, query: Executable, *, lenient: bool =
     return [
         Entry(
             **{name: getattr(row, name) for name in _PLAIN},
-            **dict(zip(_REQUEST, unpacker.unpack(row.request), strict=True)),
+            **unpacker.unpack(row.request),
             result=unpacker.unpack(row.result) if row.result else None,
         )
         for row in database.read(fetch)

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import ormsgpack
 from sqlalchemy import Connection, Row, Select, bindparam, select
 
+from agent_runtime.checkpointers.columns import pack_id, unpack_id
 from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.encoding import parse
 from agent_runtime.checkpointers.errors import Unreadable
-from agent_runtime.checkpointers.packer import Packer, dump
+from agent_runtime.checkpointers.packer import Packer, dump_quickly
+from agent_runtime.checkpointers.statements import NewRow, Upsert
 from agent_runtime.checkpointers.tables import checkpoints, threads, writes
-from agent_runtime.checkpointers.threads import Thread, find
+from agent_runtime.checkpointers.threads import Address, Thread, find, insert_rows
 from agent_runtime.checkpointers.unpacker import Unpacker, load
 
 _PAGE = 100
 
-_ROWS = select(checkpoints, threads.c.thread_id).join(threads, threads.c.key == checkpoints.c.thread)
+_ROWS = select(checkpoints, threads.c.thread_id, threads.c.epoch).join(threads, threads.c.key == checkpoints.c.thread)
 _THREAD_KEY = select(threads.c.key).where(threads.c.thread_id == bindparam("thread_id")).scalar_subquery()
 _IN_NAMESPACE = _ROWS.where(checkpoints.c.thread == _THREAD_KEY.correlate(None), checkpoints.c.ns == bindparam("ns"))
 _NEWEST = _IN_NAMESPACE.order_by(checkpoints.c.seq.desc()).limit(1)
@@ -26,7 +29,11 @@ _WRITES = (
     .where(*(writes.c[name] == bindparam(name) for name in ("thread", "checkpoint_id", "ns")))
     .order_by(writes.c.seq)
 )
-_ADD_WRITES = writes.insert()
+_STILL_THERE = select(checkpoints.c.seq).where(
+    *(checkpoints.c[name] == bindparam(name) for name in ("thread", "checkpoint_id", "ns"))
+)
+_ADD_WRITES = Upsert(writes)
+_PUT = Upsert(checkpoints, ("thread", "checkpoint_id", "ns"), ("data",))
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +41,7 @@ class Header:
     """A checkpoint whose channel values are still packed."""
 
     thread: int
+    epoch: int
     thread_id: str
     ns: str
     id: str
@@ -51,80 +59,104 @@ class Saved:
     writes: list[tuple[str, str, Any]]
 
 
-def put(
-    thread: Thread,
-    ns: str,
-    parent_id: str | None,
-    checkpoint: Mapping[str, Any],
-    metadata: Mapping[str, Any],
-    also: Callable[[Connection], None] | None = None,
-) -> None:
-    """Every channel is packed, changed or not, so an edit in place is stored even though no version shows it."""
+class Writes(NamedTuple):
+    """What one task wrote."""
 
-    def pack(packer: Packer) -> bytes:
+    ns: str
+    checkpoint_id: str
+    task_id: str
+    task_path: str
+    entries: Sequence[tuple[int, str, Any]]
+
+    def row(self, packer: Packer) -> NewRow:
+        packed = [[at, name, packer.pack(value, (f"{self.ns} writes", name))] for at, name, value in self.entries]
+        data = ormsgpack.packb([self.task_path, pack_id(self.task_id), packed])
+        return NewRow(_ADD_WRITES, {"ns": self.ns, "checkpoint_id": self.checkpoint_id, "data": data})
+
+
+class Point(NamedTuple):
+    """A checkpoint that is to be stored."""
+
+    ns: str
+    parent_id: str | None
+    checkpoint: Mapping[str, Any]
+    metadata: Mapping[str, Any]
+    turn: int | None = None
+    unedited: bool = False  # No code that could edit a stored message in place has run since the last one.
+
+    def row(self, packer: Packer) -> NewRow:
+        """Every channel is packed, changed or not, so an edit in place is stored even though no version shows it."""
+        checkpoint, packer.unedited = self.checkpoint, self.unedited
         fields = {name: value for name, value in checkpoint.items() if name not in ("id", "channel_values")}
-        channels = {name: packer.pack(value, (ns, name)) for name, value in checkpoint["channel_values"].items()}
-        return ormsgpack.packb([dump([fields, metadata]), channels])
+        channels = {name: packer.pack(value, (self.ns, name)) for name, value in checkpoint["channel_values"].items()}
+        data = ormsgpack.packb([dump_quickly([fields, self.metadata]), channels])
+        place = {"ns": self.ns, "checkpoint_id": checkpoint["id"], "parent_id": self.parent_id, "turn": self.turn}
+        return NewRow(_PUT, {**place, "data": data})
 
-    def insert(connection: Connection, key: int, data: bytes) -> None:
-        row = {"thread": key, "ns": ns, "checkpoint_id": checkpoint["id"], "parent_id": parent_id, "data": data}
-        connection.execute(
-            thread.database.dialect.upsert(checkpoints, ("thread", "checkpoint_id", "ns"), ("data",)), row
-        )
-        if also:
-            also(connection)
 
-    if parent_id and not thread.knows_state:
-        get(thread, ns, parent_id, lenient=True)
-    thread.write(pack, insert)
+def put(
+    thread: Thread, point: Point, earlier: Sequence[Writes] = (), also: Callable[[Connection], None] | None = None
+) -> None:
+    """Commit a checkpoint, in one transaction with the `earlier` writes and whatever `also` does."""
+
+    def pack(packer: Packer) -> list[NewRow]:
+        return [*(batch.row(packer) for batch in earlier), point.row(packer)]
+
+    def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
+        insert_rows(connection, thread.database, key, rows)
+        assert also is not None
+        also(connection)
+
+    if point.parent_id and not thread.knows_state:
+        get(thread, point.ns, point.parent_id, lenient=True)
+    if also:
+        thread.write(pack, insert)
+    else:
+        thread.add(pack)
     thread.knows_state = True
 
 
-def put_writes(
-    thread: Thread, ns: str, checkpoint_id: str, task_id: str, task_path: str, entries: Sequence[tuple[int, str, Any]]
-) -> None:
-    def pack(packer: Packer) -> bytes:
-        packed = [[index, channel, packer.pack(value, (f"{ns} writes", channel))] for index, channel, value in entries]
-        return ormsgpack.packb([task_path, task_id, packed])
-
-    def insert(connection: Connection, key: int, data: bytes) -> None:
-        connection.execute(_ADD_WRITES, {"thread": key, "ns": ns, "checkpoint_id": checkpoint_id, "data": data})
-
-    thread.write(pack, insert)
+def put_writes(thread: Thread, batch: Writes) -> None:
+    thread.add(lambda packer: [batch.row(packer)])
 
 
 def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = False) -> Saved | None:
     """The checkpoint, or the newest. The thread remembers its lists, since the next write will build on them."""
-    found = header(thread.database, thread.thread_id, ns, checkpoint_id)
-    if found is None:
-        return None
-    unpacker = Unpacker(lenient=lenient)
-    saved = read(thread.database, found, unpacker)
-    thread.remember(found.thread, (p for name, v in saved.values.items() for p in unpacker.lists_in(v, (ns, name))))
-    thread.knows_state = True
-    return saved
+    while found := header(thread.database, thread.thread_id, ns, checkpoint_id):
+        unpacker = Unpacker(lenient=lenient)
+        if saved := read(thread.database, found, unpacker):
+            lists = (pair for name, value in saved.values.items() for pair in unpacker.lists_in(value, (ns, name)))
+            thread.remember(Address(found.thread, found.epoch), lists)
+            thread.knows_state = True
+            return saved
+    return None
 
 
 def header(database: Database, thread_id: str, ns: str, checkpoint_id: str | None = None) -> Header | None:
     where = {"thread_id": thread_id, "ns": ns, "checkpoint_id": checkpoint_id}
-    with database.about(thread_id):
-        row = database.read(lambda connection: connection.execute(_BY_ID if checkpoint_id else _NEWEST, where).first())
-        return _header(row) if row else None
+    row = database.read(lambda connection: connection.execute(_BY_ID if checkpoint_id else _NEWEST, where).first())
+    return _header(database, row) if row else None
 
 
-def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[str] | None = None) -> Saved:
-    """Unpack a checkpoint's values and pending writes, or those of `only` some channels."""
+def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[str] | None = None) -> Saved | None:
+    """Unpack a checkpoint's values and pending writes, or those of `only` some channels. None if it has been pruned."""
     wanted = None if only is None else set(only)
     channels = {name: packed for name, packed in found.channels.items() if wanted is None or name in wanted}
 
-    def fetch(connection: Connection) -> list[tuple[str, str, bytes]]:
-        batches = connection.scalars(_WRITES, {"thread": found.thread, "checkpoint_id": found.id, "ns": found.ns})
-        pending = [write for write in _merged(batches) if wanted is None or write[1] in wanted]
-        unpacker.fetch(connection, found.thread, [*channels.values(), *(packed for *_, packed in pending)])
+    def fetch(connection: Connection) -> list[tuple[str, str, bytes]] | None:
+        place = {"thread": found.thread, "checkpoint_id": found.id, "ns": found.ns}
+        pending = [w for w in merged(connection.scalars(_WRITES, place).all()) if wanted is None or w[1] in wanted]
+        try:
+            unpacker.fetch(connection, found.thread, [*channels.values(), *(packed for *_, packed in pending)])
+        except Unreadable:
+            if connection.scalar(_STILL_THERE, place) is not None:
+                raise
+            return None
         return pending
 
     with database.about(found.thread_id):
-        pending = database.read(fetch)
+        if (pending := database.read(fetch)) is None:
+            return None
         values = {name: unpacker.unpack(packed) for name, packed in channels.items()}
         return Saved(found, values, [(task, channel, unpacker.unpack(packed)) for task, channel, packed in pending])
 
@@ -156,26 +188,29 @@ def headers(
 
 
 def _page(database: Database, query: Select[*tuple[Any, ...]]) -> list[Header]:
-    return [_header(row) for row in database.read(lambda connection: connection.execute(query.limit(_PAGE)).all())]
+    return [_header(database, row) for row in database.read(lambda c: c.execute(query.limit(_PAGE)).all())]
 
 
-def _header(row: Row[*tuple[Any, ...]]) -> Header:
-    try:
-        plain, channels = ormsgpack.unpackb(row.data)
-    except (ValueError, TypeError):
-        raise Unreadable("A checkpoint is damaged. Restore the database from a backup.") from None
+def _header(database: Database, row: Row[*tuple[Any, ...]]) -> Header:
+    with database.about(row.thread_id):
+        place = row.thread, row.epoch, row.thread_id, row.ns, row.checkpoint_id, row.parent_id, row.seq
+        return Header(*place, *contents(row.data))
+
+
+def contents(data: bytes) -> tuple[dict[str, Any], dict[str, Any], dict[str, bytes]]:
+    """A checkpoint's fields, its metadata, and its packed channels."""
+    plain, channels = parse(data)
     fields, metadata = load(plain)
-    return Header(
-        row.thread, row.thread_id, row.ns, row.checkpoint_id, row.parent_id, row.seq, fields, metadata, channels
-    )
+    return fields, metadata, channels
 
 
-def _merged(batches: Iterable[bytes]) -> list[tuple[str, str, bytes]]:
+def merged(batches: Iterable[bytes]) -> list[tuple[str, str, bytes]]:
     """LangGraph's rule: a task's first write at an index stands, but its special writes (negative) are replaced."""
-    merged: dict[tuple[str, int], tuple[str, str, int, str, bytes]] = {}
+    kept: dict[tuple[str, int], tuple[str, str, int, str, bytes]] = {}
     for batch in batches:
-        task_path, task_id, entries = ormsgpack.unpackb(batch)
+        task_path, packed_id, entries = parse(batch)
+        task_id = unpack_id(packed_id)
         for index, channel, packed in entries:
-            if index < 0 or (task_id, index) not in merged:
-                merged[task_id, index] = task_path, task_id, index, channel, packed
-    return [(task_id, channel, packed) for _, task_id, _, channel, packed in sorted(merged.values())]
+            if index < 0 or (task_id, index) not in kept:
+                kept[task_id, index] = task_path, task_id, index, channel, packed
+    return [(task_id, channel, packed) for _, task_id, _, channel, packed in sorted(kept.values())]

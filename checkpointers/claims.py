@@ -8,11 +8,12 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from agent_runtime.checkpointers import gates, lease, owners, records, tables, threads
+from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.packer import dump
-from agent_runtime.checkpointers.tables import Now, runs, turns
+from agent_runtime.checkpointers.tables import runs, turns
 
 _WHAT_TO_DO = {
     "running": "Wait for it to finish, or cancel it.",
@@ -47,7 +48,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
     packed_variables = None if request.variables is None else dump(request.variables)
 
     def work(connection: Connection, token: str) -> Lease | None:
-        key = threads.hold(connection, database, claim.thread_id, alone=True)
+        key = threads.hold(connection, database, claim.thread_id, alone=True).key
         run = _locked(connection, key)
         fresh = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0, "parent": request.parent}
         variables = packed_variables
@@ -196,7 +197,7 @@ def _existing(connection: Connection, database: Database, thread_id: str) -> Any
 
 
 def _require_database(database: Database, thread_id: str) -> None:
-    if not database.dialect.exists():
+    if not database.exists():
         raise records.unknown(database, thread_id)
 
 

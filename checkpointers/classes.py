@@ -8,8 +8,9 @@ import copy
 import dataclasses
 import sys
 import weakref
+from collections.abc import Callable
 from enum import Enum
-from functools import reduce
+from functools import cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -65,9 +66,17 @@ def fields_of(value: Any) -> dict[str, Any]:
     if isinstance(value, Enum):
         return {"value": value.value}
     if is_model(cls):
-        fields = {name: field for name, field in vars(value).items() if name in cls.__pydantic_fields__}
+        known = cls.__pydantic_fields__
         if is_message(cls):  # Most of a message's fields are empty, and an empty one is its default.
-            fields = {name: field for name, field in fields.items() if not _is_blank(name, field)}
+            fields = {
+                name: field
+                for name, field in vars(value).items()
+                if field is not None
+                and name in known
+                and (type(field) not in (dict, list) or field or name in ("content", "artifact"))
+            }
+        else:
+            fields = {name: field for name, field in vars(value).items() if name in known}
         return fields | (value.__pydantic_extra__ or {})
     if dataclasses.is_dataclass(cls):
         return {
@@ -97,14 +106,53 @@ def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
     return _set(instance, fields)
 
 
+def construct(cls: Any, arguments: dict[str, Any]) -> Any:
+    """An instance from what the official savers keep of one. That has nested models as dicts, so it is validated."""
+    if issubclass(cls, Enum):
+        return cls(arguments["value"])
+    if is_model(cls):
+        return cls.model_validate(arguments, by_name=True)
+    if dataclasses.is_dataclass(cls):
+        return rebuild(cls, arguments)
+    return cls(**arguments)
+
+
+def rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
+    """`rebuild` for one class. For messages it does by hand what `model_construct` does, in a tenth of the time."""
+    if not is_message(cls) or cls.__pydantic_post_init__:
+        return partial(rebuild, cls)
+    return _message_rebuilder(cls)
+
+
+@cache
+def _message_rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
+    known = cls.__pydantic_fields__
+    required = {name for name, field in known.items() if field.is_required()}
+    blank = {name: None if name in required else f.get_default(call_default_factory=True) for name, f in known.items()}
+    containers = [(name, value.copy) for name, value in blank.items() if isinstance(value, dict | list)]
+    new, put = object.__new__, object.__setattr__
+
+    def rebuild_message(fields: dict[str, Any]) -> Any:
+        values, given = blank | fields, set(fields)
+        if len(values) != len(blank) or not required <= given:
+            return cls.model_construct(**fields)
+        for name, fresh in containers:
+            if name not in given:
+                values[name] = fresh()
+        message = new(cls)
+        put(message, "__dict__", values)
+        put(message, "__pydantic_fields_set__", given)
+        put(message, "__pydantic_extra__", {})
+        put(message, "__pydantic_private__", None)
+        return message
+
+    return rebuild_message
+
+
 def _set(instance: Any, fields: dict[str, Any]) -> Any:
     for name, value in fields.items():
         object.__setattr__(instance, name, value)
     return instance
-
-
-def _is_blank(name: str, field: Any) -> bool:
-    return field is None or (name not in ("content", "artifact") and type(field) in (dict, list) and not field)
 
 
 def _name(cls: type) -> str:

@@ -3,26 +3,27 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, make_url
+from sqlalchemy import URL, Connection, Engine, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from agent_runtime.checkpointers import migrations
+from agent_runtime.checkpointers import encryption, migrations, tables
 from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.encryption import Cipher
 from agent_runtime.checkpointers.errors import StorageError, Unreadable
 from agent_runtime.checkpointers.postgres import Postgres
 from agent_runtime.checkpointers.sqlite import Sqlite
+from agent_runtime.checkpointers.statements import Guard, NewRow
 
 T = TypeVar("T")
 Target: TypeAlias = str | os.PathLike[str] | URL | Engine
 
 RETRY_SECONDS = 60.0
 
-_DIALECTS: dict[str, type[Dialect]] = {"sqlite": Sqlite, "postgresql": Postgres, "postgres": Postgres}
 _log = logging.getLogger("agent_runtime.checkpointers")
 
 
@@ -32,19 +33,21 @@ class Database:
     `work` may run more than once, even after a commit whose acknowledgement was lost, so it must be safe to repeat.
     """
 
-    def __init__(self, target: Target | None) -> None:
+    def __init__(self, target: Target | None, *, schema: str | None = None, key: str | bytes | None = None) -> None:
         if target is None:
             target = os.environ.get("AGENT_RUNTIME_DB") or os.path.join(".agent_runtime", "runs.db")
-        resolved = target if isinstance(target, Engine | URL) else _url(target)
-        backend = (resolved.url if isinstance(resolved, Engine) else resolved).get_backend_name()
-        if backend not in _DIALECTS:
-            raise StorageError(f"{backend!r} databases are not supported. Use a SQLite path or a postgresql:// URL.")
-        self.dialect = _DIALECTS[backend](resolved)
+        self.dialect = _dialect(target if isinstance(target, Engine | URL) else _url(target), schema)
+        self._key = encryption.checked_key(key)
+        self._cipher: Cipher | None = None
         self._ready = False
 
     @property
     def location(self) -> str:
         return self.dialect.location
+
+    def exists(self) -> bool:
+        """Whether our tables are there. Code that only looks asks this first, so as to leave nothing behind."""
+        return self._ready or (self.dialect.exists() and self._version() > 0)
 
     def read(self, work: Callable[[Connection], T]) -> T:
         self._prepare()
@@ -53,6 +56,17 @@ class Database:
     def write(self, work: Callable[[Connection], T]) -> T:
         self._prepare()
         return self._run(work, write=True)
+
+    def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
+        """See `Dialect.append`."""
+        token = encryption.active.set(self._cipher)
+        try:
+            return self._ready and self.dialect.append(guard, rows)
+        finally:
+            encryption.active.reset(token)
+
+    def give_back_disk(self) -> None:
+        self._persist(self.dialect.give_back_disk)
 
     def close(self) -> None:
         self.dialect.close()
@@ -70,17 +84,33 @@ class Database:
         if self._ready:
             return
         self.dialect.make_folder()
-        if self._run(lambda connection: migrations.are_due(connection, self.location), write=False):
-            self._run(lambda connection: migrations.apply(connection, self.dialect), write=True)
+        if self._version() < len(migrations.MIGRATIONS):
+            new = encryption.new_proof(self._key) if self._key else None
+            self._run(lambda connection: migrations.apply(connection, self.dialect, new), write=True)
+        proof = self._run(lambda connection: connection.scalar(select(tables.encryption.c.proof)), write=False)
+        self._cipher = encryption.cipher_for(self._key, proof, self.location)
         self._ready = True
 
+    def _version(self) -> int:
+        return self._run(lambda connection: migrations.version(connection, self.dialect), write=False)
+
     def _run(self, work: Callable[[Connection], T], *, write: bool) -> T:
+        def attempt() -> T:
+            with self.dialect.transaction(write=write) as connection:
+                return work(connection)
+
+        token = encryption.active.set(self._cipher)
+        try:
+            return self._persist(attempt)
+        finally:
+            encryption.active.reset(token)
+
+    def _persist(self, attempt: Callable[[], T]) -> T:
         deadline = time.monotonic() + RETRY_SECONDS
         pause = 0.01
         while True:
             try:
-                with self.dialect.transaction(write=write) as connection:
-                    return work(connection)
+                return attempt()
             except PoolTimeout:
                 raise StorageError(
                     f"No connection to {self.location} came free. Pass an Engine with a larger pool."
@@ -95,6 +125,17 @@ class Database:
                 _log.info("Trying %s again: %s", self.location, cause)
             time.sleep(pause)
             pause = min(pause * 2, 0.5)
+
+
+def _dialect(target: URL | Engine, schema: str | None) -> Dialect:
+    url = target.url if isinstance(target, Engine) else target
+    if (backend := url.get_backend_name()) in ("postgresql", "postgres"):
+        return Postgres(target, schema)
+    if backend != "sqlite":
+        raise StorageError(f"{backend!r} databases are not supported. Use a SQLite path or a postgresql:// URL.")
+    if schema is not None or "schema" in url.query:
+        raise StorageError("SQLite has no schemas. Leave the schema out, or use Postgres.")
+    return Sqlite(target)
 
 
 def _url(target: object) -> URL:

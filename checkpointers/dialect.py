@@ -2,11 +2,19 @@
 
 import weakref
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import cache
 
-from sqlalchemy import URL, Connection, Engine, Executable, Table
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import URL, Connection, Engine, Table
 from sqlalchemy.exc import DBAPIError
+
+from agent_runtime.checkpointers.statements import AnyInsert, Guard, NewRow, SharedCache, Upsert
+
+# Giving disk back may mean rewriting what is left, which holds up every writer. Past this size it is not done.
+MAX_REWRITE_BYTES = 100_000_000
+
+_compiled = SharedCache()
 
 
 class Dialect(ABC):
@@ -14,13 +22,14 @@ class Dialect(ABC):
 
     engine: Engine
     location: str  # For messages: never holds a password.
+    schema: str | None = None
 
     def __init__(self, target: URL | Engine) -> None:
         self.owns_engine = isinstance(target, URL)
         self.engine = self.create_engine(target) if isinstance(target, URL) else target
         if self.owns_engine:
+            self.engine.update_execution_options(compiled_cache=_compiled)
             weakref.finalize(self, self.engine.dispose)
-        self._upserts: dict[tuple[Table, tuple[str, ...]], Executable] = {}
 
     @abstractmethod
     def create_engine(self, url: URL) -> Engine: ...
@@ -30,7 +39,19 @@ class Dialect(ABC):
         """A connection in a transaction. A write is durable once the block ends."""
 
     @abstractmethod
-    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+    def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
+        """A short cut for the usual write: commit the rows if the guard holds, straight on the driver.
+
+        False in every other case, errors included. The caller then takes the long way, which knows what to do.
+        """
+
+    @abstractmethod
+    def give_back_disk(self) -> None:
+        """After rows were deleted."""
+
+    @staticmethod
+    @abstractmethod
+    def insert(table: Table) -> AnyInsert:
         """An INSERT that takes ON CONFLICT."""
 
     @abstractmethod
@@ -45,16 +66,8 @@ class Dialect(ABC):
     def advice(self, error: DBAPIError) -> str:
         """What a user can do about an error."""
 
-    def upsert(self, table: Table, key: tuple[str, ...] = (), update: tuple[str, ...] = ()) -> Executable:
-        """An INSERT that, where the row exists, changes only the `update` columns."""
-        if (table, update) not in self._upserts:  # Building a statement costs more than running it.
-            insert = self.insert(table)
-            self._upserts[table, update] = (
-                insert.on_conflict_do_update(index_elements=key, set_={name: insert.excluded[name] for name in update})
-                if update
-                else insert.on_conflict_do_nothing()
-            )
-        return self._upserts[table, update]
+    def upsert(self, upsert: Upsert) -> AnyInsert:
+        return _upsert(self.insert, upsert)
 
     def exists(self) -> bool:
         return True
@@ -66,3 +79,8 @@ class Dialect(ABC):
     def close(self) -> None:
         if self.owns_engine:
             self.engine.dispose()
+
+
+@cache  # Building a statement costs more than running it.
+def _upsert(insert: Callable[[Table], AnyInsert], upsert: Upsert) -> AnyInsert:
+    return upsert.on_conflict(insert(upsert.table))

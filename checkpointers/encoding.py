@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import ormsgpack
 
+from agent_runtime.checkpointers.errors import Unreadable
+
 if TYPE_CHECKING:
     from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
@@ -22,6 +24,7 @@ class Tag(IntEnum):
     OBJECT = 7  # [class name, fields]
     MODEL_JSON = 8  # [class name, pydantic's JSON], for a model with a field that only pydantic can write.
     STANDARD = 9  # [type, bytes] from LangGraph's serializer: dates, decimals, UUIDs, paths, arrays...
+    ARGUMENTS = 10  # [class name, arguments], for an instance that was imported from an official saver.
 
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque, "dict": dict}
@@ -32,8 +35,15 @@ def join(body: bytes, refs: list[bytes]) -> bytes:
     return ormsgpack.packb([body, list(dict.fromkeys(refs))])
 
 
+def parse(record: bytes) -> Any:
+    try:
+        return ormsgpack.unpackb(record)
+    except (ValueError, TypeError):
+        raise Unreadable("A stored record is damaged. Restore the database from a backup.") from None
+
+
 def split(packed: bytes) -> tuple[bytes, list[bytes]]:
-    body, refs = ormsgpack.unpackb(packed)
+    body, refs = parse(packed)
     return body, refs
 
 

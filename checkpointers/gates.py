@@ -7,10 +7,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.packer import Packer, dump
-from agent_runtime.checkpointers.tables import Now, gates, runs
+from agent_runtime.checkpointers.statements import Upsert
+from agent_runtime.checkpointers.tables import gates, runs
 from agent_runtime.checkpointers.unpacker import load
+
+_REOPEN = Upsert(gates, ("id", "thread"), ("open",))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
         {"thread": thread, "id": g.id, "kind": g.kind, "open": True, "request": Packer(substitute=repr).pack(g.request)}
         for g in waits
     ]
-    connection.execute(database.dialect.upsert(gates, ("id", "thread"), ("open",)), rows)
+    connection.execute(database.dialect.upsert(_REOPEN), rows)
     return any(gate.verdict for gate in of_thread(connection, thread, only_open=True))
 
 

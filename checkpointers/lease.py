@@ -4,19 +4,22 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
 from agent_runtime.checkpointers import gates
+from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError
 from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.lists import Path, StoredList
 from agent_runtime.checkpointers.packer import Packer, dump
-from agent_runtime.checkpointers.tables import Now, runs, turns
-from agent_runtime.checkpointers.threads import Thread
+from agent_runtime.checkpointers.statements import Guard
+from agent_runtime.checkpointers.tables import runs, turns
+from agent_runtime.checkpointers.threads import Address, Thread
 from agent_runtime.checkpointers.unpacker import load
 
 _POLL_SECONDS = 0.5  # How soon a cancel is noticed while nothing is being written.
@@ -28,9 +31,15 @@ if hasattr(os, "register_at_fork"):
 
 _log = logging.getLogger("agent_runtime.checkpointers")
 
+_USAGE = ("input_tokens", "output_tokens", "model_calls")
 _MINE = (runs.c.thread == bindparam("key")) & (runs.c.token == bindparam("mine"))
 _CHANGE = runs.update().where(_MINE)
 _RENEW = _CHANGE.where(runs.c.status == "running").values(updated_at=Now()).returning(runs.c.cancelled, runs.c.role)
+_RENEW_UNCHANGED = (
+    _CHANGE.where(runs.c.status == "running", runs.c.role == bindparam("as"), runs.c.cancelled == bindparam("told"))
+    .values(updated_at=Now(), **{name: bindparam(name) for name in _USAGE})
+    .returning(runs.c.thread)
+)
 _POLL = select(runs.c.cancelled, runs.c.role).where(_MINE, runs.c.status == "running")
 
 
@@ -46,10 +55,12 @@ class _Decided(Exception):
 
 
 class Lease(Thread):
-    key: int
+    """A thread that is leased is never pruned, so its epoch does not matter."""
 
     def __init__(self, database: Database, thread_id: str, run: Any, *, was: str | None) -> None:
-        super().__init__(database, thread_id, run.thread)
+        super().__init__(database, thread_id, Address(run.thread, 0))
+        self.key: int = run.thread
+        self.scopes: set[bytes] | None = None  # Those that have calls in the journal, once they have been read.
         self.was = was  # The run's status before this lease; None for a new turn.
         self.turn: int = run.turn
         self.applied_turn: int = run.applied_turn
@@ -58,7 +69,7 @@ class Lease(Thread):
         self.cancelled: bool = run.cancelled
         self._mine = {"key": run.thread, "mine": run.token}
         self._seconds: float = run.lease_seconds
-        self._usage = {name: getattr(run, name) for name in ("input_tokens", "output_tokens", "model_calls")}
+        self._usage = {name: getattr(run, name) for name in _USAGE}
         self._usage_lock = threading.Lock()
         self._renewed = time.monotonic()
         self._ended = threading.Event()
@@ -71,10 +82,21 @@ class Lease(Thread):
             on_cancel()
         threading.Thread(target=self._beat, args=(on_loss,), name="agent-runtime-heartbeat", daemon=True).start()
 
-    def enter(self, connection: Connection) -> int:
+    def enter(self, connection: Connection) -> Address:
         self._note(connection.execute(_RENEW, self._mine | self._usage).first())
         self._renewed = time.monotonic()
-        return self.key
+        return Address(self.key, 0)
+
+    def guard(self) -> Guard:
+        return Guard(_RENEW_UNCHANGED, self._mine | self._usage | {"as": self.role, "told": self.cancelled})
+
+    def appended(self) -> None:
+        self._renewed = time.monotonic()
+
+    def remember(
+        self, address: Address, lists: Iterable[tuple[Path, StoredList]], digests: Iterable[bytes] = ()
+    ) -> None:
+        super().remember(Address(address.key, 0), lists, digests)
 
     def add_usage(self, input_tokens: int, output_tokens: int) -> None:
         """Count a model call. The totals ride along with the next write."""

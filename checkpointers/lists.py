@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent_runtime.checkpointers.pieces import DIGEST_BYTES, Piece, Step
+from agent_runtime.checkpointers.snapshots import Copy
 
 Path = tuple[str | int, ...]  # Where a value stands: what holds it, then channel, keys and positions.
 
@@ -18,40 +19,47 @@ class StoredList:
     """What is remembered of a stored list, to serve as the base of the next."""
 
     digest: bytes
-    elements: list[bytes]
+    count: int
+    shared: list[bytes]  # Starts with the elements. A list that grows from this one adds its own in place.
     size: int  # The cost of reading the elements alone...
     chain: int  # ...and of reading them through the chain of differences.
-    copy: memoryview | None = None  # See snapshots.py.
+    copy: Copy | None = None
     hasher: "hashlib.blake2b | None" = None
+
+    @property
+    def elements(self) -> list[bytes]:
+        return self.shared if len(self.shared) == self.count else self.shared[: self.count]
 
 
 Difference = tuple[StoredList, list[Step], StoredList | None]  # The list as stored, its steps, and their base.
 
 
-def extend(base: StoredList, added: list[bytes], copy: memoryview | None) -> Difference:
+def extend(base: StoredList, added: list[bytes], copy: Copy | None) -> Difference:
     """The usual case: elements were only added at the end."""
     if not added:
-        return base, [], base
+        return replace(base, copy=copy), [], base
     hasher = _hasher(added, base.hasher or _hasher(base.elements))
-    steps: list[Step] = [[0, len(base.elements)], *added]
+    steps: list[Step] = [[0, base.count], *added]
     size, chain = base.size + _cost(added), base.chain + _cost(steps)
-    return StoredList(hasher.digest(), base.elements + added, size, chain, copy, hasher), steps, base
+    elements = base.elements
+    elements += added
+    return StoredList(hasher.digest(), len(elements), elements, size, chain, copy, hasher), steps, base
 
 
-def differ(elements: list[bytes], copy: memoryview | None, bases: Sequence[StoredList]) -> Difference:
+def differ(elements: list[bytes], copy: Copy | None, bases: Sequence[StoredList]) -> Difference:
     """The difference from the base that makes it shortest, if any helps."""
     hasher, size = _hasher(elements), _cost(elements)
     best: list[Step] = list(elements)
     chosen = None
     for base in bases:
         if base.digest == hasher.digest():
-            return StoredList(base.digest, elements, size, base.chain, copy, hasher), [], base
+            return StoredList(base.digest, len(elements), elements, size, base.chain, copy, hasher), [], base
         steps = _steps(base.elements, elements)
         # A chain that has grown far beyond the list starts afresh, so reading stays in proportion to the list.
         if _cost(steps) < _cost(best) and base.chain + _cost(steps) <= 3 * size + _SPARE_COST:
             best, chosen = steps, base
     chain = _cost(best) + (chosen.chain if chosen else 0)
-    return StoredList(hasher.digest(), elements, size, chain, copy, hasher), best, chosen
+    return StoredList(hasher.digest(), len(elements), elements, size, chain, copy, hasher), best, chosen
 
 
 def assemble(digest: bytes, pieces: Mapping[bytes, Piece]) -> StoredList:
@@ -72,7 +80,7 @@ def assemble(digest: bytes, pieces: Mapping[bytes, Piece]) -> StoredList:
             elements = []
         for step in steps:
             elements.extend((step,) if isinstance(step, bytes) else before[step[0] : step[1]])
-    return StoredList(digest, elements, _cost(elements), chain)
+    return StoredList(digest, len(elements), elements, _cost(elements), chain)
 
 
 def _steps(old: list[bytes], new: list[bytes]) -> list[Step]:

@@ -46,6 +46,7 @@ class Packer:
         self, known: Mapping[Path, StoredList] | None = None, *, substitute: Callable[[Any], Any] | None = None
     ) -> None:
         self.lists: dict[Path, StoredList] = {}
+        self.unedited = False  # Set by a caller who knows that no stored element has been edited in place.
         self._known = known
         self._substitute = substitute
         self._pieces: dict[bytes, Piece] = {}
@@ -105,9 +106,15 @@ class Packer:
     def _dict(self, value: dict[Any, Any], path: Path, depth: int) -> Any:
         if self._known is not None and len(value) >= _LARGE_DICT:
             return self._list(Tag.DICT_PIECE, [[key, item] for key, item in value.items()], path, depth)
-        if all(type(key) is str and _is_unicode(key) for key in value):
-            return {key: self._node(item, (*path, key), depth + 1) for key, item in value.items()}
-        return self._tagged(Tag.CONTAINER, "dict", [[key, item] for key, item in value.items()], path, depth)
+        for key in value:
+            if type(key) is not str or not (key.isascii() or _is_unicode(key)):
+                return self._tagged(Tag.CONTAINER, "dict", [[key, item] for key, item in value.items()], path, depth)
+        return {
+            key: item
+            if type(item) is str and len(item) < _LONG_TEXT and item.isascii()
+            else self._node(item, (*path, key), depth + 1)
+            for key, item in value.items()
+        }
 
     def _other(self, value: Any, path: Path, depth: int) -> Any:
         cls = type(value)
@@ -151,11 +158,12 @@ class Packer:
     def _list(self, tag: Tag, items: list[Any], path: Path, depth: int) -> ormsgpack.Ext:
         bases = self._bases(path)
         # Copied before it is encoded: if another thread edits an element meanwhile, the next write still notices.
-        copy = snapshots.take(items)
-        grown = max(
-            (base for base in bases if snapshots.leads(base.copy, copy)), key=lambda base: base.size, default=None
-        )
-        start = len(grown.elements) if grown else 0
+        if self.unedited and bases and (copy := snapshots.extend(bases[0].copy, items)):
+            grown: StoredList | None = bases[0]
+        else:
+            copy = snapshots.take(items)
+            grown = max((b for b in bases if snapshots.leads(b.copy, copy)), key=lambda b: b.size, default=None)
+        start = grown.count if grown else 0
         encoded = [self._element(tag, items[at], path, at, depth + 1) for at in range(start, len(items))]
         elements = [element for element, _ in encoded]
         stored, steps, base = lists.extend(grown, elements, copy) if grown else lists.differ(elements, copy, bases)
@@ -185,6 +193,14 @@ class Packer:
 def dump(value: Any) -> bytes:
     """A value packed whole, with no pieces."""
     return Packer().pack(value)
+
+
+def dump_quickly(value: Any) -> bytes:
+    """`dump`, for a value that is nearly always plain data."""
+    try:
+        return join(ormsgpack.packb(value, option=snapshots.EXACT & ~ormsgpack.OPT_NON_STR_KEYS), [])
+    except TypeError:
+        return dump(value)
 
 
 def storable(value: Any, substitute: Callable[[Any], Any], last_resort: Callable[[Any], Any]) -> Any:

@@ -5,34 +5,34 @@ A piece is a long text, a large value, or a list. A list is stored as its differ
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import ormsgpack
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, select
 
-from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.encoding import parse
 from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.statements import NewRow, Upsert
 from agent_runtime.checkpointers.tables import pieces
 
 DIGEST_BYTES = 16
 
+_NEW = Upsert(pieces)
+
 Step = bytes | list[int]  # One new element, or the [start, stop] of a stretch of the base's elements.
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     content: bytes | list[Step]
     refs: list[bytes]  # The pieces that the content points at.
     base: bytes | None = None
 
 
-def save(connection: Connection, dialect: Dialect, thread: int, new: Mapping[bytes, Piece]) -> None:
-    rows = [
-        {"thread": thread, "digest": digest, "base": piece.base, "data": ormsgpack.packb([piece.content, piece.refs])}
+def rows(new: Mapping[bytes, Piece]) -> list[NewRow]:
+    return [
+        NewRow(_NEW, {"digest": digest, "base": piece.base, "data": ormsgpack.packb([piece.content, piece.refs])})
         for digest, piece in new.items()
     ]
-    if rows:
-        connection.execute(dialect.upsert(pieces), rows)
 
 
 def load(connection: Connection, thread: int, digests: Iterable[bytes], into: dict[bytes, Piece]) -> None:
@@ -41,7 +41,7 @@ def load(connection: Connection, thread: int, digests: Iterable[bytes], into: di
     while wanted:
         batch, wanted = wanted[:5000], wanted[5000:]
         found = {
-            digest: _piece(data, base)
+            digest: read(data, base)
             for digest, base, data in connection.execute(_WITH_BASES, {"thread": thread, "digests": batch})
             if data is not None
         }
@@ -51,8 +51,8 @@ def load(connection: Connection, thread: int, digests: Iterable[bytes], into: di
         wanted = list({*wanted, *(ref for piece in found.values() for ref in piece.refs)} - into.keys())
 
 
-def _piece(data: bytes, base: bytes | None) -> Piece:
-    content, refs = ormsgpack.unpackb(data)
+def read(data: bytes, base: bytes | None) -> Piece:
+    content, refs = parse(data)
     return Piece(content, refs, base)
 
 

@@ -7,10 +7,11 @@ from typing import Any
 from sqlalchemy import Connection, Select, select
 
 from agent_runtime.checkpointers import gates, lease, owners
+from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.gates import Gate
-from agent_runtime.checkpointers.tables import Now, checkpoints, runs, threads, turns
+from agent_runtime.checkpointers.tables import checkpoints, runs, threads, turns
 from agent_runtime.checkpointers.unpacker import Unpacker, load
 
 _PAGE = 500
@@ -112,7 +113,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]]) -> list[Record]
             for run in connection.execute(query).all()
         ]
 
-    if not database.dialect.exists():  # Looking must not leave an empty database behind.
+    if not database.exists():  # Looking must not leave an empty database behind.
         return []
     found = database.read(read)
     crashed = {(run.token, run.updated_at) for run, _ in found if has_crashed(run)}

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from itertools import islice
 from typing import Any, ClassVar, Self, cast
 
@@ -19,7 +19,7 @@ from langgraph.checkpoint.base import (
 )
 
 from agent_runtime.checkpointers import checkpoints, claims
-from agent_runtime.checkpointers.checkpoints import Saved
+from agent_runtime.checkpointers.checkpoints import Point, Saved, Writes
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.checkpointers.dialect import Dialect
 from agent_runtime.checkpointers.errors import StorageError
@@ -37,9 +37,11 @@ class Checkpointer(BaseCheckpointSaver[int]):
 
     _dialect: ClassVar[type] = Dialect
 
-    def __init__(self, target: Target | Database) -> None:
+    def __init__(
+        self, target: Target | Database, *, schema: str | None = None, encryption_key: str | bytes | None = None
+    ) -> None:
         super().__init__()
-        self._database = target if isinstance(target, Database) else Database(target)
+        self._database = target if isinstance(target, Database) else Database(target, schema=schema, key=encryption_key)
         if not isinstance(self._database.dialect, self._dialect):
             raise StorageError(
                 f"{type(self).__name__} cannot open {self._database.location}. Use open_checkpointer instead."
@@ -52,7 +54,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
         last = checkpoints.header(self._database, thread.thread_id, _SAVED_STATE)
         checkpoint = {**empty_checkpoint(), "channel_values": {"state": state}}
         metadata: dict[str, Any] = {"source": "update", "step": last.metadata["step"] + 1 if last else 0, "parents": {}}
-        checkpoints.put(thread, _SAVED_STATE, last.id if last else None, checkpoint, metadata)
+        checkpoints.put(thread, Point(_SAVED_STATE, last.id if last else None, checkpoint, metadata))
 
     def load(self, *, thread_id: str = "default") -> Any:
         """The state that `save` last committed for this thread, or None."""
@@ -94,8 +96,8 @@ class Checkpointer(BaseCheckpointSaver[int]):
             before=(before or {}).get("configurable", {}).get("checkpoint_id"),
         )
         matching = (h for h in headers if all(h.metadata.get(key) == value for key, value in (filter or {}).items()))
-        for header in islice(matching, None if limit is None else max(limit, 0)):
-            yield _as_tuple(checkpoints.read(self._database, header, Unpacker()))
+        found = (saved for header in matching if (saved := checkpoints.read(self._database, header, Unpacker())))
+        yield from map(_as_tuple, islice(found, None if limit is None else max(limit, 0)))
 
     def put(
         self,
@@ -111,7 +113,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
                     f"The channel {channel!r} is a TranscriptChannel, which this saver does not store. "
                     "Use add_messages: its storage is already linear here."
                 )
-        self._put(thread, ns, parent_id, checkpoint, _metadata(config, metadata))
+        self._put(thread, Point(ns, parent_id, checkpoint, _metadata(config, metadata)))
         return _config(thread.thread_id, ns, checkpoint["id"])
 
     def put_writes(
@@ -119,7 +121,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
     ) -> None:
         thread, ns, _ = self._address(config)
         entries = [(WRITES_IDX_MAP.get(channel, at), channel, value) for at, (channel, value) in enumerate(writes)]
-        checkpoints.put_writes(thread, ns, config["configurable"]["checkpoint_id"], task_id, task_path, entries)
+        self._put_writes(thread, Writes(ns, config["configurable"]["checkpoint_id"], task_id, task_path, entries))
 
     def delete_thread(self, thread_id: str) -> None:
         claims.delete(self._database, str(thread_id))
@@ -156,10 +158,11 @@ class Checkpointer(BaseCheckpointSaver[int]):
     async def adelete_thread(self, thread_id: str) -> None:
         await asyncio.to_thread(self.delete_thread, thread_id)
 
-    def _put(
-        self, thread: Thread, ns: str, parent_id: str | None, checkpoint: Checkpoint, metadata: Mapping[str, Any]
-    ) -> None:
-        checkpoints.put(thread, ns, parent_id, checkpoint, metadata)
+    def _put(self, thread: Thread, point: Point) -> None:
+        checkpoints.put(thread, point)
+
+    def _put_writes(self, thread: Thread, batch: Writes) -> None:
+        checkpoints.put_writes(thread, batch)
 
     def _thread(self, thread_id: str) -> Thread:
         return self._threads.get(thread_id)
@@ -183,12 +186,15 @@ class PostgresCheckpointer(Checkpointer):
     _dialect = Postgres
 
 
-def open_checkpointer(target: Target | None = None) -> Checkpointer:
+def open_checkpointer(
+    target: Target | None = None, *, schema: str | None = None, encryption_key: str | bytes | None = None
+) -> Checkpointer:
     """The saver for a path, a sqlite or postgresql URL, or a SQLAlchemy Engine.
 
-    Left out, the target is $AGENT_RUNTIME_DB, or else .agent_runtime/runs.db.
+    Left out, the target is $AGENT_RUNTIME_DB, or else .agent_runtime/runs.db. `schema` is the Postgres schema for
+    the tables. With an `encryption_key`, or $AGENT_RUNTIME_ENCRYPTION_KEY, a new database is an encrypted one.
     """
-    return for_database(Database(target))
+    return for_database(Database(target, schema=schema, key=encryption_key))
 
 
 def for_database(database: Database) -> Checkpointer:

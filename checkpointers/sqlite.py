@@ -4,19 +4,23 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine
+from sqlalchemy import URL, ClauseElement, Connection, Engine, StaticPool, Table, create_engine
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 
-from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.dialect import MAX_REWRITE_BYTES, Dialect
 from agent_runtime.checkpointers.errors import StorageError
+from agent_runtime.checkpointers.statements import Compiled, Guard, NewRow, Upsert
 
 _BUSY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
 _NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
+# auto_vacuum takes effect only in a file that is still empty, so it comes first.
+_SETTINGS = ("auto_vacuum=FULL", "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON")
 _ADVICE = {
     sqlite3.SQLITE_NOTADB: "Give the path of a SQLite database, or of a file that does not exist yet.",
     sqlite3.SQLITE_CORRUPT: "The file is damaged: restore it from a backup.",
@@ -36,6 +40,7 @@ class Sqlite(Dialect):
         self.location = str(self.path or name)
         # SQLite has one writer at a time, and its own waiting polls. Threads queue on this lock instead.
         self.lock = threading.RLock()
+        self.driver: sqlite3.Connection | None = None  # Our own engine's connection, once it is set up for writing.
         super().__init__(target)
         _open.add(self)
 
@@ -58,14 +63,53 @@ class Sqlite(Dialect):
             if driver.in_transaction:  # A user's engine may begin by itself, without the write lock.
                 connection.exec_driver_sql("ROLLBACK")
             if write and not connection.info.get("agent_runtime_ready"):
-                for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"):
+                is_empty = not connection.exec_driver_sql("PRAGMA page_count").scalar()
+                for pragma in _SETTINGS if is_empty else _SETTINGS[1:]:
                     connection.exec_driver_sql(f"PRAGMA {pragma}").close()
                 connection.info["agent_runtime_ready"] = True
+                self.driver = driver if self.owns_engine else None
             # IMMEDIATE takes the write lock first, so what the transaction reads cannot go stale.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection
 
-    def insert(self, table: Table) -> sqlite.Insert:
+    def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
+        if self.driver is None:
+            return False
+        first = _compiled(guard.statement)
+        statements = [_inserting(upsert, tuple(values)) for upsert, values in rows]
+        parameters = [statement.parameters(row.values) for statement, row in zip(statements, rows, strict=True)]
+        with self.lock:
+            if (driver := self.driver) is None:
+                return False
+            try:
+                driver.execute("BEGIN IMMEDIATE")
+                if not driver.execute(first.sql, first.parameters(guard.values)).fetchall():
+                    return False
+                for statement, given in zip(statements, parameters, strict=True):
+                    driver.execute(statement.sql, given)
+                driver.commit()
+                return True
+            except sqlite3.Error:
+                return False
+            finally:
+                with suppress(sqlite3.Error):
+                    driver.rollback()
+
+    def give_back_disk(self) -> None:
+        """A file that we made shrinks at each commit. One that was there before is rebuilt once, and then does too."""
+        with self.transaction(write=False) as connection:
+            connection.exec_driver_sql("ROLLBACK")
+            mode, pages, free, size = (
+                connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
+                for name in ("auto_vacuum", "page_count", "freelist_count", "page_size")
+            )
+            if mode != 1 and free and (pages - free) * size <= MAX_REWRITE_BYTES:
+                connection.exec_driver_sql("PRAGMA auto_vacuum=FULL")
+                connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+    @staticmethod
+    def insert(table: Table) -> sqlite.Insert:
         return sqlite.insert(table)
 
     def lock_schema(self, connection: Connection) -> None:
@@ -87,7 +131,19 @@ class Sqlite(Dialect):
     def close(self) -> None:
         with self.lock:
             if self.path is not None:  # A database in memory would vanish with its connection.
+                self.driver = None
                 super().close()
+
+
+@cache
+def _compiled(statement: ClauseElement) -> Compiled:
+    return Compiled(statement, sqlite.dialect(paramstyle="named"))
+
+
+@cache
+def _inserting(upsert: Upsert, columns: tuple[str, ...]) -> Compiled:
+    statement = upsert.on_conflict(sqlite.insert(upsert.table).inline())
+    return Compiled(statement, sqlite.dialect(paramstyle="named"), column_keys=columns)
 
 
 def _code(error: DBAPIError) -> int:
@@ -105,6 +161,7 @@ def _before_fork() -> None:
     for dialect in _forking.held:
         dialect.lock.acquire()
         if dialect.path is not None:
+            dialect.driver = None
             dialect.engine.dispose()
 
 

@@ -1,85 +1,8 @@
-"""The tables, and the column types that let any text and any value round-trip."""
+"""The tables."""
 
-import json
-import re
-import zlib
-from typing import Any
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Dialect,
-    Double,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    TypeDecorator,
-)
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql.functions import FunctionElement
-
-from agent_runtime.checkpointers.errors import Unreadable
-
-_UNSTORABLE = re.compile("^\x01|[\x00\ud800-\udfff]")
-
-
-class AnyText(TypeDecorator[str]):
-    """Text that may hold NUL or a lone surrogate, which the drivers refuse. Such text is stored as marked JSON."""
-
-    impl = Text
-    cache_ok = True
-
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return "\x01" + json.dumps(value) if value and _UNSTORABLE.search(value) else value
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        return str(json.loads(value[1:])) if value and value[0] == "\x01" else value
-
-
-class Payload(TypeDecorator[bytes]):
-    """Bytes from the codec, compressed. The first byte names the method, and zlib's checksum shows damage."""
-
-    impl = LargeBinary
-    cache_ok = True
-
-    def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        if value is None:
-            return None
-        # Most payloads are small, and setting up a full-sized window would cost more than compressing them.
-        packer = zlib.compressobj(6, wbits=12, memLevel=4) if len(value) < 4096 else zlib.compressobj(3)
-        return b"z" + packer.compress(value) + packer.flush()
-
-    def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        if value is None:
-            return None
-        try:
-            return zlib.decompress(value[1:])
-        except (zlib.error, TypeError):
-            raise Unreadable("A stored record is damaged. Restore the database from a backup.") from None
-
-
-class Now(FunctionElement[float]):
-    """The database's clock in epoch seconds. Leases use it, so that machines need not agree on the time."""
-
-    type = Double()
-    inherit_cache = True
-
-
-@compiles(Now, "sqlite")
-def _sqlite_now(*_: Any, **__: Any) -> str:
-    return "((julianday('now') - 2440587.5) * 86400.0)"
-
-
-@compiles(Now, "postgresql")
-def _postgres_now(*_: Any, **__: Any) -> str:
-    return "CAST(extract(epoch FROM clock_timestamp()) AS double precision)"
-
-
-Serial = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers rows only in a column typed INTEGER.
+from agent_runtime.checkpointers.columns import AnyText, Digest, DigestText, Id, Payload, Serial
 
 metadata = MetaData()
 
@@ -87,12 +10,17 @@ format_version = Table(
     "agent_runtime_format", metadata, Column("version", Integer, primary_key=True, autoincrement=False)
 )
 
+# One row if the database is encrypted: see encryption.py.
+encryption = Table("agent_runtime_encryption", metadata, Column("proof", LargeBinary, primary_key=True))
+
 # Other tables point at `key`. A key is never used twice, so nothing remembered of a deleted thread can match.
 threads = Table(
     "agent_runtime_threads",
     metadata,
     Column("key", Serial, primary_key=True),
     Column("thread_id", AnyText, nullable=False, unique=True),
+    Column("epoch", Integer, nullable=False, server_default="0"),  # Goes up when pieces are removed.
+    Column("imported", Text),  # How its source and its copy stood when it was imported.
     sqlite_autoincrement=True,
 )
 
@@ -101,8 +29,8 @@ pieces = Table(
     "agent_runtime_pieces",
     metadata,
     Column("thread", BigInteger, primary_key=True),
-    Column("digest", LargeBinary, primary_key=True),
-    Column("base", LargeBinary),
+    Column("digest", Digest, primary_key=True),
+    Column("base", Digest),
     Column("data", Payload, nullable=False),
 )
 
@@ -113,8 +41,9 @@ checkpoints = Table(
     Column("seq", Serial, primary_key=True),
     Column("thread", BigInteger, nullable=False),
     Column("ns", AnyText, nullable=False),
-    Column("checkpoint_id", AnyText, nullable=False),
-    Column("parent_id", AnyText),
+    Column("checkpoint_id", Id, nullable=False),
+    Column("parent_id", Id),
+    Column("turn", Integer),  # In a run, the last turn whose input it holds.
     Column("data", Payload, nullable=False),
     Index("agent_runtime_checkpoints_by_id", "thread", "checkpoint_id", "ns", unique=True),
     Index("agent_runtime_checkpoints_in_order", "thread", "ns", "seq"),
@@ -127,7 +56,7 @@ writes = Table(
     Column("seq", Serial, primary_key=True),
     Column("thread", BigInteger, nullable=False),
     Column("ns", AnyText, nullable=False),
-    Column("checkpoint_id", AnyText, nullable=False),
+    Column("checkpoint_id", Id, nullable=False),
     Column("data", Payload, nullable=False),
     Index("agent_runtime_writes_by_checkpoint", "thread", "checkpoint_id"),
 )
@@ -164,7 +93,7 @@ turns = Table(
     Column("thread", BigInteger, primary_key=True),
     Column("turn", Integer, primary_key=True),
     Column("request_id", AnyText),
-    Column("fingerprint", Text, nullable=False),
+    Column("fingerprint", DigestText, nullable=False),
     Column("input", Payload, nullable=False),
     Column("variables", Payload, nullable=False),
 )
@@ -176,8 +105,9 @@ calls = Table(
     Column("seq", Serial, primary_key=True),
     Column("thread", BigInteger, nullable=False),
     Column("scope", LargeBinary, nullable=False),
-    Column("id", Text, nullable=False),
+    Column("id", DigestText, nullable=False),
     Column("turn", Integer, nullable=False),
+    Column("step", Integer, nullable=False),  # That of the root graph's checkpoint under which it was made.
     Column("tool", AnyText, nullable=False),
     Column("status", Text, nullable=False),
     Column("attempts", Integer, nullable=False),
@@ -195,7 +125,7 @@ gates = Table(
     metadata,
     Column("seq", Serial, primary_key=True),
     Column("thread", BigInteger, nullable=False),
-    Column("id", AnyText, nullable=False),
+    Column("id", DigestText, nullable=False),
     Column("kind", Text, nullable=False),
     Column("open", Boolean, nullable=False),  # The run stopped at this gate the last time that it waited.
     Column("request", Payload, nullable=False),
@@ -204,3 +134,5 @@ gates = Table(
     Index("agent_runtime_gates_by_id", "id", "thread", unique=True),
     Index("agent_runtime_gates_by_thread", "thread"),
 )
+
+of_threads = (runs, turns, pieces, checkpoints, writes, calls, gates)  # Those whose rows belong to a thread.

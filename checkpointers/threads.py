@@ -4,7 +4,8 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -12,6 +13,8 @@ from agent_runtime.checkpointers import pieces
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.lists import Path, StoredList
 from agent_runtime.checkpointers.packer import Packer
+from agent_runtime.checkpointers.pieces import Piece
+from agent_runtime.checkpointers.statements import Guard, NewRow, Upsert
 from agent_runtime.checkpointers.tables import threads
 
 T = TypeVar("T")
@@ -23,24 +26,64 @@ _MAX_THREADS = 64
 _MAX_LISTS = 256
 _MAX_DIGESTS = 1024
 
-_KEY = select(threads.c.key).where(threads.c.thread_id == bindparam("thread_id"))
+_KEY = select(threads.c.key, threads.c.epoch).where(threads.c.thread_id == bindparam("thread_id"))
+_SHARED, _ALONE = _KEY.with_for_update(read=True), _KEY.with_for_update()
+_UNCHANGED = (
+    select(threads.c.key)
+    .where(threads.c.key == bindparam("key"), threads.c.epoch == bindparam("epoch"))
+    .with_for_update(read=True)
+)
+_NEW = Upsert(threads)
+
+
+class Address(NamedTuple):
+    """Which thread's pieces, and since when none of them has been removed."""
+
+    key: int
+    epoch: int
 
 
 class _Replaced(Exception):
-    """The thread was deleted since this process last wrote to it."""
+    """The thread was deleted or pruned since this process last wrote to it."""
 
 
 class Thread:
     """What is remembered here only saves work: any of it can be forgotten at any time."""
 
-    def __init__(self, database: Database, thread_id: str, key: int | None = None) -> None:
+    def __init__(self, database: Database, thread_id: str, address: Address | None = None) -> None:
         self.database = database
         self.thread_id = thread_id
-        self.key = key
+        self.address = address
         self.knows_state = False  # Whether the lists of a checkpoint have been seen.
         self._lists: dict[Path, StoredList] = {}
         self._digests: dict[bytes, None] = {}
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
+
+    def add(
+        self,
+        pack: Callable[[Packer], list[NewRow]],
+        *,
+        substitute: Callable[[Any], Any] | None = None,
+        check: Callable[[], None] | None = None,
+    ) -> None:
+        """`write`, for when there are only rows to add. `check` may raise to prevent it."""
+
+        def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
+            if check:
+                check()
+            insert_rows(connection, self.database, key, rows)
+
+        with self.lock:
+            packer, rows, new = first = self._pack(pack, substitute)
+            if self.address is not None:
+                guard = self.guard()  # Taken first: it holds only if things still are as the check then saw them.
+                if check:
+                    check()
+                if self.database.append(guard, _owned(self.address.key, [*pieces.rows(new), *rows])):
+                    self.appended()
+                    self.remember(self.address, packer.lists.items(), new)
+                    return
+            self._write(pack, insert, substitute, first)
 
     def write(
         self,
@@ -50,41 +93,67 @@ class Thread:
         substitute: Callable[[Any], Any] | None = None,
     ) -> T:
         """Pack values, then commit their new pieces in one transaction with the rows that point at them."""
+        with self.lock:
+            return self._write(pack, insert, substitute, self._pack(pack, substitute))
 
-        def work(connection: Connection) -> tuple[int, T]:
-            key = self.enter(connection)
-            pieces.save(connection, self.database.dialect, key, new)
-            return key, insert(connection, key, packed)
-
-        with self._lock:
-            while True:
-                packer = Packer(self._lists, substitute=substitute)
-                packed = pack(packer)
-                new = {digest: piece for digest, piece in packer.needed_pieces().items() if digest not in self._digests}
-                try:
-                    key, result = self.database.write(work)
-                except _Replaced:
-                    self._forget()
-                    continue
-                self.remember(key, packer.lists.items(), new)
-                return result
-
-    def enter(self, connection: Connection) -> int:
-        """Begin a write: the thread's key, held against deletion until the transaction ends."""
-        key = hold(connection, self.database, self.thread_id, alone=False)
-        if self.key not in (None, key):
+    def enter(self, connection: Connection) -> Address:
+        """Begin a write. The thread is held against deletion and pruning until the transaction ends."""
+        address = hold(connection, self.database, self.thread_id, alone=False)
+        if self.address not in (None, address):
             raise _Replaced
-        return key
+        return address
 
-    def remember(self, key: int, lists: Iterable[tuple[Path, StoredList]], digests: Iterable[bytes] = ()) -> None:
-        with self._lock:
-            if key != self.key:
+    def guard(self) -> Guard:
+        """What `enter` does, for the case that nothing has changed."""
+        assert self.address is not None
+        return Guard(_UNCHANGED, self.address._asdict())
+
+    def appended(self) -> None:
+        """The guard held, and its transaction is committed."""
+
+    def _pack(
+        self, pack: Callable[[Packer], P], substitute: Callable[[Any], Any] | None
+    ) -> tuple[Packer, P, dict[bytes, Piece]]:
+        packer = Packer(self._lists, substitute=substitute)
+        packed = pack(packer)
+        return packer, packed, {d: piece for d, piece in packer.needed_pieces().items() if d not in self._digests}
+
+    def _write(
+        self,
+        pack: Callable[[Packer], P],
+        insert: Callable[[Connection, int, P], T],
+        substitute: Callable[[Any], Any] | None,
+        first: tuple[Packer, P, dict[bytes, Piece]],
+    ) -> T:
+        def work(connection: Connection) -> tuple[Address, T]:
+            address = self.enter(connection)
+            insert_rows(connection, self.database, address.key, pieces.rows(new))
+            return address, insert(connection, address.key, packed)
+
+        packer, packed, new = first
+        while True:
+            try:
+                address, result = self.database.write(work)
+            except _Replaced:
                 self._forget()
-                self.key = key
+                packer, packed, new = self._pack(pack, substitute)
+                continue
+            self.remember(address, packer.lists.items(), new)
+            return result
+
+    def remember(
+        self, address: Address, lists: Iterable[tuple[Path, StoredList]], digests: Iterable[bytes] = ()
+    ) -> None:
+        with self.lock:
+            if address != self.address:
+                self._forget()
+                self.address = address
             for path, stored in lists:
                 earlier = self._lists.pop(path, None)
                 # The earlier one may have its copy, which a list just read from the database has not.
-                self._lists[path] = earlier if earlier and earlier.digest == stored.digest and earlier.copy else stored
+                self._lists[path] = (
+                    earlier if earlier and earlier.digest == stored.digest and not stored.copy else stored
+                )
             if len(self._lists) > _MAX_LISTS:
                 for path in sorted(self._lists, key=len, reverse=True)[: len(self._lists) - _MAX_LISTS]:
                     del self._lists[path]  # The deepest go first, and of those the oldest.
@@ -93,7 +162,7 @@ class Thread:
             self._digests.update(dict.fromkeys(digests))
 
     def _forget(self) -> None:
-        self.key, self.knows_state, self._lists, self._digests = None, False, {}, {}
+        self.address, self.knows_state, self._lists, self._digests = None, False, {}, {}
 
 
 class RecentThreads:
@@ -120,15 +189,25 @@ class RecentThreads:
 
 
 def find(connection: Connection, thread_id: str, *, lock: bool = False) -> int | None:
-    key: int | None = connection.scalar(_KEY.with_for_update() if lock else _KEY, {"thread_id": thread_id})
+    key: int | None = connection.scalar(_ALONE if lock else _KEY, {"thread_id": thread_id})
     return key
 
 
-def hold(connection: Connection, database: Database, thread_id: str, *, alone: bool) -> int:
+def hold(connection: Connection, database: Database, thread_id: str, *, alone: bool) -> Address:
     """Lock the thread's row, making it if need be. `alone` also keeps other holders out."""
     if not 0 < len(thread_id) <= MAX_ID_LENGTH:
         raise ValueError(f"A thread id has 1 to {MAX_ID_LENGTH} characters, and this one has {len(thread_id)}.")
-    statement = _KEY.with_for_update(read=not alone, key_share=not alone)
-    while (key := connection.scalar(statement, {"thread_id": thread_id})) is None:
-        connection.execute(database.dialect.upsert(threads), {"thread_id": thread_id})
-    return int(key)
+    while (row := connection.execute(_ALONE if alone else _SHARED, {"thread_id": thread_id}).first()) is None:
+        connection.execute(database.dialect.upsert(_NEW), {"thread_id": thread_id})
+    return Address(*row)
+
+
+def insert_rows(connection: Connection, database: Database, key: int, rows: list[NewRow]) -> None:
+    for upsert, alike in groupby(_owned(key, rows), lambda row: row.upsert):
+        connection.execute(database.dialect.upsert(upsert), [row.values for row in alike])
+
+
+def _owned(key: int, rows: list[NewRow]) -> list[NewRow]:
+    for row in rows:
+        row.values["thread"] = key
+    return rows

@@ -1,7 +1,7 @@
 """Bytes back to values."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import ormsgpack
@@ -12,6 +12,8 @@ from agent_runtime.checkpointers.encoding import CONTAINERS, Tag, split, standar
 from agent_runtime.checkpointers.errors import Unreadable
 from agent_runtime.checkpointers.lists import Path, StoredList
 from agent_runtime.checkpointers.pieces import Piece
+
+_OBJECT = int(Tag.OBJECT)
 
 
 class Unpacker:
@@ -25,7 +27,7 @@ class Unpacker:
         self._lists: dict[int, tuple[Any, StoredList]] = {}  # By id; holding the value keeps its id from reuse.
         self._lenient = lenient
         self._pieces: dict[bytes, Piece] = {}
-        self._classes: dict[str, type | None] = {}
+        self._rebuilders: dict[str, Callable[[dict[str, Any]], Any]] = {}
         self._failure: Exception | None = None
 
     def fetch(self, connection: Connection, thread: int, values: Iterable[bytes]) -> None:
@@ -55,14 +57,15 @@ class Unpacker:
 
     def _guarded(self, tag: int, data: bytes) -> Any:
         try:
+            if tag == _OBJECT:
+                name, fields = ormsgpack.unpackb(data, ext_hook=self._guarded)
+                return (self._rebuilders.get(name) or self._rebuilder(name))(fields)
             return self._extension(tag, data)
         except Exception as error:
             self._failure = self._failure or error  # ormsgpack replaces it with a ValueError that says nothing.
             raise
 
     def _extension(self, tag: int, data: bytes) -> Any:
-        if tag in (Tag.OBJECT, Tag.MODEL_JSON):
-            return self._object(tag, *self._value(data))
         if tag in (Tag.TEXT_PIECE, Tag.VALUE_PIECE):
             content = self._pieces[data].content
             assert isinstance(content, bytes)
@@ -84,16 +87,24 @@ class Unpacker:
         if tag == Tag.STANDARD:
             kind, content = ormsgpack.unpackb(data)
             return standard_serializer().loads_typed((kind, content))
+        if tag == Tag.MODEL_JSON:
+            name, text = self._value(data)
+            cls = self._class(name)
+            return cls.model_validate_json(text) if cls else json.loads(text)
+        if tag == Tag.ARGUMENTS:
+            name, arguments = self._value(data)
+            cls = self._class(name)
+            return classes.construct(cls, arguments) if cls else arguments
         raise ValueError(f"unknown tag {tag}")
 
-    def _object(self, tag: int, name: str, content: Any) -> Any:
-        if name not in self._classes:
-            self._classes[name] = classes.find(name)
-        cls: Any = self._classes[name]
-        if cls is not None:
-            return classes.rebuild(cls, content) if tag == Tag.OBJECT else cls.model_validate_json(content)
-        if self._lenient:
-            return content if tag == Tag.OBJECT else json.loads(content)
+    def _rebuilder(self, name: str) -> Callable[[dict[str, Any]], Any]:
+        cls = self._class(name)
+        self._rebuilders[name] = classes.rebuilder(cls) if cls else dict
+        return self._rebuilders[name]
+
+    def _class(self, name: str) -> Any:
+        if (cls := classes.find(name)) is not None or self._lenient:
+            return cls
         raise Unreadable(
             f"The stored state holds a {name}, but the program has imported no such pydantic model, dataclass, "
             "enum or named tuple. Import it before loading, or bring it back under that name."

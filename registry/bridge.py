@@ -8,6 +8,7 @@ keeps from one call to the next stays on the loop that it was made on.
 import asyncio
 import inspect
 import os
+import queue
 import threading
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -17,6 +18,9 @@ from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Job = Callable[[Callable[[], None]], None]  # It is given a way to say that its thread is about to be free.
+
+_IDLE_SECONDS = 0.5
 
 # An async handler may block its loop to call another, so each depth of nesting has a loop of its own.
 _depth: ContextVar[int] = ContextVar("agent_runtime_loop_depth", default=0)
@@ -27,18 +31,58 @@ class GaveUp(Exception):
     """The wait ended before the function did. The function may still be running."""
 
 
+class _Workers:
+    """Daemon threads that wait briefly for more work. A standard pool's would hold up the interpreter's exit."""
+
+    def __init__(self) -> None:
+        self._idle: list[queue.SimpleQueue[Job]] = []
+
+    def start(self, job: Job) -> None:
+        try:
+            inbox = self._idle.pop()  # The one used last, whose memory is still in the processor's cache.
+        except IndexError:
+            inbox = queue.SimpleQueue()
+            threading.Thread(target=self._serve, args=(inbox,), name="agent-runtime", daemon=True).start()
+        inbox.put(job)
+
+    def forget(self) -> None:
+        self._idle = []
+
+    def _serve(self, inbox: "queue.SimpleQueue[Job]") -> None:
+        while True:
+            try:
+                job = inbox.get(timeout=_IDLE_SECONDS)
+            except queue.Empty:
+                with suppress(ValueError):  # Otherwise it has just been taken, and its job is on the way.
+                    self._idle.remove(inbox)
+                    return
+                continue
+            job(lambda: self._idle.append(inbox))
+            del job
+
+
+_workers = _Workers()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_workers.forget)
+
+
 def in_thread(function: Callable[[], T]) -> Future[T]:
-    """Run on a daemon thread, in a copy of this context. A pool's threads would hold up the interpreter's exit."""
+    """Run on a daemon thread, in a copy of this context."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
+    context = copy_context()
 
-    def work() -> None:
+    def job(free: Callable[[], None]) -> None:
         try:
-            future.set_result(function())
+            result = context.run(function)
         except BaseException as error:
+            free()
             future.set_exception(error)
+        else:
+            free()
+            future.set_result(result)
 
-    threading.Thread(target=copy_context().run, args=(work,), name="agent-runtime", daemon=True).start()
+    _workers.start(job)
     return future
 
 

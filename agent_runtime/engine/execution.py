@@ -86,7 +86,7 @@ class Execution:
                 "Fix the tool or node that was running, then resume."
             )
         turns = lease.turns()
-        saver = RunSaver(lease, control, program.model)
+        saver = RunSaver(lease, control, program)
         observer = self._observer(lease, emit)
         self._journal = journal = RunJournal(lease, saver, control, program, turns[-1].variables, emit)
         journal.mangled = observer.mangled

@@ -29,6 +29,9 @@ class Observer(BaseCallbackHandler):
         self._fragments: dict[UUID, list[ToolCallChunk]] = {}  # Of the other model calls that are under way.
         self.mangled: dict[str | None, Any] = {}  # Marks by call id, for a node that adds up a stream by itself.
 
+    def on_chat_model_start(self, *args: Any, **kwargs: Any) -> None:
+        """Without this, LangChain would write the whole history out as text for `on_llm_start`."""
+
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
         collected = fragments.get()
         if collected is None:

@@ -16,6 +16,7 @@ from agent_runtime.checkpointers import checkpoints, gates
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.lease import Turn
+from agent_runtime.engine import shortcuts
 from agent_runtime.engine.langgraph_hooks import INTERRUPT
 from agent_runtime.engine.program import Program
 from agent_runtime.engine.run_saver import RunSaver
@@ -24,6 +25,8 @@ from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry import bridge
 
 _log = logging.getLogger("agent_runtime")
+
+shortcuts.install()
 
 
 @dataclass(slots=True)
@@ -130,6 +133,7 @@ class Passes:
         missing = settling.missing_results(self._journal, messages if isinstance(messages, list) else [], dropped)
         if len(dropped) < len(state.tasks):
             self._graph.update_state(self._thread, None, as_node=END)  # Applies the writes of the finished tasks.
+            self._flush()
         return missing
 
     def _pass(self, graph_input: Any, **options: Any) -> Pass:
@@ -155,4 +159,9 @@ class Passes:
                     ended.take(mode, chunk)
         finally:
             control.wait_for_calls()
+            self._flush()
         return ended
+
+    def _flush(self) -> None:
+        if not self._journal.control.abandoned.done():
+            self._saver.flush()

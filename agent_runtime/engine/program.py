@@ -19,6 +19,7 @@ class Program:
     find_tool: Callable[[str], Definition | None]
     model: BaseChatModel | None = None  # An agent's.
     needs_loop: bool = False  # Part of the graph is async only, so a sync caller's run gets a loop too.
+    shares_state: bool = True  # A user's code is handed the state, and may edit it in place.
 
 
 def has_async_nodes(graph: Pregel[Any, Any, Any, Any]) -> bool:

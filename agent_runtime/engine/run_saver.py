@@ -1,32 +1,41 @@
 """The saver that a run's graph writes through: under the lease, and never past a call that is held up."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import WRITES_IDX_MAP, Checkpoint, CheckpointTuple
+from langgraph.checkpoint.base import WRITES_IDX_MAP, CheckpointTuple
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.checkpointers import checkpoints
+from agent_runtime.checkpointers.checkpoints import Point, Writes
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.saver import Checkpointer
 from agent_runtime.checkpointers.threads import Thread
 from agent_runtime.engine import failures
 from agent_runtime.engine.control import Control
+from agent_runtime.engine.program import Program
+
+_NOT_A_RESULT = ("__return__", "__error")  # What a functional task returns comes in mid-step.
 
 
 class RunSaver(Checkpointer):
-    def __init__(self, lease: Lease, control: Control, model: BaseChatModel | None) -> None:
+    def __init__(self, lease: Lease, control: Control, program: Program) -> None:
         super().__init__(lease.database)
         self.turn = lease.applied_turn  # The turn whose input the next checkpoint holds.
         self.heads: dict[str, str] = {}  # The newest checkpoint of each namespace that a graph has opened.
+        self.step = -1  # That of the root graph's newest checkpoint.
         self.on_step: Callable[[], None] = lambda: None
         self._lease = lease
         self._control = control
-        self._model = model
+        self._program = program
         self._committed: set[str] = set()
         self._held: list[tuple[str, str, GraphBubbleUp]] = []
+        self._recorded_turn: int | None = None
+        self._kept: dict[str, list[Writes]] = {}  # By checkpoint, for those whose step has one task.
+        self._lock = threading.Lock()
 
     def wait_for(self, checkpoint_id: str) -> None:
         """A task's id comes from its checkpoint's, so its calls can be found again only once that is committed."""
@@ -47,7 +56,7 @@ class RunSaver(Checkpointer):
         with self._control.fatal_errors():
             found = super().get_tuple(config)
         if found:
-            self._note(found.config["configurable"]["checkpoint_ns"], found.checkpoint["id"])
+            self._note(found.config["configurable"]["checkpoint_ns"], found.checkpoint["id"], found.metadata)
         return found
 
     def put_writes(
@@ -56,34 +65,71 @@ class RunSaver(Checkpointer):
         if any(task_id in task_ns or not task_ns for task_ns, _, _ in self._held):  # An unknown task may be any.
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
         writes = [
-            (channel, failures.without_secrets(repr(value), self._model) if isinstance(value, BaseException) else value)
+            (
+                channel,
+                failures.without_secrets(repr(value), self._program.model)
+                if isinstance(value, BaseException)
+                else value,
+            )
             for channel, value in writes
         ]
         if writes:
             with self._control.fatal_errors():
                 super().put_writes(config, writes, task_id, task_path)
 
-    def _put(
-        self, thread: Thread, ns: str, parent_id: str | None, checkpoint: Checkpoint, metadata: Mapping[str, Any]
-    ) -> None:
+    def flush(self) -> None:
+        """Commit the writes that were kept for a checkpoint which never came."""
+        with self._lock:
+            kept, self._kept = self._kept, {}
+        for batch in (batch for batches in kept.values() for batch in batches):
+            checkpoints.put_writes(self._lease, batch)
+
+    def _put_writes(self, thread: Thread, batch: Writes) -> None:
+        """The result of a step's only task is followed at once by a checkpoint, so the two share a commit."""
+        is_result = all(at >= 0 and not channel.startswith(_NOT_A_RESULT) for at, channel, _ in batch.entries)
+        with self._lock:
+            if is_result and thread is self._lease and (kept := self._kept.get(batch.checkpoint_id)) is not None:
+                kept.append(batch)
+                return
+        checkpoints.put_writes(thread, batch)
+
+    def _put(self, thread: Thread, point: Point) -> None:
+        ns, parent_id = point.ns, point.parent_id
         for task_ns, checkpoint_id, signal in self._held:
             if parent_id == checkpoint_id or (self.heads.get(ns) == parent_id and task_ns.startswith(ns)):
                 raise signal
+        tasks = _count_tasks(point.checkpoint["channel_values"])
+        with self._lock:
+            earlier = self._kept.pop(parent_id or "", [])
+            if thread is self._lease and tasks == 1:
+                self._kept[point.checkpoint["id"]] = []
+        turn = self.turn
+        progress = partial(self._lease.record_progress, turn=turn) if turn != self._recorded_turn else None
+        # Even then a run's last checkpoint is compared in full, in case a model has edited what it was shown.
+        unedited = not self._program.shares_state and not ns and tasks > 0
         try:
-            checkpoints.put(
-                thread, ns, parent_id, checkpoint, metadata, also=lambda c: self._lease.record_progress(c, self.turn)
-            )
+            checkpoints.put(thread, point._replace(turn=turn, unedited=unedited), earlier, progress)
         except BaseException as error:
             self._control.abandon(error)  # Calls may be waiting for this checkpoint.
             raise
+        self._recorded_turn = turn
         if not ns:
             self.on_step()
-        self._note(ns, checkpoint["id"])
+        self._note(ns, point.checkpoint["id"], point.metadata)
 
     def _thread(self, thread_id: str) -> Thread:
         return self._lease if thread_id == self._lease.thread_id else super()._thread(thread_id)
 
-    def _note(self, ns: str, checkpoint_id: str) -> None:
+    def _note(self, ns: str, checkpoint_id: str, metadata: Mapping[str, Any]) -> None:
         self.heads[ns] = checkpoint_id
+        if not ns:
+            self.step = metadata.get("step", -1)
         self._committed.add(checkpoint_id)
         self._control.notify()
+
+
+def _count_tasks(values: Mapping[str, Any]) -> int:
+    """Of the step that follows a checkpoint. 0 where its channels do not tell."""
+    if any(name.startswith("join:") and value for name, value in values.items()):
+        return 0
+    return len(values.get("__pregel_tasks", ())) + sum(name.startswith(("branch:to:", "__start__")) for name in values)

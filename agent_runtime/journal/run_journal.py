@@ -202,7 +202,8 @@ class RunJournal:
         return any(
             call["id"] == tool_call_id and digest(call["args"]) == digest(args)
             for header in checkpoints.headers(database, self.lease.thread_id, None, checkpoint_id=checkpoint_id)
-            for value in checkpoints.read(database, header, Unpacker(lenient=True)).values.values()
+            if (saved := checkpoints.read(database, header, Unpacker(lenient=True)))
+            for value in saved.values.values()
             if isinstance(value, list)
             for message in [m for m in value if isinstance(m, AIMessage)][-1:]
             for call in message.tool_calls

@@ -40,12 +40,13 @@ narrower_place: ContextVar[Place | None] = ContextVar("agent_runtime_place", def
 class Scope:
     """The calls recorded in one place, and which of them the code there has made since it last began."""
 
-    def __init__(self, lease: Lease, place: Place) -> None:
+    def __init__(self, lease: Lease, place: Place, step: int) -> None:
         self.place = place
         self.key = key_of(place)
         self.signal: GraphBubbleUp | None = None  # What a call here was held up by.
         self.entries: dict[str, Entry] = {}
         self._lease = lease
+        self._step = step
         self._loaded = False
         self._met: dict[str, str] = {}  # The innermost task that made each, saved or not.
         self._serving: dict[str, threading.Lock] = {}
@@ -77,8 +78,8 @@ class Scope:
                 occurrence = sum(earlier.fingerprint == fingerprint for earlier in entries)
                 call_id = digest(self._lease.thread_id, self.place.name, fingerprint.hex(), occurrence).hex()
                 entry = Entry(self.key, call_id, self._lease.turn, tool, fingerprint, args, tool_call_id)
-                step = self.place.task_ns.partition("|")[0].rpartition(":")[2][-12:]
-                entry = self.entries[call_id] = replace(entry, diverged=diverged, task=step)
+                task = self.place.task_ns.partition("|")[0].rpartition(":")[2][-12:]
+                entry = self.entries[call_id] = replace(entry, diverged=diverged, task=task, step=self._step)
             self._met[entry.id] = langgraph_hooks.task_namespace()
             return entry
 
@@ -104,7 +105,7 @@ class Scopes:
 
     def current(self) -> Scope:
         place = self.place()
-        return self._scopes.setdefault(key_of(place), Scope(self._lease, place))
+        return self._scopes.setdefault(key_of(place), Scope(self._lease, place, self._saver.step))
 
     def find(self, key: bytes) -> Scope | None:
         return self._scopes.get(key)

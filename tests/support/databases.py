@@ -22,12 +22,6 @@ def stored_bytes(db):
 
 def readable(db):
     """All that can be read out of the tables, with payloads decompressed."""
-    from agent_runtime.checkpointers.tables import Payload
+    from agent_runtime.checkpointers.compression import decompress
 
-    def opened(cell):
-        try:
-            return Payload().process_result_value(cell, None) if isinstance(cell, bytes) else str(cell).encode()
-        except Exception:  # A digest, not a payload.
-            return cell
-
-    return b"\n".join(map(opened, cells(db)))
+    return b"\n".join(decompress(cell) or cell if isinstance(cell, bytes) else str(cell).encode() for cell in cells(db))

@@ -41,20 +41,27 @@ def die():
 
 
 def die_at_commit(number, when):
-    """SIGKILL this process just "before" or "after" its nth commit, on any SQLAlchemy engine."""
+    """SIGKILL this process just "before" or "after" its nth commit, on any SQLAlchemy engine or by a short cut."""
     from sqlalchemy.engine.default import DefaultDialect
 
-    commit, count = DefaultDialect.do_commit, itertools.count(1)
+    from agent_runtime.checkpointers.database import Database
 
-    def hooked(dialect, connection):
-        is_it = next(count) == number
-        if is_it and when == "before":
-            die()
-        commit(dialect, connection)
-        if is_it:
-            die()
+    count = itertools.count(1)
 
-    DefaultDialect.do_commit = hooked
+    def hooked(commit):
+        def counted(*args):
+            is_it = next(count) == number
+            if is_it and when == "before":
+                die()
+            result = commit(*args)
+            if is_it:
+                die()
+            return result
+
+        return counted
+
+    DefaultDialect.do_commit = hooked(DefaultDialect.do_commit)
+    Database.append = hooked(Database.append)
 
 
 def wait_until(ready, timeout=30):
