@@ -80,6 +80,12 @@ def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
     return _read(database, thread, _OF_THREAD.where(*tests).order_by(calls.c.seq))
 
 
+def guarded(lease: Lease) -> list[Entry]:
+    """The calls whose repeat must wait for a person."""
+    found = of_thread(lease.database, lease.key, status=("unknown", "orphaned", "in_doubt")) if _scopes(lease) else []
+    return [entry for entry in found if entry.guarded]
+
+
 def count_started(lease: Lease, tool: str) -> int:
     query = select(func.count()).where(
         calls.c.thread == lease.key, calls.c.turn == lease.turn, calls.c.tool == tool, calls.c.attempts > 0

@@ -69,7 +69,9 @@ class Writes(NamedTuple):
     entries: Sequence[tuple[int, str, Any]]
 
     def row(self, packer: Packer) -> NewRow:
-        packed = [[at, name, packer.pack(value, (f"{self.ns} writes", name))] for at, name, value in self.entries]
+        packed = [
+            [at, name, packer.pack_update(value, (f"{self.ns} writes", name))] for at, name, value in self.entries
+        ]
         data = ormsgpack.packb([self.task_path, pack_id(self.task_id), packed])
         return NewRow(_ADD_WRITES, {"ns": self.ns, "checkpoint_id": self.checkpoint_id, "data": data})
 
@@ -100,7 +102,7 @@ def put(
     """Commit a checkpoint, in one transaction with the `earlier` writes and whatever `also` does."""
 
     def pack(packer: Packer) -> list[NewRow]:
-        return [*(batch.row(packer) for batch in earlier), point.row(packer)]
+        return [point.row(packer), *(batch.row(packer) for batch in earlier)]
 
     def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
         insert_rows(connection, thread.database, key, rows)

@@ -130,11 +130,11 @@ def _message_rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
     required = {name for name, field in known.items() if field.is_required()}
     blank = {name: None if name in required else f.get_default(call_default_factory=True) for name, f in known.items()}
     containers = [(name, value.copy) for name, value in blank.items() if isinstance(value, dict | list)]
-    new, put = object.__new__, object.__setattr__
+    new, put, size = object.__new__, object.__setattr__, len(blank)
 
     def rebuild_message(fields: dict[str, Any]) -> Any:
         values, given = blank | fields, set(fields)
-        if len(values) != len(blank) or not required <= given:
+        if len(values) != size or not required <= given:
             return cls.model_construct(**fields)
         for name, fresh in containers:
             if name not in given:

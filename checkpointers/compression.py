@@ -4,10 +4,10 @@ import zstandard
 
 from agent_runtime.checkpointers.vocabulary import DICTIONARY
 
-_FORMAT = zstandard.FORMAT_ZSTD1_MAGICLESS
+# Stored in place of the four bytes that open every frame.
 _METHOD = b"z"
 _dictionary = zstandard.ZstdCompressionDict(DICTIONARY, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
-_settings = zstandard.ZstdCompressionParameters(compression_level=3, format=_FORMAT, write_checksum=True)
+_settings = zstandard.ZstdCompressionParameters(compression_level=3, write_checksum=True)
 
 # Each serves one thread at a time, and making one costs more than using it.
 _compressors: list[zstandard.ZstdCompressor] = []
@@ -19,7 +19,7 @@ def compress(data: bytes) -> bytes:
         compressor = _compressors.pop()
     except IndexError:
         compressor = zstandard.ZstdCompressor(dict_data=_dictionary, compression_params=_settings)
-    stored = _METHOD + compressor.compress(data)
+    stored = _METHOD + compressor.compress(data)[4:]
     _compressors.append(compressor)
     return stored
 
@@ -29,12 +29,10 @@ def decompress(stored: bytes) -> bytes | None:
     try:
         decompressor = _decompressors.pop()
     except IndexError:
-        decompressor = zstandard.ZstdDecompressor(dict_data=_dictionary, format=_FORMAT)
+        decompressor = zstandard.ZstdDecompressor(dict_data=_dictionary)
     try:
-        stream = decompressor.decompressobj(write_size=8192)  # As a stream, so that a damaged size allocates nothing.
-        data = stream.decompress(stored[1:])
-        return data if stream.eof and stored[:1] == _METHOD else None
-    except (zstandard.ZstdError, TypeError):
+        return decompressor.decompress(zstandard.FRAME_HEADER + stored[1:]) if stored[:1] == _METHOD else None
+    except (zstandard.ZstdError, TypeError, MemoryError, OverflowError):  # The last two, from a damaged size.
         return None
     finally:
         _decompressors.append(decompressor)

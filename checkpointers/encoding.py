@@ -25,6 +25,7 @@ class Tag(IntEnum):
     MODEL_JSON = 8  # [class name, pydantic's JSON], for a model with a field that only pydantic can write.
     STANDARD = 9  # [type, bytes] from LangGraph's serializer: dates, decimals, UUIDs, paths, arrays...
     ARGUMENTS = 10  # [class name, arguments], for an instance that was imported from an official saver.
+    LIST_END = 11  # A list's digest, then how many of its last elements.
 
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque, "dict": dict}

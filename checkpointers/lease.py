@@ -60,7 +60,8 @@ class Lease(Thread):
     def __init__(self, database: Database, thread_id: str, run: Any, *, was: str | None) -> None:
         super().__init__(database, thread_id, Address(run.thread, 0))
         self.key: int = run.thread
-        self.scopes: set[bytes] | None = None  # Those that have calls in the journal, once they have been read.
+        # Those that have calls in the journal, or None until they are read.
+        self.scopes: set[bytes] | None = set() if was is None and run.turn == 1 else None
         self.was = was  # The run's status before this lease; None for a new turn.
         self.turn: int = run.turn
         self.applied_turn: int = run.applied_turn
@@ -160,9 +161,9 @@ class Lease(Thread):
     def _beat(self, on_loss: Callable[[LeaseLost], None]) -> None:
         while not self._ended.wait(min(_POLL_SECONDS, self._seconds / 6)):
             try:
-                if time.monotonic() - self._renewed > self._seconds / 3:
+                if (quiet := time.monotonic() - self._renewed) > self._seconds / 3:
                     self.database.write(self.enter)
-                else:
+                elif quiet > _POLL_SECONDS / 2:
                     self._note(self.database.read(lambda connection: connection.execute(_POLL, self._mine).first()))
             except LeaseLost as lost:
                 on_loss(lost)

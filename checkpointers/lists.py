@@ -2,16 +2,31 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from agent_runtime.checkpointers.pieces import DIGEST_BYTES, Piece, Step
 from agent_runtime.checkpointers.snapshots import Copy
 
 Path = tuple[str | int, ...]  # Where a value stands: what holds it, then channel, keys and positions.
+Element = tuple[bytes, list[bytes]]  # Encoded, with the pieces that it points at.
 
 # What reading one more row or element costs, counted as bytes.
 _ROW_COST = 64
 _SPARE_COST = 4096
+
+# Once a list has grown by this many elements, they are stored again together. Reading it then takes one row for
+# each such block, not one for each step of its growth.
+_BLOCK = 64
+
+
+class Anchor(NamedTuple):
+    """The earlier list from which this one has only grown, by less than a block."""
+
+    digest: bytes
+    length: int
+    chain: int
+    refs: tuple[bytes, ...] = ()  # Of the elements added since.
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +38,7 @@ class StoredList:
     shared: list[bytes]  # Starts with the elements. A list that grows from this one adds its own in place.
     size: int  # The cost of reading the elements alone...
     chain: int  # ...and of reading them through the chain of differences.
+    anchor: Anchor
     copy: Copy | None = None
     hasher: "hashlib.blake2b | None" = None
 
@@ -31,56 +47,76 @@ class StoredList:
         return self.shared if len(self.shared) == self.count else self.shared[: self.count]
 
 
-Difference = tuple[StoredList, list[Step], StoredList | None]  # The list as stored, its steps, and their base.
-
-
-def extend(base: StoredList, added: list[bytes], copy: Copy | None) -> Difference:
-    """The usual case: elements were only added at the end."""
+def extend(base: StoredList, added: Sequence[Element], copy: Copy | None) -> tuple[StoredList, Piece | None]:
+    """The usual case: elements were only added at the end. Gives the list, and its piece unless that is stored."""
+    new = [element for element, _ in added]
+    hasher = _hasher(new, base.hasher or _hasher(base.elements))
+    digest, elements, anchor = hasher.digest(), base.elements, base.anchor
+    elements += new
+    refs = [ref for _, refs in added for ref in refs]
     if not added:
-        return replace(base, copy=copy), [], base
-    hasher = _hasher(added, base.hasher or _hasher(base.elements))
-    steps: list[Step] = [[0, base.count], *added]
-    size, chain = base.size + _cost(added), base.chain + _cost(steps)
-    elements = base.elements
-    elements += added
-    return StoredList(hasher.digest(), len(elements), elements, size, chain, copy, hasher), steps, base
+        piece, chain = None, base.chain
+    elif len(elements) - anchor.length < _BLOCK:
+        steps: list[Step] = [[0, base.count], *new]
+        piece = Piece(steps, list(dict.fromkeys(refs)), base.digest)
+        chain, anchor = base.chain + _cost(steps), anchor._replace(refs=(*anchor.refs, *refs))
+    else:
+        steps = [[0, anchor.length], *elements[anchor.length :]]
+        piece, chain = (
+            Piece(steps, list(dict.fromkeys([*anchor.refs, *refs])), anchor.digest),
+            anchor.chain + _cost(steps),
+        )
+        anchor = Anchor(digest, len(elements), chain)
+    return StoredList(digest, len(elements), elements, base.size + _cost(new), chain, anchor, copy, hasher), piece
 
 
-def differ(elements: list[bytes], copy: Copy | None, bases: Sequence[StoredList]) -> Difference:
-    """The difference from the base that makes it shortest, if any helps."""
+def differ(
+    encoded: Sequence[Element], copy: Copy | None, bases: Sequence[StoredList]
+) -> tuple[StoredList, Piece | None]:
+    """As `extend`, for any list: its difference from the base that makes it shortest, if any helps."""
+    elements = [element for element, _ in encoded]
+    for base in sorted(bases, key=lambda base: -base.count):
+        if elements[: base.count] == base.elements:
+            return extend(base, encoded[base.count :], copy)
     hasher, size = _hasher(elements), _cost(elements)
     best: list[Step] = list(elements)
     chosen = None
     for base in bases:
-        if base.digest == hasher.digest():
-            return StoredList(base.digest, len(elements), elements, size, base.chain, copy, hasher), [], base
         steps = _steps(base.elements, elements)
         # A chain that has grown far beyond the list starts afresh, so reading stays in proportion to the list.
         if _cost(steps) < _cost(best) and base.chain + _cost(steps) <= 3 * size + _SPARE_COST:
             best, chosen = steps, base
-    chain = _cost(best) + (chosen.chain if chosen else 0)
-    return StoredList(hasher.digest(), len(elements), elements, size, chain, copy, hasher), best, chosen
+    digest, chain = hasher.digest(), _cost(best) + (chosen.chain if chosen else 0)
+    written = {step for step in best if isinstance(step, bytes)}
+    refs = list(dict.fromkeys(ref for element, refs in encoded if element in written for ref in refs))
+    stored = StoredList(
+        digest, len(elements), elements, size, chain, Anchor(digest, len(elements), chain), copy, hasher
+    )
+    return stored, Piece(best, refs, chosen.digest if chosen else None)
 
 
 def assemble(digest: bytes, pieces: Mapping[bytes, Piece]) -> StoredList:
     """Follow a list's chain back to its start, and apply the differences in order."""
-    links = [pieces[digest]]
-    while links[-1].base is not None and len(links) <= len(pieces):
-        links.append(pieces[links[-1].base])
+    links = [digest]
+    while (base := pieces[links[-1]].base) is not None and len(links) <= len(pieces):
+        links.append(base)
     elements: list[bytes] = []
-    chain = 0
+    chain, anchor = 0, Anchor(digest, 0, 0)
     for link in reversed(links):
-        steps = link.content
-        assert isinstance(steps, list)
+        steps: Any = pieces[link].content
         chain += _cost(steps)
         before = elements
-        if steps and steps[0] == [0, len(before)]:
-            steps = steps[1:]
+        if grows := steps[:1] == [[0, len(before)]] and all(isinstance(step, bytes) for step in steps[1:]):
+            elements += steps[1:]
         else:
-            elements = []
-        for step in steps:
-            elements.extend((step,) if isinstance(step, bytes) else before[step[0] : step[1]])
-    return StoredList(digest, len(elements), elements, _cost(elements), chain)
+            elements = [
+                e for step in steps for e in ((step,) if isinstance(step, bytes) else before[step[0] : step[1]])
+            ]
+        if grows and len(elements) - anchor.length < _BLOCK:
+            anchor = anchor._replace(refs=(*anchor.refs, *pieces[link].refs))
+        else:
+            anchor = Anchor(link, len(elements), chain)
+    return StoredList(digest, len(elements), elements, _cost(elements), chain, anchor)
 
 
 def _steps(old: list[bytes], new: list[bytes]) -> list[Step]:

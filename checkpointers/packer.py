@@ -52,6 +52,8 @@ class Packer:
         self._pieces: dict[bytes, Piece] = {}
         self._refs: list[bytes] = []
         self._roots: list[bytes] = []
+        # The lists that grew in this write, by the ids of their new elements, which are held so as to keep their ids.
+        self._ends: dict[tuple[int, ...], tuple[bytes, list[Any]]] = {}
 
     def pack(self, value: Any, path: Path = ()) -> bytes:
         body, refs = self._bytes(value, path, 0)
@@ -59,6 +61,12 @@ class Packer:
             body, refs = ormsgpack.packb(self._set_aside(Tag.VALUE_PIECE, body, refs)), self._refs[-1:]
         self._roots += refs
         return join(body, refs)
+
+    def pack_update(self, value: Any, path: Path) -> bytes:
+        """`pack`, for what a task wrote. If that is what a list in this same write has gained, it is stored once."""
+        if type(value) is list and (end := self._ends.get(tuple(map(id, value)))):
+            return join(ormsgpack.packb(ormsgpack.Ext(Tag.LIST_END, end[0] + len(value).to_bytes(4))), [end[0]])
+        return self.pack(value, path)
 
     def needed_pieces(self) -> dict[bytes, Piece]:
         """Leaves out the pieces of elements that turned out to be stored already."""
@@ -165,12 +173,11 @@ class Packer:
             grown = max((b for b in bases if snapshots.leads(b.copy, copy)), key=lambda b: b.size, default=None)
         start = grown.count if grown else 0
         encoded = [self._element(tag, items[at], path, at, depth + 1) for at in range(start, len(items))]
-        elements = [element for element, _ in encoded]
-        stored, steps, base = lists.extend(grown, elements, copy) if grown else lists.differ(elements, copy, bases)
-        if base is None or base.digest != stored.digest:
-            written = {step for step in steps if isinstance(step, bytes)}
-            refs = list(dict.fromkeys(ref for element, refs in encoded if element in written for ref in refs))
-            self._pieces.setdefault(stored.digest, Piece(steps, refs, base.digest if base else None))
+        stored, piece = lists.extend(grown, encoded, copy) if grown else lists.differ(encoded, copy, bases)
+        if piece is not None:
+            self._pieces.setdefault(stored.digest, piece)
+        if grown and encoded and tag is Tag.LIST_PIECE and not depth:
+            self._ends[tuple(map(id, items[start:]))] = stored.digest, items
         self.lists[path] = stored
         self._refs.append(stored.digest)
         return ormsgpack.Ext(tag, stored.digest)

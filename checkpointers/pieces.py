@@ -17,6 +17,7 @@ from agent_runtime.checkpointers.tables import pieces
 
 DIGEST_BYTES = 16
 
+_BATCH = 5000
 _NEW = Upsert(pieces)
 
 Step = bytes | list[int]  # One new element, or the [start, stop] of a stretch of the base's elements.
@@ -37,18 +38,22 @@ def rows(new: Mapping[bytes, Piece]) -> list[NewRow]:
 
 def load(connection: Connection, thread: int, digests: Iterable[bytes], into: dict[bytes, Piece]) -> None:
     """Add these pieces to `into`, with all that they depend on."""
-    wanted = list(set(digests) - into.keys())
+    wanted, query = list(set(digests) - into.keys()), _WITH_BASES
     while wanted:
-        batch, wanted = wanted[:5000], wanted[5000:]
         found = {
             digest: read(data, base)
-            for digest, base, data in connection.execute(_WITH_BASES, {"thread": thread, "digests": batch})
+            for start in range(0, len(wanted), _BATCH)
+            for digest, base, data in connection.execute(
+                query, {"thread": thread, "digests": wanted[start : start + _BATCH]}
+            ).all()
             if data is not None
         }
-        into.update(found)
-        if any(digest not in found for digest in batch) or any(p.base and p.base not in into for p in found.values()):
+        if not all(digest in found for digest in wanted):
             raise Unreadable("Part of a stored value is missing. Restore the database from a backup.")
-        wanted = list({*wanted, *(ref for piece in found.values() for ref in piece.refs)} - into.keys())
+        into.update(found)
+        bases = {piece.base for piece in found.values() if piece.base and piece.base not in into}
+        wanted = list({*bases, *(ref for piece in found.values() for ref in piece.refs if ref not in into)})
+        query = _WITH_BASES if bases else _ALONE
 
 
 def read(data: bytes, base: bytes | None) -> Piece:
@@ -73,3 +78,6 @@ def _with_bases() -> Executable:
 
 
 _WITH_BASES = _with_bases()
+_ALONE = select(pieces.c.digest, pieces.c.base, pieces.c.data).where(
+    pieces.c.thread == bindparam("thread"), pieces.c.digest.in_(bindparam("digests", expanding=True))
+)

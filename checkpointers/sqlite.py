@@ -6,8 +6,10 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, ClauseElement, Connection, Engine, StaticPool, Table, create_engine
 from sqlalchemy.dialects import sqlite
@@ -29,6 +31,12 @@ _ADVICE = {
 }
 
 
+@dataclass(eq=False, slots=True)
+class _Append:
+    statements: list[tuple[str, dict[str, Any]]]  # The guard, then the inserts.
+    committed: bool = False
+
+
 class Sqlite(Dialect):
     def __init__(self, target: URL | Engine) -> None:
         if sqlite3.sqlite_version_info < (3, 35):
@@ -41,6 +49,7 @@ class Sqlite(Dialect):
         # SQLite has one writer at a time, and its own waiting polls. Threads queue on this lock instead.
         self.lock = threading.RLock()
         self.driver: sqlite3.Connection | None = None  # Our own engine's connection, once it is set up for writing.
+        self.waiting: list[_Append] = []
         super().__init__(target)
         _open.add(self)
 
@@ -73,27 +82,46 @@ class Sqlite(Dialect):
             yield connection
 
     def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
+        """Whoever gets the lock commits for all who are waiting, so that they share one sync to disk."""
         if self.driver is None:
             return False
-        first = _compiled(guard.statement)
-        statements = [_inserting(upsert, tuple(values)) for upsert, values in rows]
-        parameters = [statement.parameters(row.values) for statement, row in zip(statements, rows, strict=True)]
-        with self.lock:
-            if (driver := self.driver) is None:
-                return False
-            try:
-                driver.execute("BEGIN IMMEDIATE")
-                if not driver.execute(first.sql, first.parameters(guard.values)).fetchall():
-                    return False
-                for statement, given in zip(statements, parameters, strict=True):
-                    driver.execute(statement.sql, given)
-                driver.commit()
-                return True
-            except sqlite3.Error:
-                return False
-            finally:
-                with suppress(sqlite3.Error):
-                    driver.rollback()
+        steps = [
+            (_compiled(guard.statement), guard.values),
+            *((_inserting(r.upsert, tuple(r.values)), r.values) for r in rows),
+        ]
+        mine = _Append([(statement.sql, statement.parameters(values)) for statement, values in steps])
+        self.waiting.append(mine)
+        try:
+            with self.lock:
+                if mine in self.waiting:
+                    self._commit([self.waiting.pop(0) for _ in range(len(self.waiting))])
+        except BaseException:
+            with suppress(ValueError):
+                self.waiting.remove(mine)
+            raise
+        return mine.committed
+
+    def _commit(self, appends: list[_Append]) -> None:
+        if (driver := self.driver) is None:
+            return
+        held = []
+        try:
+            driver.execute("BEGIN IMMEDIATE")
+            for one in appends:
+                guard, *inserts = one.statements
+                if driver.execute(*guard).fetchall():
+                    held.append(one)
+                    for insert in inserts:
+                        driver.execute(*insert)
+            driver.commit()
+        except BaseException as error:
+            with suppress(sqlite3.Error):
+                driver.rollback()
+            if isinstance(error, sqlite3.Error):
+                return
+            raise
+        for one in held:
+            one.committed = True
 
     def give_back_disk(self) -> None:
         """A file that we made shrinks at each commit. One that was there before is rebuilt once, and then does too."""
@@ -171,5 +199,11 @@ def _after_fork() -> None:
     _forking.held = []
 
 
+def _in_child() -> None:
+    for dialect in _forking.held:
+        dialect.waiting.clear()  # The parent commits these.
+    _after_fork()
+
+
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_in_child)

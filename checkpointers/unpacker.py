@@ -13,7 +13,7 @@ from agent_runtime.checkpointers.errors import Unreadable
 from agent_runtime.checkpointers.lists import Path, StoredList
 from agent_runtime.checkpointers.pieces import Piece
 
-_OBJECT = int(Tag.OBJECT)
+_OBJECT, _TEXT_PIECE = int(Tag.OBJECT), int(Tag.TEXT_PIECE)  # Most of what a long conversation holds.
 
 
 class Unpacker:
@@ -60,16 +60,19 @@ class Unpacker:
             if tag == _OBJECT:
                 name, fields = ormsgpack.unpackb(data, ext_hook=self._guarded)
                 return (self._rebuilders.get(name) or self._rebuilder(name))(fields)
+            if tag == _TEXT_PIECE:
+                text: Any = self._pieces[data].content
+                return text.decode(errors="surrogatepass")
             return self._extension(tag, data)
         except Exception as error:
             self._failure = self._failure or error  # ormsgpack replaces it with a ValueError that says nothing.
             raise
 
     def _extension(self, tag: int, data: bytes) -> Any:
-        if tag in (Tag.TEXT_PIECE, Tag.VALUE_PIECE):
+        if tag == Tag.VALUE_PIECE:
             content = self._pieces[data].content
             assert isinstance(content, bytes)
-            return content.decode(errors="surrogatepass") if tag == Tag.TEXT_PIECE else self._value(content)
+            return self._value(content)
         if tag in (Tag.LIST_PIECE, Tag.DICT_PIECE):
             stored = lists.assemble(data, self._pieces)
             # 0xdd and a count open a msgpack array.
@@ -77,6 +80,9 @@ class Unpacker:
             value = items if tag == Tag.LIST_PIECE else dict(items)
             self._lists[id(value)] = value, stored
             return value
+        if tag == Tag.LIST_END:
+            elements = lists.assemble(data[:-4], self._pieces).elements
+            return [self._value(element) for element in elements[-int.from_bytes(data[-4:]) :]]
         if tag == Tag.CONTAINER:
             name, items = self._value(data)
             return CONTAINERS[name](items)

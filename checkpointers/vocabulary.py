@@ -55,6 +55,7 @@ def _shapes() -> list[Any]:
         tool_call_id="call_",
         status="success",
     )
+    added = _value(Ext(11, bytes(19) + b"\1"), bytes(16))
     sent = _object("langgraph.types:Send", node="tools", arg=[call], timeout=None)
     model, tasks = "branch:to:model", "__pregel_tasks"
 
@@ -73,12 +74,9 @@ def _shapes() -> list[Any]:
     return [
         [_WORDS, said, rich, "__interrupt__", "__resume__", "counters_since_delta_snapshot", "structured_response"],
         _value({"fingerprint": bytes(8), "args": {}, "tool_call_id": "call_", "owners": "", "note": "", "task": ""}),
-        ["~__pregel_pull, model", b"u" * 17, [[0, "messages", _value([asked])], [1, tasks, _value(sent)]]],
-        [
-            "~__pregel_push, 0000000000, 0000000000",
-            b"u" * 17,
-            [[0, "messages", _value([result], bytes(16))], [1, model, _value(None)]],
-        ],
+        [[[0, 256], packb(asked), packb(result)], [bytes(16)]],
+        ["~__pregel_pull, model", b"u" * 17, [[0, "messages", added], [1, tasks, _value(sent)]]],
+        ["~__pregel_push, 0000000000, 0000000000", b"u" * 17, [[0, "messages", added], [1, model, _value(None)]]],
         checkpoint(tasks, {tasks: [sent]}),
         checkpoint(model, {tasks: [], model: None}),
     ]

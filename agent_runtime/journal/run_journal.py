@@ -157,8 +157,7 @@ class RunJournal:
         """Earlier calls with this tool and these arguments, whose outcome nobody knows or the thread never heard."""
         with self._lock:
             if self._guarded is None:
-                unknown = calls.of_thread(self.lease.database, self.lease.key, status=("unknown", "orphaned"))
-                self._guarded = {earlier.id: earlier for earlier in unknown if earlier.guarded}
+                self._guarded = {earlier.id: earlier for earlier in calls.guarded(self.lease)}
             return [
                 e for e in self._guarded.values() if (e.tool, e.args) == (entry.tool, entry.args) and e.id != entry.id
             ]
