@@ -81,6 +81,7 @@ class Checkpoint:
     step: int
     source: str
     created_at: datetime
+    next: tuple[str, ...]  # The nodes that run after it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +131,10 @@ class Run:
     @cached_property
     def decisions(self) -> list[Decision]:
         """What people decided in this thread, with who and when."""
-        found = self._database.read(lambda connection: gates.of_thread(connection, self._record.key, only_open=False))
+        with self._database.about(self.thread_id):
+            found = self._database.read(
+                lambda connection: gates.of_thread(connection, self._record.key, only_open=False)
+            )
         return [
             Decision(gate.id, gate.kind, gate.request.get("tool"), made.action, made.value, made.by, _time(made.at))
             for gate in found
@@ -145,7 +149,13 @@ class Run:
             if found or header.id == self._record.head:
                 created_at = datetime.fromisoformat(header.fields["ts"])
                 found.append(
-                    Checkpoint(header.id, header.metadata["step"], header.metadata.get("source", ""), created_at)
+                    Checkpoint(
+                        header.id,
+                        header.metadata["step"],
+                        header.metadata.get("source", ""),
+                        created_at,
+                        checkpoints.next_nodes(self._database, header),
+                    )
                 )
         return found[::-1]
 

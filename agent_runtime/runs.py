@@ -1,11 +1,19 @@
 """Looking at runs and steering them, from any process."""
 
 import builtins
+import os
+import uuid
+from collections.abc import Callable
+from datetime import timedelta
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from agent_runtime.checkpointers import claims, gates, records
+from sqlalchemy import URL, Engine
+
+from agent_runtime.checkpointers import claims, forks, gates, importing, pruning, records
 from agent_runtime.checkpointers.database import Database, Target
+from agent_runtime.checkpointers.importing import Imported
+from agent_runtime.checkpointers.pruning import Pruned
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.registry.roles import role_name
 from agent_runtime.run import STATUSES, Run, as_run
@@ -77,6 +85,56 @@ class Runs:
         """Change the role of a thread. It holds for every call that starts after this, even in a live run."""
         claims.set_role(self._database, str(thread_id), role_name(role))
         return self.get(thread_id)
+
+    def fork(self, source: str, *, at: str | None = None, thread_id: str | None = None) -> Run:
+        """A new thread that starts from one of `run.checkpoints`, or else the newest. The source is left as it was.
+
+        Resume the fork, or send it a message. A call that the source had started in that step waits as in doubt.
+        """
+        new = uuid.uuid4().hex[:16] if thread_id is None else str(thread_id)
+        forks.fork(self._database, str(source), None if at is None else str(getattr(at, "id", at)), new)
+        return self.get(new)
+
+    def delete(self, thread_id: str) -> None:
+        """Remove all that is stored of a thread. Raises `ThreadBusy` if it is running."""
+        if not pruning.delete(self._database, str(thread_id)):
+            raise records.unknown(self._database, str(thread_id))
+
+    def prune(
+        self, *, older_than: timedelta | None = None, keep_last: int | None = None, dry_run: bool = False
+    ) -> Pruned:
+        """Delete the finished threads that have been idle for `older_than`, and give the disk back.
+
+        With `keep_last`, finished threads are not deleted, but cut down to that many of their newest checkpoints.
+        """
+        if older_than is None and keep_last is None:
+            raise ValueError("Say what to prune: older_than, keep_last, or both.")
+        if older_than is not None and not (isinstance(older_than, timedelta) and older_than >= timedelta()):
+            raise ValueError(f"older_than must be a timedelta of zero or more, not {older_than!r}.")
+        if keep_last is not None and not (type(keep_last) is int and keep_last >= 1):
+            raise ValueError(f"keep_last must be a whole number, 1 or more, not {keep_last!r}.")
+        age = None if older_than is None else older_than.total_seconds()
+        return pruning.prune(self._database, age=age, keep=keep_last, dry_run=dry_run)
+
+    def import_threads(
+        self,
+        source: "Checkpointer | Target",
+        *,
+        source_key: str | bytes | None = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> Imported:
+        """Copy every thread from the database of an official SQLite or Postgres saver, or from another of ours.
+
+        The source is only read, and an import can be run again. `source_key` is for a source that is encrypted with
+        another key than this database. `on_progress` is told how many checkpoints are done, and of how many.
+        """
+        if not isinstance(source, str | os.PathLike | URL | Engine) and not hasattr(source, "_database"):
+            raise TypeError(f"Give the path or URL of the database to copy from, not {type(source).__name__}.")
+        opened = self._database.as_source(getattr(source, "_database", source), source_key)  # type: ignore[arg-type]
+        try:
+            return importing.import_threads(self._database, opened, on_progress or (lambda done, total: None))
+        finally:
+            opened.close()
 
     def close(self) -> None:
         """Close the connections. They open again when needed."""

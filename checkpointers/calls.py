@@ -1,5 +1,7 @@
 """The journal: one row for each tool call, committed before and after its handler runs."""
 
+import hashlib
+import json
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, fields
 from typing import Any
@@ -51,6 +53,15 @@ class Entry:
 _REQUEST = {field.name: field.default for field in fields(Entry) if field.name not in (*_PLAIN, "result")}
 
 
+def digest(*parts: Any) -> bytes:
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).digest()
+
+
+def scope_key(name: str) -> bytes:
+    """The scope inside a handler is named by the id of its call."""
+    return digest(name)[:8]
+
+
 def request_of(entry: Entry) -> dict[str, Any]:
     """The fields that have no column of their own, where they are not at their defaults."""
     values = ((name, getattr(entry, name), default) for name, default in _REQUEST.items())
@@ -71,7 +82,10 @@ def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any], check: 
 
 
 def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:
-    return _read(lease.database, lease.key, _IN_SCOPE, lenient=lenient, scope=scope) if scope in _scopes(lease) else []
+    if scope not in _scopes(lease):
+        return []
+    with lease.database.about(lease.thread_id):
+        return _read(lease.database, lease.key, _IN_SCOPE, lenient=lenient, scope=scope)
 
 
 def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, Select, bindparam, select
 
 from agent_runtime.checkpointers.columns import pack_id, unpack_id
 from agent_runtime.checkpointers.database import Database
-from agent_runtime.checkpointers.encoding import parse
+from agent_runtime.checkpointers.encoding import parse, split
 from agent_runtime.checkpointers.errors import Unreadable
 from agent_runtime.checkpointers.packer import Packer, dump_quickly
 from agent_runtime.checkpointers.statements import NewRow, Upsert
@@ -161,6 +161,18 @@ def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[s
             return None
         values = {name: unpacker.unpack(packed) for name, packed in channels.items()}
         return Saved(found, values, [(task, channel, unpacker.unpack(packed)) for task, channel, packed in pending])
+
+
+def next_nodes(database: Database, found: Header) -> tuple[str, ...]:
+    """As far as a checkpoint shows them without its graph, which leaves out a node that waits for several others."""
+    names = [name.removeprefix("branch:to:") for name in found.channels if name.startswith(("branch:to:", "__start__"))]
+    if packed := found.channels.get("__pregel_tasks"):
+        unpacker = Unpacker(lenient=True)
+        with database.about(found.thread_id):
+            if split(packed)[1]:
+                database.read(lambda connection: unpacker.fetch(connection, found.thread, [packed]))
+            names += [send.node for send in unpacker.unpack(packed)]
+    return tuple(dict.fromkeys(names))
 
 
 def headers(

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from agent_runtime.checkpointers import gates, lease, owners, records, tables, threads
+from agent_runtime.checkpointers import gates, lease, owners, plain_threads, records, tables, threads
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy
@@ -15,6 +15,7 @@ from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.tables import runs, turns
 
+_FRESH: dict[str, Any] = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
 _WHAT_TO_DO = {
     "running": "Wait for it to finish, or cancel it.",
     "queued": "Wait for a worker to take it, or cancel it.",
@@ -28,6 +29,7 @@ class Claim:
     thread_id: str
     name: str
     lease_seconds: float
+    default_role: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,6 @@ class Request:
     input: Any
     variables: dict[str, Any] | None  # None keeps those of the thread's last turn.
     role: str | None  # None keeps the thread's role, or on a new thread takes the default.
-    default_role: str
     id: str | None
     fingerprint: str
     parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
@@ -50,12 +51,12 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
     def work(connection: Connection, token: str) -> Lease | None:
         key = threads.hold(connection, database, claim.thread_id, alone=True).key
         run = _locked(connection, key)
-        fresh = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0, "parent": request.parent}
+        fresh = _FRESH | {"parent": request.parent}
         variables = packed_variables
         if run is None:
-            values = {"thread": key, "name": claim.name, "role": request.role or request.default_role, "turn": 1}
-            first = runs.insert().values(applied_turn=0, created_at=Now(), **values, **fresh, **_owned(claim, token))
-            run = connection.execute(first.returning(runs)).one()
+            run = _insert(
+                connection, claim, key, token, role=request.role or claim.default_role, applied_turn=0, **fresh
+            )
         elif run.token == token:  # Our own commit went through unacknowledged.
             return Lease(database, claim.thread_id, run, was=None)
         else:
@@ -83,7 +84,10 @@ def resume(claim: Claim, *, only_crashed: bool = False) -> Lease | None:
     """Take the lease on an unfinished run. None if there is nothing to do."""
 
     def work(connection: Connection, token: str) -> Lease | None:
-        run = _existing(connection, claim.database, claim.thread_id)
+        if (key := threads.find(connection, claim.thread_id, lock=True)) is None:
+            raise records.unknown(claim.database, claim.thread_id)
+        if (run := _locked(connection, key)) is None:
+            return _adopt(connection, claim, key, token)
         if run.token == token:
             return Lease(claim.database, claim.thread_id, run, was="crashed")
         _check_name(claim, run)
@@ -120,20 +124,34 @@ def set_role(database: Database, thread_id: str, role: str) -> None:
     database.write(lambda connection: _update(connection, _existing(connection, database, thread_id).thread, role=role))
 
 
-def delete(database: Database, thread_id: str) -> None:
-    """Remove all that is stored for a thread, unless it is running."""
+def idle_run(connection: Connection, key: int, thread_id: str) -> Any:
+    """Lock the thread's run, if it has one. Raises `ThreadBusy` if it is running."""
+    if (run := _locked(connection, key)) is not None and _status(run) == "running":
+        raise _busy(thread_id, "running")
+    return run
 
-    def work(connection: Connection) -> None:
-        if (key := threads.find(connection, thread_id, lock=True)) is None:
-            return
-        if (run := _locked(connection, key)) is not None and _status(run) == "running":
-            raise _busy(thread_id, "running")
-        for table in tables.metadata.tables.values():
-            if "thread" in table.c:
-                connection.execute(table.delete().where(table.c.thread == key))
-        connection.execute(tables.threads.delete().where(tables.threads.c.key == key))
 
-    database.write(work)
+def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease | None:
+    """Make a run of a thread that has none, if no call of it can have been under way."""
+    head = plain_threads.head(connection, key)
+    if head is None:
+        raise records.unknown(claim.database, claim.thread_id)
+    if head.standing == "finished":
+        return None
+    if head.standing == "midway":
+        raise ValueError(
+            f"Thread {claim.thread_id!r} stopped in the middle of a step that had no journal, so resuming could repeat "
+            "a tool call. Send it a new message, or carry it on with its own graph."
+        )
+    run = _insert(connection, claim, key, token, role=claim.default_role, applied_turn=1, **_FRESH)
+    row = {"thread": key, "turn": 1, "fingerprint": "", "input": dump(None), "variables": dump({})}
+    connection.execute(turns.insert(), row)
+    return Lease(claim.database, claim.thread_id, run, was="stopped")
+
+
+def _insert(connection: Connection, claim: Claim, key: int, token: str, **values: Any) -> Any:
+    values |= {"thread": key, "name": claim.name, "turn": 1, "created_at": Now(), **_owned(claim, token)}
+    return connection.execute(runs.insert().values(**values).returning(runs)).one()
 
 
 def _with_token(database: Database, work: Callable[[Connection, str], Lease | None]) -> Lease | None:

@@ -40,6 +40,10 @@ def is_allowed(cls: type) -> bool:
     )
 
 
+def is_of_library(module_name: str) -> bool:
+    return module_name.startswith(_LIBRARIES)
+
+
 def remember(cls: type) -> str:
     """The name under which instances of this class are stored."""
     name = _name(cls)
@@ -53,7 +57,7 @@ def find(name: str) -> type | None:
     if module is None and module_name in ("__main__", _script_name()):
         module = sys.modules["__main__"]
     try:
-        if module is None and module_name.startswith(_LIBRARIES):
+        if module is None and is_of_library(module_name):
             module = import_module(module_name)
         found = _seen.get(name) or reduce(getattr, path.split("."), module)
     except (ImportError, AttributeError):
@@ -71,7 +75,7 @@ def fields_of(value: Any) -> dict[str, Any]:
             fields = {
                 name: field
                 for name, field in vars(value).items()
-                if field is not None
+                if (field is not None or name == "id")  # An id's default is a new one.
                 and name in known
                 and (type(field) not in (dict, list) or field or name in ("content", "artifact"))
             }
@@ -127,7 +131,9 @@ def rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
 @cache
 def _message_rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
     known = cls.__pydantic_fields__
-    required = {name for name, field in known.items() if field.is_required()}
+    required = {
+        name for name, field in known.items() if field.is_required() or field.default_factory not in (None, dict, list)
+    }
     blank = {name: None if name in required else f.get_default(call_default_factory=True) for name, f in known.items()}
     containers = [(name, value.copy) for name, value in blank.items() if isinstance(value, dict | list)]
     new, put, size = object.__new__, object.__setattr__, len(blank)

@@ -1,5 +1,6 @@
 """Transactions on either database: tables on first use, retries, and errors that a user can act on."""
 
+import copy
 import logging
 import os
 import time
@@ -40,6 +41,8 @@ class Database:
         self._key = encryption.checked_key(key)
         self._cipher: Cipher | None = None
         self._ready = False
+        self._is_source = False
+        self._spare_key: bytes | None = None
 
     @property
     def location(self) -> str:
@@ -53,6 +56,21 @@ class Database:
         self._prepare()
         return self._run(work, write=False)
 
+    def look(self, work: Callable[[Connection], T]) -> T:
+        """`read`, for tables that are not ours."""
+        return self._run(work, write=False)
+
+    def as_source(self, target: "Target | Database", key: str | bytes | None) -> "Database":
+        """A database to copy from, which nothing is written to. If it is encrypted, its key is `key` or else ours."""
+        source = copy.copy(target) if isinstance(target, Database) else Database(target)
+        source._is_source = True
+        if source.dialect.owns_engine and not isinstance(target, Database):
+            source.dialect.read_only = True
+        if key is not None or not isinstance(target, Database):
+            source._key, source._ready = None if key is None else encryption.checked_key(key), False
+        source._spare_key = self._key
+        return source
+
     def write(self, work: Callable[[Connection], T]) -> T:
         self._prepare()
         return self._run(work, write=True)
@@ -65,8 +83,9 @@ class Database:
         finally:
             encryption.active.reset(token)
 
-    def give_back_disk(self) -> None:
-        self._persist(self.dialect.give_back_disk)
+    def give_back_disk(self, *, thoroughly: bool) -> None:
+        if self.exists():
+            self._persist(lambda: self.dialect.give_back_disk(thoroughly=thoroughly))
 
     def close(self) -> None:
         self.dialect.close()
@@ -78,17 +97,23 @@ class Database:
         try:
             yield
         except Unreadable as error:
-            raise StorageError(f"Cannot load thread {thread_id!r} from {self.location}. {error}") from error.__cause__
+            if error.names_thread:
+                raise
+            named = Unreadable(f"Cannot load thread {thread_id!r} from {self.location}. {error}")
+            named.names_thread = True
+            raise named from error.__cause__
 
     def _prepare(self) -> None:
         if self._ready:
             return
         self.dialect.make_folder()
         if self._version() < len(migrations.MIGRATIONS):
+            if self._is_source:
+                raise StorageError(f"{self.location} is in an older format. Open it once with this version first.")
             new = encryption.new_proof(self._key) if self._key else None
             self._run(lambda connection: migrations.apply(connection, self.dialect, new), write=True)
         proof = self._run(lambda connection: connection.scalar(select(tables.encryption.c.proof)), write=False)
-        self._cipher = encryption.cipher_for(self._key, proof, self.location)
+        self._cipher = encryption.cipher_for(self._key or (proof and self._spare_key), proof, self.location)
         self._ready = True
 
     def _version(self) -> int:

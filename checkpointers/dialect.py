@@ -23,6 +23,7 @@ class Dialect(ABC):
     engine: Engine
     location: str  # For messages: never holds a password.
     schema: str | None = None
+    read_only = False  # Set before the first connection, for a database that is only copied from.
 
     def __init__(self, target: URL | Engine) -> None:
         self.owns_engine = isinstance(target, URL)
@@ -46,8 +47,8 @@ class Dialect(ABC):
         """
 
     @abstractmethod
-    def give_back_disk(self) -> None:
-        """After rows were deleted."""
+    def give_back_disk(self, *, thoroughly: bool) -> None:
+        """After rows were deleted. Unless `thoroughly`, only what takes no time in proportion to the database."""
 
     @staticmethod
     @abstractmethod

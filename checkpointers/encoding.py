@@ -28,6 +28,17 @@ class Tag(IntEnum):
     LIST_END = 11  # A list's digest, then how many of its last elements.
 
 
+class Arguments:
+    """An imported instance of a class that is not at hand, as its class's name and the arguments that make it."""
+
+    def __init__(self, name: str, arguments: dict[str, Any]) -> None:
+        self.name = name
+        self.arguments = arguments
+
+    def __repr__(self) -> str:
+        return f"{self.name}({self.arguments!r})"
+
+
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque, "dict": dict}
 
 

@@ -82,7 +82,9 @@ def cipher_for(key: bytes | None, proof: bytes | None, location: str) -> Cipher 
             )
         return None
     if key is None:
-        raise StorageError(f"The database {location} is encrypted. Pass encryption_key, or set ${VARIABLE}.")
+        raise StorageError(
+            f"The database {location} is encrypted. Pass encryption_key to open_checkpointer, or set ${VARIABLE}."
+        )
     cipher = Cipher(key, proof[:_SALT_BYTES])
     if cipher.unseal(proof[_SALT_BYTES:]) is None:
         raise StorageError(f"The encryption key is wrong for the database {location}. Give the key it was made with.")

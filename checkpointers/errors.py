@@ -8,6 +8,8 @@ class StorageError(Exception):
 class Unreadable(StorageError):
     """Stored data is damaged, or names a class that is not there."""
 
+    names_thread = False
+
 
 class Unstorable(StorageError):
     """A value has no stored form."""

@@ -75,7 +75,11 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
         row = connection.execute(select(gates).where(this, gates.c.thread == thread)).one()
         if row.decision is not None or not row.open:
             return bool(row.decision == decision)
-        undecided = gates.update().where(this, gates.c.open, gates.c.decision.is_(None))
+        # A question's id comes from its checkpoint, so a fork can wait at the same id. That is another question.
+        asked_in = load(row.request).get("asked_in")
+        same = connection.execute(select(gates.c.seq, gates.c.request).where(this)).all()
+        shared = [gate.seq for gate in same if load(gate.request).get("asked_in") == asked_in]
+        undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
         connection.execute(undecided.values(decision=decision, decided_at=Now()))
         return True
 

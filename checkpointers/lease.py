@@ -110,7 +110,8 @@ class Lease(Thread):
         first = min(self.applied_turn + 1, self.turn)
         query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
         rows = self.database.read(lambda connection: connection.execute(query).all())
-        return [Turn(row.turn, load(row.input), load(row.variables)) for row in rows]
+        with self.database.about(self.thread_id):
+            return [Turn(row.turn, load(row.input), load(row.variables)) for row in rows]
 
     def record_progress(self, connection: Connection, turn: int) -> None:
         """Note, in a checkpoint's transaction, that the checkpoint holds this turn's input."""

@@ -8,7 +8,7 @@ from typing import Any
 import ormsgpack
 
 from agent_runtime.checkpointers import classes, lists, snapshots
-from agent_runtime.checkpointers.encoding import CONTAINERS, Tag, join, standard_serializer
+from agent_runtime.checkpointers.encoding import CONTAINERS, Arguments, Tag, join, standard_serializer
 from agent_runtime.checkpointers.errors import Unstorable
 from agent_runtime.checkpointers.lists import Path, StoredList
 from agent_runtime.checkpointers.pieces import DIGEST_BYTES, Piece
@@ -133,6 +133,8 @@ class Packer:
                 if (text := _model_json(value)) is None:
                     raise
                 return self._tagged(Tag.MODEL_JSON, classes.remember(cls), text, path, depth)
+        if cls is Arguments:
+            return self._tagged(Tag.ARGUMENTS, value.name, value.arguments, path, depth)
         if isinstance(value, tuple | set | frozenset | deque):
             name = next(name for name, container in CONTAINERS.items() if isinstance(value, container))
             # A set's order differs from process to process, and equal values must give equal bytes.

@@ -107,10 +107,10 @@ class Postgres(Dialect):
         finally:
             pooled.close()
 
-    def give_back_disk(self) -> None:
+    def give_back_disk(self, *, thoroughly: bool) -> None:
         """VACUUM lets new rows use the room. Only rewriting a table, which CLUSTER does, gives it to the system."""
         quoting = self.engine.dialect.identifier_preparer
-        for table in tables.of_threads:
+        for table in tables.of_threads if thoroughly else ():
             name = ".".join(quoting.quote_identifier(part) for part in (self.schema, table.name) if part)
             try:
                 with self.transaction(write=True) as connection:
@@ -130,7 +130,7 @@ class Postgres(Dialect):
     def _is_mostly_empty(self, connection: Connection, table: Table) -> bool:
         cells = [func.coalesce(func.pg_column_size(column), 0) for column in table.c]
         sizes = select(sum(cells, literal_column("32")).label("size")).limit(_MAX_REWRITE_ROWS).subquery()
-        name = func.concat_ws(".", func.quote_ident(self.schema), table.name)
+        name = func.concat_ws(literal_column("'.'"), func.quote_ident(self.schema), func.quote_ident(table.name))
         taken = func.pg_table_size(name.cast(postgresql.REGCLASS))
         rows, used, size = connection.execute(select(func.count(), func.sum(sizes.c.size), taken)).one()
         return bool(rows < _MAX_REWRITE_ROWS and (used or 0) < min(0.7 * size, MAX_REWRITE_BYTES))

@@ -6,12 +6,13 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select
 
-from agent_runtime.checkpointers import gates, lease, owners
+from agent_runtime.checkpointers import gates, lease, owners, plain_threads
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
-from agent_runtime.checkpointers.errors import UnknownThread
+from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.tables import checkpoints, runs, threads, turns
+from agent_runtime.checkpointers.threads import find
 from agent_runtime.checkpointers.unpacker import Unpacker, load
 
 _PAGE = 500
@@ -64,10 +65,14 @@ def unknown(database: Database, thread_id: str) -> UnknownThread:
 
 
 def get(database: Database, thread_id: str) -> Record:
-    found = _select(database, _RUNS.where(threads.c.thread_id == thread_id))
-    if not found:
+    found = _select(database, _RUNS.where(threads.c.thread_id == thread_id), alone=True)
+    if found:
+        return found[0]
+    with database.about(thread_id):
+        plain = database.read(lambda connection: _plain(connection, thread_id)) if database.exists() else None
+    if plain is None:
         raise unknown(database, thread_id)
-    return found[0]
+    return plain
 
 
 def newest_first(
@@ -103,15 +108,48 @@ def unapplied_inputs(database: Database, record: Record) -> list[Any]:
     query = select(turns.c.input).where(
         turns.c.thread == record.key, turns.c.turn.between(record.applied_turn + 1, record.turn)
     )
-    return [load(data) for data in database.read(lambda c: c.scalars(query.order_by(turns.c.turn)).all())]
+    with database.about(record.thread_id):
+        return [load(data) for data in database.read(lambda c: c.scalars(query.order_by(turns.c.turn)).all())]
 
 
-def _select(database: Database, query: Select[*tuple[Any, ...]]) -> list[Record]:
-    def read(connection: Connection) -> list[tuple[Any, list[Gate]]]:
-        return [
-            (run, gates.of_thread(connection, run.thread, only_open=True) if run.status == "waiting" else [])
-            for run in connection.execute(query).all()
-        ]
+def _plain(connection: Connection, thread_id: str) -> Record | None:
+    """A thread that has no run, as far as its checkpoints tell."""
+    key = find(connection, thread_id)
+    if key is None or (head := plain_threads.head(connection, key)) is None:
+        return None
+    reasons = {"interrupted": "Its graph stands at an interrupt.", "midway": "Its graph is in the middle of a step."}
+    return Record(
+        key=key,
+        thread_id=thread_id,
+        name="",
+        status="completed" if head.standing == "finished" else "stopped",
+        parent=None,
+        role="",
+        turn=0,
+        applied_turn=0,
+        head=head.id,
+        usage=(0, 0, 0),
+        created_at=plain_threads.saved_at(connection, key, last=False) or 0,
+        updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
+        reason=reasons.get(head.standing),
+        output=None,
+        open_gates=[],
+    )
+
+
+def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool = False) -> list[Record]:
+    def details(connection: Connection, run: Any) -> tuple[str | None, list[Gate]]:
+        try:
+            with database.about(run.thread_id):
+                waits = gates.of_thread(connection, run.thread, only_open=True) if run.status == "waiting" else []
+                return load(run.reason) if run.reason else None, waits
+        except Unreadable as error:
+            if alone:
+                raise
+            return str(error), []  # The others must still be listed.
+
+    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, list[Gate]]]]:
+        return [(run, details(connection, run)) for run in connection.execute(query).all()]
 
     if not database.exists():  # Looking must not leave an empty database behind.
         return []
@@ -133,9 +171,9 @@ def _select(database: Database, query: Select[*tuple[Any, ...]]) -> list[Record]
             usage=(run.input_tokens, run.output_tokens, run.model_calls),
             created_at=run.created_at,
             updated_at=run.updated_at,
-            reason=load(run.reason) if run.reason else None,
+            reason=reason,
             output=run.output,
             open_gates=open_gates,
         )
-        for run, open_gates in found
+        for run, (reason, open_gates) in found
     ]

@@ -1,8 +1,8 @@
 """The LangGraph face of the store."""
 
 import asyncio
-import re
-from collections.abc import AsyncIterator, Iterator, Sequence
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, ClassVar, Self, cast
 
@@ -14,22 +14,24 @@ from langgraph.checkpoint.base import (
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
+    DeltaChannelHistory,
     empty_checkpoint,
     get_checkpoint_metadata,
 )
 
-from agent_runtime.checkpointers import checkpoints, claims
+from agent_runtime.checkpointers import checkpoints, deltas, forks, labels, pruning
 from agent_runtime.checkpointers.checkpoints import Point, Saved, Writes
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.checkpointers.dialect import Dialect
 from agent_runtime.checkpointers.errors import StorageError
+from agent_runtime.checkpointers.lineage import Lineage, Node
 from agent_runtime.checkpointers.postgres import Postgres
 from agent_runtime.checkpointers.sqlite import Sqlite
 from agent_runtime.checkpointers.threads import RecentThreads, Thread
 from agent_runtime.checkpointers.unpacker import Unpacker
 
+_TIDYING_SECONDS = 600
 _SAVED_STATE = "agent_runtime.save"  # The namespace of save() and load(), apart from any graph's.
-_SECRET_NAME = re.compile(r"(api|access|private).?key|secret|passw|credential|authorization|token$", re.IGNORECASE)
 
 
 class Checkpointer(BaseCheckpointSaver[int]):
@@ -47,6 +49,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
                 f"{type(self).__name__} cannot open {self._database.location}. Use open_checkpointer instead."
             )
         self._threads = RecentThreads(self._database)
+        self._next_tidying = 0.0
 
     def save(self, state: Any, *, thread_id: str = "default") -> None:
         """Commit any state of your own as the newest for this thread."""
@@ -123,8 +126,50 @@ class Checkpointer(BaseCheckpointSaver[int]):
         entries = [(WRITES_IDX_MAP.get(channel, at), channel, value) for at, (channel, value) in enumerate(writes)]
         self._put_writes(thread, Writes(ns, config["configurable"]["checkpoint_id"], task_id, task_path, entries))
 
+    def get_delta_channel_history(
+        self, *, config: RunnableConfig, channels: Sequence[str]
+    ) -> Mapping[str, DeltaChannelHistory]:
+        thread, ns, checkpoint_id = self._address(config)
+        found = deltas.history(self._database, thread.thread_id, ns, checkpoint_id, channels)
+        return cast(Mapping[str, DeltaChannelHistory], found)
+
+    def get_next_version(self, current: Any, channel: None) -> Any:
+        if isinstance(current, str):  # A checkpoint that was copied by hand from an official saver.
+            return f"{int(current.partition('.')[0]) + 1:032}"
+        return (current or 0) + 1
+
     def delete_thread(self, thread_id: str) -> None:
-        claims.delete(self._database, str(thread_id))
+        pruning.delete(self._database, str(thread_id))
+
+    def copy_thread(self, source_thread_id: str, target_thread_id: str) -> None:
+        """Copy every checkpoint and pending write to a new thread. For a run, with its journal, use `Runs.fork`."""
+        forks.copy(self._database, str(source_thread_id), str(target_thread_id))
+
+    def prune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
+        """`keep_latest` leaves a thread its newest state, with what a DeltaChannel needs. `delete` leaves nothing."""
+        if strategy not in ("keep_latest", "delete"):
+            raise ValueError(f"{strategy!r} is not a strategy. Use keep_latest or delete.")
+        for thread_id in (ids := _ids(thread_ids)):
+            if strategy == "delete":
+                pruning.delete(self._database, thread_id)
+            else:
+                pruning.shorten(self._database, thread_id, lambda lineage: lineage.newest(1))
+        if ids:
+            is_due = time.monotonic() >= self._next_tidying  # Some programs prune after every turn.
+            self._database.give_back_disk(thoroughly=is_due)
+            if is_due:
+                self._next_tidying = time.monotonic() + _TIDYING_SECONDS
+
+    def delete_for_runs(self, run_ids: Sequence[str]) -> None:
+        """Remove the checkpoints with one of these as their metadata's `run_id`, unless a DeltaChannel needs them."""
+        ids = set(_ids(run_ids))
+
+        def others(lineage: Lineage) -> set[Node]:
+            return {node for node in lineage.nodes if str(node.metadata.get("run_id")) not in ids}
+
+        headers = checkpoints.headers(self._database, None, None) if ids else ()
+        for thread_id in {header.thread_id for header in headers if str(header.metadata.get("run_id")) in ids}:
+            pruning.shorten(self._database, thread_id, others)
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return await asyncio.to_thread(self.get_tuple, config)
@@ -157,6 +202,20 @@ class Checkpointer(BaseCheckpointSaver[int]):
 
     async def adelete_thread(self, thread_id: str) -> None:
         await asyncio.to_thread(self.delete_thread, thread_id)
+
+    async def acopy_thread(self, source_thread_id: str, target_thread_id: str) -> None:
+        await asyncio.to_thread(self.copy_thread, source_thread_id, target_thread_id)
+
+    async def aprune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
+        await asyncio.to_thread(self.prune, thread_ids, strategy=strategy)
+
+    async def adelete_for_runs(self, run_ids: Sequence[str]) -> None:
+        await asyncio.to_thread(self.delete_for_runs, run_ids)
+
+    async def aget_delta_channel_history(
+        self, *, config: RunnableConfig, channels: Sequence[str]
+    ) -> Mapping[str, DeltaChannelHistory]:
+        return await asyncio.to_thread(self.get_delta_channel_history, config=config, channels=channels)
 
     def _put(self, thread: Thread, point: Point) -> None:
         checkpoints.put(thread, point)
@@ -203,8 +262,16 @@ def for_database(database: Database) -> Checkpointer:
 
 def _metadata(config: RunnableConfig, metadata: CheckpointMetadata) -> dict[str, Any]:
     # The official savers also copy `configurable`, which is where people pass API keys.
-    labels = {key: value for key, value in (config.get("metadata") or {}).items() if not _SECRET_NAME.search(key)}
-    return {**get_checkpoint_metadata({"metadata": labels}, metadata), **metadata}
+    given = labels.without_secrets(config.get("metadata") or {})
+    if (run_id := config.get("configurable", {}).get("run_id")) is not None:
+        given.setdefault("run_id", str(run_id))
+    return {**get_checkpoint_metadata({"metadata": given}, metadata), **metadata}
+
+
+def _ids(ids: Sequence[str]) -> list[str]:
+    if isinstance(ids, str):
+        raise TypeError(f"Give a list of ids, as in [{ids!r}].")
+    return [str(one) for one in ids]
 
 
 def _config(thread_id: str, ns: str, checkpoint_id: str) -> RunnableConfig:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import ormsgpack
 
 from agent_runtime.checkpointers import classes
+from agent_runtime.checkpointers.encoding import Arguments
 
 EXACT = (
     ormsgpack.OPT_NON_STR_KEYS
@@ -77,6 +78,8 @@ def _view(value: Any) -> Any:
     cls = type(value)
     if classes.is_allowed(cls):
         return [id(cls), classes.fields_of(value)]
+    if cls is Arguments:
+        return [id(cls), value.name, value.arguments]
     if cls in (tuple, set, frozenset):
         return [id(cls), list(value)]
     if cls is int or cls.__module__.partition(".")[0] in _WHOLE_IN_REPR:

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, ClauseElement, Connection, Engine, StaticPool, Table, create_engine
+from sqlalchemy import URL, ClauseElement, Connection, Engine, StaticPool, Table, create_engine, event
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 
@@ -54,12 +54,20 @@ class Sqlite(Dialect):
         _open.add(self)
 
     def create_engine(self, url: URL) -> Engine:
-        return create_engine(
+        engine = create_engine(
             url.set(drivername="sqlite", database=self.location),
             poolclass=StaticPool,
             connect_args={"check_same_thread": False, "timeout": 1},
             hide_parameters=True,
         )
+        owner = weakref.ref(self)
+
+        @event.listens_for(engine, "do_connect")
+        def leave_untouched(dialect: object, record: object, arguments: list[str], options: dict[str, Any]) -> None:
+            if (this := owner()) is not None and this.read_only and this.path is not None:
+                arguments[0], options["uri"] = f"{this.path.as_uri()}{_untouched(this.path)}", True
+
+        return engine
 
     def exists(self) -> bool:
         return self.path is None or self.path.exists()
@@ -123,7 +131,7 @@ class Sqlite(Dialect):
         for one in held:
             one.committed = True
 
-    def give_back_disk(self) -> None:
+    def give_back_disk(self, *, thoroughly: bool) -> None:
         """A file that we made shrinks at each commit. One that was there before is rebuilt once, and then does too."""
         with self.transaction(write=False) as connection:
             connection.exec_driver_sql("ROLLBACK")
@@ -131,7 +139,7 @@ class Sqlite(Dialect):
                 connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
                 for name in ("auto_vacuum", "page_count", "freelist_count", "page_size")
             )
-            if mode != 1 and free and (pages - free) * size <= MAX_REWRITE_BYTES:
+            if thoroughly and mode != 1 and free and (pages - free) * size <= MAX_REWRITE_BYTES:
                 connection.exec_driver_sql("PRAGMA auto_vacuum=FULL")
                 connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
@@ -172,6 +180,13 @@ def _compiled(statement: ClauseElement) -> Compiled:
 def _inserting(upsert: Upsert, columns: tuple[str, ...]) -> Compiled:
     statement = upsert.on_conflict(sqlite.insert(upsert.table).inline())
     return Compiled(statement, sqlite.dialect(paramstyle="named"), column_keys=columns)
+
+
+def _untouched(path: Path) -> str:
+    """How to open a file so that it stays as it is, with nothing left beside it."""
+    if Path(f"{path}-wal").exists():
+        return "?mode=ro"  # Any other connection would fold the log into the file when it closes.
+    return "?mode=rw" if os.access(path.parent, os.W_OK) and os.access(path, os.W_OK) else "?immutable=1"
 
 
 def _code(error: DBAPIError) -> int:

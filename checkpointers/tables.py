@@ -20,7 +20,7 @@ threads = Table(
     Column("key", Serial, primary_key=True),
     Column("thread_id", AnyText, nullable=False, unique=True),
     Column("epoch", Integer, nullable=False, server_default="0"),  # Goes up when pieces are removed.
-    Column("imported", Text),  # How its source and its copy stood when it was imported.
+    Column("origin", Text),  # For a thread that was copied in whole: see forks.py and importing.py.
     sqlite_autoincrement=True,
 )
 

@@ -96,6 +96,12 @@ class Thread:
         with self.lock:
             return self._write(pack, insert, substitute, self._pack(pack, substitute))
 
+    def draft(self, pack: Callable[[Packer], NewRow]) -> list[NewRow]:
+        """A row and its pieces, which are taken to be stored from now on. The caller stores them later."""
+        packer, row, new = self._pack(pack, None)
+        self.remember(Address(0, 0), packer.lists.items(), new)
+        return [*pieces.rows(new), row]
+
     def enter(self, connection: Connection) -> Address:
         """Begin a write. The thread is held against deletion and pruning until the transaction ends."""
         address = hold(connection, self.database, self.thread_id, alone=False)

@@ -1,7 +1,7 @@
 """Bytes back to values."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import ormsgpack
@@ -32,6 +32,10 @@ class Unpacker:
 
     def fetch(self, connection: Connection, thread: int, values: Iterable[bytes]) -> None:
         pieces.load(connection, thread, (ref for packed in values for ref in split(packed)[1]), self._pieces)
+
+    def supply(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        """In place of `fetch`, for pieces whose rows have been read already."""
+        self._pieces |= {row["digest"]: pieces.read(row["data"], row["base"]) for row in rows}
 
     def unpack(self, packed: bytes) -> Any:
         self._failure = None

@@ -21,7 +21,17 @@ def _own_folder_and_environment(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_", "AGENT_RUNTIME_D", "FORCE_COLOR")):
+        if name.startswith(
+            (
+                "OPENAI_",
+                "LANGSMITH_",
+                "LANGCHAIN_",
+                "AGENT_RUNTIME_D",
+                "AGENT_RUNTIME_E",
+                "AGENT_RUNTIME_S",
+                "FORCE_COLOR",
+            )
+        ):
             monkeypatch.delenv(name)
 
 

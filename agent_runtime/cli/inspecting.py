@@ -37,7 +37,14 @@ def runs(
     return DONE
 
 
-def show(thread: Thread, db: Db = None, as_json: Json = False) -> int:
+def show(
+    thread: Thread,
+    checkpoints: Annotated[
+        bool, typer.Option("--checkpoints", help="List its checkpoints instead, to fork from one.")
+    ] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
     """Show a run, what it waits for, and how to move it on."""
     from agent_runtime import Runs
     from agent_runtime.cli import output, reports
@@ -47,6 +54,9 @@ def show(thread: Thread, db: Db = None, as_json: Json = False) -> int:
     if as_json:
         details = {"messages": run.messages, "decisions": run.decisions, "checkpoints": run.checkpoints}
         output.print_json(output.result(run) | details)
+        return DONE
+    if checkpoints:
+        reports.checkpoints(run)
         return DONE
     reports.in_full(run)
     if run.status not in ("completed", "running"):
@@ -76,7 +86,7 @@ def decide(
     store = Runs(db)
     parsed = None if value is None else parse_json(value, "--value")
     run = store.decide(thread, pending, action, value=parsed, by=by or user_name())
-    return _report(store, run, f"Recorded: {action}.", as_json=as_json)
+    return report(store, run, f"Recorded: {action}.", as_json=as_json)
 
 
 def cancel(thread: Thread, db: Db = None, as_json: Json = False) -> int:
@@ -86,7 +96,7 @@ def cancel(thread: Thread, db: Db = None, as_json: Json = False) -> int:
     store = Runs(db)
     run = store.cancel(thread)
     said = {"running": "It will stop once its running tools are saved.", "completed": "It is already completed."}
-    return _report(store, run, said.get(run.status, "It is stopped."), as_json=as_json)
+    return report(store, run, said.get(run.status, "It is stopped."), as_json=as_json)
 
 
 def user_name() -> str | None:
@@ -107,7 +117,7 @@ def location_to_name(store: "Runs") -> str | None:
         return store.location
 
 
-def _report(store: "Runs", run: "Run", text: str, *, as_json: bool) -> int:
+def report(store: "Runs", run: "Run", text: str, *, as_json: bool) -> int:
     from agent_runtime.cli import output, reports
 
     if as_json:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from agent_runtime.cli import inspecting, running, tools
+from agent_runtime.cli import inspecting, running, tools, upkeep
 from agent_runtime.cli.options import FAILED, WRONG_USE, Json, WrongUse
 
 app = typer.Typer(
@@ -36,8 +36,12 @@ for command in (
     inspecting.show,
     inspecting.decide,
     inspecting.cancel,
+    upkeep.fork,
+    upkeep.delete,
+    upkeep.prune,
 ):
     app.command()(command)
+app.command("import")(upkeep.import_threads)
 app.add_typer(tools.app, name="tools")
 
 

@@ -35,6 +35,14 @@ def table(runs: "list[Run]") -> None:
     columns(("THREAD", "STATUS", "NAME", "TURNS", "UPDATED", "NOTE"), list(map(row, runs)))
 
 
+def checkpoints(run: "Run") -> None:
+    rows = [
+        (point.id, str(point.step), point.source, _when(point.created_at), ", ".join(point.next))
+        for point in run.checkpoints
+    ]
+    columns(("CHECKPOINT", "STEP", "SOURCE", "SAVED", "NEXT"), list(rows))
+
+
 def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
     """No cell is cut or wrapped, so that an id can be copied and a line can be searched."""
     rows = [titles, *(tuple(one_line(cell, None) for cell in row) for row in body)]
@@ -50,7 +58,8 @@ def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
 def in_full(run: "Run") -> None:
     usage = run.usage
     say(f"Thread {one_line(run.thread_id, None)}: {run.status}", f"bold {STYLES.get(run.status, '')}")
-    say(f"{run.name}, role {run.role}, turn {run.turn}, updated {_when(run.updated_at)}", "dim")
+    about = f"{run.name}, role {run.role}, turn {run.turn}" if run.turn else "Saved by a graph, with no journal"
+    say(f"{about}, updated {_when(run.updated_at)}", "dim")
     if usage.model_calls:
         say(
             f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens",
@@ -67,7 +76,7 @@ def in_full(run: "Run") -> None:
             for made in run.decisions
         ],
     )
-    if run.status == "completed" and not isinstance(run.output, str):
+    if run.status == "completed" and run.turn and not isinstance(run.output, str):
         _section("Output", [one_line(run.output, 2000)])
 
 
@@ -112,7 +121,7 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         write(describe(pending), "yellow")
         for action in pending.actions:
             command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
-    if run.status in ("waiting", "crashed", "stopped", "failed"):
+    if run.turn and run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
         command("resume", shlex.quote(app), thread)
 

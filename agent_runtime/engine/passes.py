@@ -108,7 +108,7 @@ class Passes:
             _log.warning("Thread %r: an earlier input was refused: %s", self._lease.thread_id, type(error).__name__)
 
     def _opening(self, turn: Turn) -> Any:
-        head = checkpoints.header(self._lease.database, self._lease.thread_id, "") if turn.number > 1 else None
+        head = checkpoints.header(self._lease.database, self._lease.thread_id, "")
         if head and head.metadata.get("source") == "input" and "__start__" in self._graph.nodes:
             self._take_in(None)
         missing = self._close_step() if head else []

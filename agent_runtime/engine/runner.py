@@ -188,7 +188,6 @@ class Runner(ABC):
             input=graph_input,
             variables=None if variables is None else dict(variables),
             role=None if role is None else role_name(role),
-            default_role=self._role,
             id=None if request_id is None else str(request_id),
             fingerprint=fingerprint,
             parent=nesting.parent_thread if nesting else None,
@@ -223,7 +222,7 @@ class Runner(ABC):
         return starts
 
     def _claim(self, thread_id: str) -> Claim:
-        return Claim(self._database, str(thread_id), self.name, self._lease_seconds)
+        return Claim(self._database, str(thread_id), self.name, self._lease_seconds, self._role)
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,12 +60,14 @@ def reconcile(journal: "RunJournal", entry: Entry, invocation: Invocation) -> Fi
 
 def refused(entry: Entry, why: str, *, status: str = "failed") -> Entry:
     """The entry of a call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
-    if entry.attempts and not (entry.status == "suspended" and entry.note):
-        return replace(entry, status="unknown", note=unknown(why), guarded=True, finished_at=time.time())
+    if entry.forked or (entry.attempts and not (entry.status == "suspended" and entry.note)):
+        return replace(entry, status="unknown", note=unknown(why), guarded=True, forked=False, finished_at=time.time())
     return replace(entry, status=status, note=why, finished_at=time.time())
 
 
 def repeated(earlier: Entry) -> str:
+    if earlier.forked and earlier.note:
+        return earlier.note
     if earlier.status == "unknown":
         return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
     return (

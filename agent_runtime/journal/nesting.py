@@ -33,7 +33,7 @@ class Nesting:
             gate = Gate(
                 gate_id(entry, "in_doubt", 0),
                 "in_doubt",
-                {"tool": name, "args": {"input": preview}, "reason": doubts.DIVERGED},
+                {"tool": name, "args": {"input": preview}, "reason": entry.note or doubts.DIVERGED},
             )
             verdict = parent.verdict(gate.id) if entry.diverged else None
         if entry.diverged and verdict is None:

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
 from agent_runtime.checkpointers import owners
-from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.packer import storable
 from agent_runtime.engine import langgraph_hooks
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts
-from agent_runtime.journal.scopes import Scope, digest, key_of, narrower_place
+from agent_runtime.journal.scopes import Scope, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import results
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
@@ -75,10 +75,10 @@ class Procedure:
         self._update(args=accepted)
         if self._is_new and self._entry.diverged:
             self._commit(status="in_doubt", note=doubts.DIVERGED)
-        elif (
-            self._is_new and self._definition.on_crash == "ask" and (earlier := self._journal.unknown_like(self._entry))
-        ):
-            self._commit(status="in_doubt", note=doubts.repeated(earlier[-1]))
+        elif self._is_new:
+            asks = self._definition.on_crash == "ask"
+            if earlier := [like for like in self._journal.unknown_like(self._entry) if asks or like.forked]:
+                self._commit(status="in_doubt", note=doubts.repeated(earlier[-1]))
 
     def _weigh_doubt(self) -> None:
         """An attempt began, and nobody saw how it ended."""
@@ -102,12 +102,14 @@ class Procedure:
         verdict = self._journal.verdict(gate.id)
         if verdict is None:
             self._journal.wait_at(self._scope, [gate])
+        self._update(forked=False, guarded=False)
         if verdict.action == "reject":
             note = doubts.unknown(" ".join(filter(None, [entry.note, verdict.value])))
             self._finish(status="unknown", note=note, guarded=True)
             return
         for earlier in self._journal.unknown_like(entry):  # A person has looked into it now.
-            self._journal.commit(replace(earlier, guarded=False))
+            if not earlier.forked:  # Such a call may be under way beside this one.
+                self._journal.commit(replace(earlier, guarded=False))
         if verdict.action == "resolve":
             self._complete(verdict.value)
         else:

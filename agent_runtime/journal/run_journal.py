@@ -11,7 +11,7 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers import calls, checkpoints, gates
-from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.gates import Gate, Verdict
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.unpacker import Unpacker
@@ -22,7 +22,7 @@ from agent_runtime.errors import Abandoned
 from agent_runtime.events import Event
 from agent_runtime.journal import doubts, excerpts
 from agent_runtime.journal.procedure import FINISHED, Procedure
-from agent_runtime.journal.scopes import Scope, Scopes, digest
+from agent_runtime.journal.scopes import Scope, Scopes
 from agent_runtime.registry import results
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition import wire_name

@@ -4,8 +4,6 @@ The scope is a place in a model's message, the handler of another call, or else 
 provider's call id, which some servers repeat or leave out.
 """
 
-import hashlib
-import json
 import re
 import threading
 from collections.abc import Callable
@@ -16,7 +14,7 @@ from typing import Any
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.checkpointers import calls
-from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.engine import langgraph_hooks
 from agent_runtime.engine.run_saver import RunSaver
@@ -68,7 +66,7 @@ class Scope:
             unmet = [entry for entry in entries if entry.tool == tool and entry.id not in self._met]
             entry = next((entry for entry in unmet if entry.fingerprint == fingerprint), None)
             if entry is None:
-                diverged = any(e.attempts or e.status == "completed" for e in unmet) and not is_expected()
+                diverged = any(e.attempts or e.forked or e.status == "completed" for e in unmet) and not is_expected()
                 # The one that a person is asked about stands, even if its arguments come out different again.
                 asked = (
                     e for e in unmet if (e.diverged if diverged else self.place.in_message and e.status == "waiting")
@@ -150,8 +148,4 @@ class Scopes:
 
 
 def key_of(place: Place) -> bytes:
-    return digest(place.name)[:8]
-
-
-def digest(*parts: Any) -> bytes:
-    return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).digest()
+    return calls.scope_key(place.name)

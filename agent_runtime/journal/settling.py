@@ -47,6 +47,8 @@ def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks:
 
 
 def _settled(journal: RunJournal, entry: Entry, definition: Definition | None, loop: Any) -> Entry:
+    if entry.forked:
+        return doubts.refused(entry, entry.note or doubts.INTERRUPTED)
     if not entry.attempts:
         return doubts.refused(entry, _NOT_RUN, status="not_run")
     if definition is not None:
@@ -64,7 +66,8 @@ def _settled(journal: RunJournal, entry: Entry, definition: Definition | None, l
 
 def _reply(journal: RunJournal, call: Any, entry: Entry | None) -> ToolMessage:
     if entry is None:
-        return ToolMessage(f"Error: {_NOT_RUN}", tool_call_id=call["id"], name=call["name"], status="error")
+        why = _NOT_RUN if journal.lease.applied_turn else doubts.unknown("It was asked for before a journal was kept.")
+        return ToolMessage(f"Error: {why}", tool_call_id=call["id"], name=call["name"], status="error")
     reply = None if entry.status == "jumped" else as_reply(lambda: journal.replay(entry), call["name"], call["id"])
     if isinstance(reply, ToolMessage):
         return reply

@@ -11,12 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import psycopg
 from sqlalchemy import text
 
 from agent_runtime import Runs
 from benchmarks.storage.work import contender, page
-from tests.support.databases import engine_for
+from tests.support.databases import disk_bytes, engine_for
 from tests.support.postgres import Postgres
 
 Figures = dict[str, float]
@@ -43,7 +42,7 @@ def one_thread(db: str, kind: str, calls: int) -> Figures:
     for _ in range(3):
         with contender(kind, db, calls) as work:  # A new saver, which remembers nothing.
             loads.append(_timed(lambda: work.load("t"), 2 * calls + 2))
-    return figures | {"load": sorted(loads)[1] * 1000, "mb": _size(db) / 1e6}
+    return figures | {"load": sorted(loads)[1] * 1000, "mb": disk_bytes(db) / 1e6}
 
 
 def many_threads(db: str, kind: str, threads: int, calls: int) -> Figures:
@@ -91,15 +90,6 @@ def _timed(work: Callable[[], int], expected: int) -> float:
 
 def _peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-
-
-def _size(db: str) -> int:
-    """All that the tables take on disk, with their indexes and dead rows."""
-    if "://" not in db:
-        return sum(file.stat().st_size for file in Path(db).parent.iterdir())
-    with psycopg.connect(db) as connection:
-        sizes = connection.execute("SELECT pg_total_relation_size(relid) FROM pg_stat_user_tables")
-        return sum(size for (size,) in sizes)
 
 
 @contextmanager

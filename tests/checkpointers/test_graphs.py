@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
 from langgraph.checkpoint.base import empty_checkpoint
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.types import Command, interrupt
 
@@ -155,3 +156,25 @@ def test_storage_grows_in_a_straight_line(how):
         return stored_bytes(db)
 
     assert size_after(150, "long.db") < 3.3 * size_after(50, "short.db")
+
+
+def test_a_thread_copied_by_hand_from_another_saver_goes_on():
+    theirs, ours = InMemorySaver(), open_checkpointer("runs.db")
+    one_node(Log, lambda state: {"log": ["node"]}, theirs).invoke({"log": [1]}, THREAD)
+    for found in reversed(list(theirs.list(THREAD))):
+        ours.put(found.parent_config or THREAD, found.checkpoint, found.metadata, {})
+
+    graph = one_node(Log, lambda state: {"log": ["node"]}, ours)
+
+    assert graph.invoke({"log": [2]}, THREAD) == {"log": [1, "node", 2, "node"]}
+
+
+def test_the_checkpoints_of_a_run_id_can_be_deleted(db):
+    graph = one_node(Log, lambda state: {}, open_checkpointer(db))
+    for name in ("first", "second"):
+        graph.invoke({"log": [name] * 10}, {"configurable": {"thread_id": "t", "run_id": name}})
+
+    graph.checkpointer.delete_for_runs(["second"])
+
+    assert graph.get_state(THREAD).values == {"log": ["first"] * 10}
+    assert graph.invoke({"log": ["second"] * 10}, THREAD) == graph.get_state(THREAD).values

@@ -1,5 +1,6 @@
 import os
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langgraph.checkpoint.sqlite import SqliteSaver
@@ -10,6 +11,7 @@ from agent_runtime.checkpointers import PostgresCheckpointer, SqliteCheckpointer
 from tests.support import processes
 from tests.support.databases import engine_for
 from tests.support.postgres import free_port
+from tests.support.shop import Shop
 
 
 def test_a_path_a_url_and_an_engine_open_the_same_file(tmp_path):
@@ -144,3 +146,19 @@ def test_a_dropped_connection_is_made_again(postgres, postgres_url):
     saver.save(2)
 
     assert saver.load() == 2
+
+
+def _run_many(db, folder, barrier):
+    app = Shop(db, folder).app()
+    barrier.wait()
+    with ThreadPoolExecutor(3) as pool:
+        assert {run.status for run in pool.map(app.run, ["Pay."] * 3)} == {"completed"}
+
+
+def test_processes_and_their_threads_run_agents_on_one_file_at_once(tmp_path):
+    barrier = processes.context.Barrier(4)
+    started = [processes.start(_run_many, "runs.db", tmp_path, barrier) for _ in range(4)]
+
+    assert [processes.finish(process) for process in started] == [0] * 4
+    assert [run.output for run in Runs("runs.db").list()] == ["paid A; paid B; paid C"] * 12
+    assert len(Shop("runs.db", tmp_path).ledger()) == 36

@@ -1,6 +1,7 @@
 import dataclasses
 import datetime
 import enum
+import hashlib
 import sys
 import types
 import uuid
@@ -19,6 +20,7 @@ from pydantic import BaseModel, Field, HttpUrl, SecretStr, field_validator
 from sqlalchemy import text
 
 from agent_runtime.checkpointers import StorageError, classes, open_checkpointer
+from agent_runtime.checkpointers.vocabulary import DICTIONARY
 from tests.support.databases import engine_for
 
 
@@ -81,6 +83,7 @@ VALUES = [
     Site(url="https://example.com/a"),
     [Send("node", {"a": Colour.RED}), Command(goto="x", update={"a": 1}), Interrupt(Money(Cents=1), "id")],
     [HumanMessage(""), HumanMessage([]), AIMessageChunk("a"), RemoveMessage("1"), Document("d", metadata={"a": 1})],
+    [HumanMessage("no id").model_copy(update={"id": None})] * 2,
     AIMessage("", tool_calls=[{"name": "a", "args": {}, "id": None}], extra_field=3),
     ToolMessage("x" * 1000, tool_call_id="1", artifact=[], status="error"),
     {f"key {n}": list(range(n)) for n in range(40)},
@@ -161,7 +164,15 @@ def test_a_class_that_is_gone_is_an_error_that_names_the_thread(monkeypatch):
         saver.load()
 
 
-@pytest.mark.parametrize("damage", ["UPDATE agent_runtime_pieces SET data = :junk", "DELETE FROM agent_runtime_pieces"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE agent_runtime_pieces SET data = :junk",
+        "DELETE FROM agent_runtime_pieces",
+        "UPDATE agent_runtime_checkpoints SET data = :junk",
+        "UPDATE agent_runtime_checkpoints SET data = substr(data, 1, 30)",
+    ],
+)
 def test_damage_is_an_error_and_other_threads_still_open(db, damage):
     saver = open_checkpointer(db)
     saver.save(["long text " * 100] * 20, thread_id="hurt")
@@ -222,3 +233,32 @@ def test_every_version_of_an_edited_list_reads_back(edits):
         expected.append(repr(items))
 
     assert [repr(found.checkpoint["channel_values"]["state"]["items"]) for found in saver.list(None)] == expected[::-1]
+
+
+@pytest.mark.parametrize("reopens", [False, True])
+def test_every_version_of_a_list_that_grows_by_blocks_reads_back(reopens):
+    saver, items, expected = open_checkpointer("runs.db"), [], []
+    for step in range(90):
+        if reopens and step % 7 == 0:
+            saver = open_checkpointer("runs.db")
+        items = [*items[step == 50 :], *(f"{step} {n} " * 60 for n in range(step % 6))]
+        saver.save(items)
+        expected.append(items)
+
+    assert [found.checkpoint["channel_values"]["state"] for found in saver.list(None)] == expected[::-1]
+
+
+def test_a_loaded_message_is_as_good_as_a_new_one():
+    saver = open_checkpointer("runs.db")
+    saver.save([AIMessage("a"), AIMessage("b", id="2")])
+
+    first, second = saver.load()
+    first.tool_calls.append("x")
+    first.anything = 1
+
+    assert second.model_dump() == AIMessage("b", id="2").model_dump()
+    assert first.model_copy(deep=True).anything == 1
+
+
+def test_the_compression_dictionary_never_changes():
+    assert hashlib.sha256(DICTIONARY).hexdigest()[:16] == "16b80dc4f2009a95"

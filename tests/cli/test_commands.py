@@ -199,3 +199,39 @@ def test_quick_commands_do_not_load_the_agent_stack(cli, words, unwanted):
 
     assert done.returncode == 0
     assert not re.findall(rf"\| +(?:{unwanted})\S*", done.stderr)
+
+
+def test_fork_prune_and_delete(cli):
+    cli("run", "app.py", "7", "--thread", "t")
+    cli("run", "app.py", "big", "--thread", "waits")
+    (at,) = [line.split()[0] for line in cli("show", "t", "--checkpoints").out.splitlines() if line.endswith("tools")]
+
+    assert "agent-runtime resume APP t2" in cli("fork", "t", "--at", at, "--thread", "t2").out
+    assert cli("resume", "app.py", "t2").code == 3
+    assert cli("prune", "--older-than", "30 days").out.startswith("Nothing to prune")
+    assert cli("prune", "--keep-last", "1").out.startswith("Removed 4 checkpoints from 1 thread: t\n")
+    planned = cli("prune", "--older-than", "0s", "--dry-run").out
+    assert planned == "Would delete 1 thread, with 1 checkpoint: t\nSpared 2 unfinished threads: waits, t2\n"
+    assert json.loads(cli("prune", "--older-than", "0s", "--json").out)["threads"] == ["t"]
+    assert cli("delete", "t2").out == "Deleted thread t2.\n"
+    assert [run["thread_id"] for run in json.loads(cli("runs", "--json").out)] == ["waits"]
+    wrong = [
+        ("prune",),
+        ("prune", "--older-than", "30"),
+        ("prune", "--older-than", "3 months"),
+        ("delete", "t"),
+        ("fork", "t"),
+    ]
+    assert [cli(*words).code for words in wrong] == [2] * 5
+
+
+def test_import_says_what_it_copied_and_what_it_could_not(cli):
+    for thread in ("a", "b"):
+        cli("run", "app.py", "7", "--thread", thread, "--db", "laptop.db")
+    cli("run", "app.py", "8", "--thread", "b")
+
+    done = cli("import", "laptop.db")
+
+    assert done.code == 1 and "Not copied: b. A thread with this id is already here" in done.err
+    assert "Copied 1 thread" in done.out and "agent-runtime show a\n" in done.out
+    assert json.loads(cli("import", "laptop.db", "--json").out)["skipped"] == ["a"]

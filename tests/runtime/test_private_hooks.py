@@ -1,8 +1,11 @@
 """What the product assumes of its libraries' private side. A failure here says which assumption an upgrade broke."""
 
 import dataclasses
+import functools
 import inspect
+import threading
 
+from langchain.agents.middleware import AgentMiddleware
 from langchain_core.tools import BaseTool
 from langchain_core.tracers._streaming import _StreamingCallbackHandler
 from langchain_openai import ChatOpenAI
@@ -10,8 +13,11 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde import types
 from langgraph.graph import START, MessagesState, StateGraph
 
+from agent_runtime import Agent
 from agent_runtime.engine import langgraph_hooks as hooks
 from agent_runtime.engine.observer import Observer, StreamingObserver
+from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.testing import ScriptedModel
 
 
 def test_a_tasks_config_holds_what_the_journal_reads():
@@ -46,3 +52,27 @@ def test_the_overridden_methods_are_there():
     assert names(BaseTool._filter_injected_args) == ["tool_input"]
     assert names(ChatOpenAI._create_chat_result)[0] == "response"
     assert names(ChatOpenAI._convert_chunk_to_generation_chunk)[0] == "chunk"
+
+
+def test_a_run_saves_and_serves_a_lone_call_on_its_own_thread(monkeypatch):
+    threads = []
+
+    class Watch(AgentMiddleware):
+        def wrap_tool_call(self, request, handler):
+            threads.append(threading.current_thread().name)
+            return handler(request)
+
+    for name in ("put", "put_writes"):
+        original = getattr(RunSaver, name)
+
+        @functools.wraps(original)
+        def watched(*args, original=original):
+            threads.append(threading.current_thread().name)
+            return original(*args)
+
+        monkeypatch.setattr(RunSaver, name, watched)
+    model = ScriptedModel([{"name": "tool", "args": {}}, "Done."])
+
+    Agent(model, {"tool": {"handler": lambda: 1}}, middleware=[Watch()]).run("Go.")
+
+    assert len(threads) == 10 and set(threads) == {"agent-runtime"}

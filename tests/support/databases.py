@@ -1,5 +1,7 @@
 """Looking into a database from outside the product."""
 
+from pathlib import Path
+
 from sqlalchemy import NullPool, create_engine, inspect, text
 
 
@@ -25,3 +27,10 @@ def readable(db):
     from agent_runtime.checkpointers.compression import decompress
 
     return b"\n".join(decompress(cell) or cell if isinstance(cell, bytes) else str(cell).encode() for cell in cells(db))
+
+
+def disk_bytes(db):
+    if "://" not in db:
+        return sum(path.stat().st_size for path in Path(db).parent.glob(f"{Path(db).name}*"))
+    with engine_for(db).connect() as connection:
+        return int(connection.scalar(text("SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables")))

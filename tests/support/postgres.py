@@ -7,7 +7,10 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
+
+from tests.support.processes import wait_until
 
 
 def binaries():
@@ -76,3 +79,33 @@ class Postgres:
         command = [binaries() / program, "-D", self.folder / "data", *arguments]
         done = run_unprivileged(command, self.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def pgbouncer_binary():
+    return shutil.which("pgbouncer", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
+
+
+@contextmanager
+def pgbouncer(server, url):
+    """The URL of the same database through PgBouncer in transaction mode, with two connections for all clients."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(prefix="agent-runtime-pgbouncer-") as folder:
+        Path(folder, "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={server.port} user=test\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
+            "server_reset_query_always = 1\n"  # So that any state kept in a session is lost at once.
+        )
+        command = [pgbouncer_binary(), "-q", "pgbouncer.ini"]
+        process = run_unprivileged(command, folder, subprocess.Popen)
+        try:
+            wait_until(lambda: _listens(port))
+            yield url.replace(f":{server.port}/", f":{port}/")
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

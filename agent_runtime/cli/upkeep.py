@@ -1,0 +1,147 @@
+"""The commands that copy and remove threads."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from agent_runtime.cli.inspecting import location_to_name, report
+from agent_runtime.cli.options import DONE, FAILED, Db, Json, Thread, WrongUse
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+_SHOWN = 20
+
+
+def fork(
+    source: Thread,
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="CHECKPOINT", help="An id from `show --checkpoints`. Default: the newest checkpoint."),
+    ] = None,
+    thread: Annotated[str | None, typer.Option(metavar="ID", help="The new thread's id. Default: a new one.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Start a new thread from a checkpoint of another."""
+    from agent_runtime import Runs
+    from agent_runtime.cli import output
+
+    store = Runs(db)
+    run = store.fork(source, at=at, thread_id=thread)
+    return report(store, run, f"Made thread {output.one_line(run.thread_id, None)}.", as_json=as_json)
+
+
+def delete(thread: Thread, db: Db = None, as_json: Json = False) -> int:
+    """Remove all that is stored of a thread."""
+    from agent_runtime import Runs
+    from agent_runtime.cli import output
+
+    Runs(db).delete(thread)
+    if as_json:
+        output.print_json({"deleted": thread})
+    else:
+        output.say(f"Deleted thread {output.one_line(thread, None)}.")
+    return DONE
+
+
+def prune(
+    older_than: Annotated[
+        str | None, typer.Option(metavar="AGE", help="Only threads idle for this long, such as 30d, 12h or 2w.")
+    ] = None,
+    keep_last: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Keep each thread, with its newest N checkpoints.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would go, and change nothing.")] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Delete old finished threads, or their old checkpoints."""
+    from agent_runtime import Runs
+    from agent_runtime.cli import output
+
+    if older_than is None and keep_last is None:
+        raise WrongUse("Say what to prune: --older-than 30d, --keep-last 10, or both.")
+    store = Runs(db)
+    pruned = store.prune(
+        older_than=None if older_than is None else _age(older_than), keep_last=keep_last, dry_run=dry_run
+    )
+    if as_json:
+        output.print_json(output.plain(pruned) | {"dry_run": dry_run})
+        return DONE
+    threads, checkpoints = _count(len(pruned.threads), "thread"), _count(pruned.checkpoints, "checkpoint")
+    if not pruned.threads:
+        output.say(f"Nothing to prune in {store.location}.")
+    elif keep_last is None:
+        output.say(f"{'Would delete' if dry_run else 'Deleted'} {threads}, with {checkpoints}: {_some(pruned.threads)}")
+    else:
+        output.say(f"{'Would remove' if dry_run else 'Removed'} {checkpoints} from {threads}: {_some(pruned.threads)}")
+    if pruned.spared:
+        output.say(f"Spared {_count(len(pruned.spared), 'unfinished thread')}: {_some(pruned.spared)}")
+    return DONE
+
+
+def import_threads(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="SOURCE", help="The SQLite path or postgresql:// URL to copy from.", show_default=False),
+    ],
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Copy threads in from an official saver's database, or another of ours."""
+    from agent_runtime import Runs
+    from agent_runtime.cli import output
+
+    store = Runs(db)
+    with _progress_bar() as advance:
+        done = store.import_threads(source, source_key=os.environ.get("AGENT_RUNTIME_SOURCE_KEY"), on_progress=advance)
+    if as_json:
+        output.print_json(done)
+        return FAILED if done.failed else DONE
+    names = f": {_some(done.copied)}" if done.copied else "."
+    output.say(f"Copied {_count(len(done.copied), 'thread')} into {store.location}{names}")
+    if done.skipped:
+        output.say(f"Skipped {_count(len(done.skipped), 'thread')} that had been copied before.")
+    for thread_id, reason in done.failed.items():
+        output.note(f"Not copied: {output.one_line(thread_id, None)}. {reason}", "red")
+    if done.copied and not done.copied[-1].startswith("-"):
+        where = f" --db {shlex.quote(location)}" if (location := location_to_name(store)) else ""
+        output.say("Look at one with:")
+        output.say(f"  agent-runtime show {output.one_line(shlex.quote(done.copied[-1]), None)}{where}", "cyan")
+    return FAILED if done.failed else DONE
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    from agent_runtime.cli import output
+
+    columns = ("Importing", BarColumn(), MofNCompleteColumn(), "checkpoints", TimeRemainingColumn())
+    with Progress(*columns, console=output.err, transient=True, disable=not output.err.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _age(text: str) -> timedelta:
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([a-z]+)", text.strip().lower())
+    unit = _UNITS.get(found[2][0], "") if found else ""
+    if not found or not unit.startswith(found[2]):
+        raise WrongUse(f"--older-than takes a number and a unit (s, m, h, d or w), such as 30d, not {text!r}.")
+    return timedelta(**{unit: float(found[1])})
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _some(thread_ids: list[str]) -> str:
+    from agent_runtime.cli.output import one_line
+
+    more = f", and {len(thread_ids) - _SHOWN:,} more (--json lists all)" if len(thread_ids) > _SHOWN else ""
+    return ", ".join(one_line(thread_id, None) for thread_id in thread_ids[:_SHOWN]) + more
