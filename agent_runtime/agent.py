@@ -133,7 +133,15 @@ class Agent(Runner):
             isinstance(d.handler, BaseTool) and injected_names(d.handler) for d in definitions
         )
         return Program(
-            graph, steps, self._max_result_chars, _output, by_name.get, self._model, needs_loop, shares_state
+            graph,
+            steps,
+            self._max_result_chars,
+            _output,
+            by_name.get,
+            self._model,
+            needs_loop,
+            shares_state,
+            not shares_state and all(isinstance(d.approval, bool) for d in definitions),
         )
 
     def _graph_input(self, input: Any) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import ormsgpack
@@ -86,14 +87,15 @@ class Point(NamedTuple):
     turn: int | None = None
     unedited: bool = False  # No code that could edit a stored message in place has run since the last one.
 
-    def row(self, packer: Packer) -> NewRow:
+    def rows(self, batches: Sequence[Writes], packer: Packer) -> list[NewRow]:
         """Every channel is packed, changed or not, so an edit in place is stored even though no version shows it."""
         checkpoint, packer.unedited = self.checkpoint, self.unedited
         fields = {name: value for name, value in checkpoint.items() if name not in ("id", "channel_values")}
         channels = {name: packer.pack(value, (self.ns, name)) for name, value in checkpoint["channel_values"].items()}
         data = ormsgpack.packb([dump_quickly([fields, self.metadata]), channels])
         place = {"ns": self.ns, "checkpoint_id": checkpoint["id"], "parent_id": self.parent_id, "turn": self.turn}
-        return NewRow(_PUT, {**place, "data": data})
+        packer.unedited = False
+        return [NewRow(_PUT, {**place, "data": data}), *(batch.row(packer) for batch in batches)]
 
 
 def put(
@@ -101,8 +103,7 @@ def put(
 ) -> None:
     """Commit a checkpoint, in one transaction with the `earlier` writes and whatever `also` does."""
 
-    def pack(packer: Packer) -> list[NewRow]:
-        return [point.row(packer), *(batch.row(packer) for batch in earlier)]
+    pack = partial(point.rows, earlier)
 
     def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
         insert_rows(connection, thread.database, key, rows)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -44,13 +45,12 @@ class Official:
             bundle, thread, reader = Bundle(), Thread(self._database, thread_id), Reader()
             stored: set[bytes] = set()
             for point, batches in self._history(connection, thread_id, reader):
-                for pack in (point.row, *(batch.row for batch in batches)):
-                    for upsert, row in thread.draft(pack):
-                        if upsert.table is tables.pieces:
-                            if row["digest"] in stored:
-                                continue
-                            stored.add(row["digest"])
-                        bundle.rows[upsert.table].append(row)
+                for upsert, row in thread.draft(partial(point.rows, batches)):
+                    if upsert.table is tables.pieces:
+                        if row["digest"] in stored:
+                            continue
+                        stored.add(row["digest"])
+                    bundle.rows[upsert.table].append(row)
                 on_checkpoint()
             return bundle
 

@@ -5,11 +5,22 @@ A piece is a long text, a large value, or a list. A list is stored as its differ
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ormsgpack
-from sqlalchemy import ColumnElement, Connection, Executable, bindparam, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Integer,
+    LargeBinary,
+    bindparam,
+    func,
+    literal_column,
+    select,
+)
 
+from agent_runtime.checkpointers import encryption
 from agent_runtime.checkpointers.encoding import parse
 from agent_runtime.checkpointers.errors import Unreadable
 from agent_runtime.checkpointers.statements import NewRow, Upsert
@@ -44,7 +55,7 @@ def load(connection: Connection, thread: int, digests: Iterable[bytes], into: di
             digest: read(data, base)
             for start in range(0, len(wanted), _BATCH)
             for digest, base, data in connection.execute(
-                query, {"thread": thread, "digests": wanted[start : start + _BATCH]}
+                query, {"thread": thread, **_among(query, wanted[start : start + _BATCH])}
             ).all()
             if data is not None
         }
@@ -54,6 +65,13 @@ def load(connection: Connection, thread: int, digests: Iterable[bytes], into: di
         bases = {piece.base for piece in found.values() if piece.base and piece.base not in into}
         wanted = list({*bases, *(ref for piece in found.values() for ref in piece.refs if ref not in into)})
         query = _WITH_BASES if bases else _ALONE
+
+
+def _among(query: Executable, digests: list[bytes]) -> dict[str, Any]:
+    if query is _WITH_BASES:
+        return {"digests": digests}
+    stored = [cipher.hide(digest) for digest in digests] if (cipher := encryption.active.get()) else digests
+    return {"joined": b"".join(stored), "width": len(stored[0]), "last": len(stored[0]) * (len(stored) - 1)}
 
 
 def read(data: bytes, base: bytes | None) -> Piece:
@@ -77,7 +95,15 @@ def _with_bases() -> Executable:
     return select(chain.c.digest, chain.c.base, column_of(chain.c.digest, "data"))
 
 
-_WITH_BASES = _with_bases()
-_ALONE = select(pieces.c.digest, pieces.c.base, pieces.c.data).where(
-    pieces.c.thread == bindparam("thread"), pieces.c.digest.in_(bindparam("digests", expanding=True))
-)
+def _alone() -> Executable:
+    """The digests come as one value, which is cut up here: a parameter for each costs more than the look-up."""
+    width = bindparam("width", type_=Integer)
+    places = select(literal_column("0", Integer).label("at")).cte(recursive=True)
+    places = places.union_all(select(places.c.at + width).where(places.c.at < bindparam("last", type_=Integer)))
+    digests = select(func.substr(bindparam("joined", type_=LargeBinary), places.c.at + 1, width))
+    return select(pieces.c.digest, pieces.c.base, pieces.c.data).where(
+        pieces.c.thread == bindparam("thread"), pieces.c.digest.in_(digests)
+    )
+
+
+_WITH_BASES, _ALONE = _with_bases(), _alone()

@@ -57,6 +57,7 @@ class Thread:
         self.knows_state = False  # Whether the lists of a checkpoint have been seen.
         self._lists: dict[Path, StoredList] = {}
         self._digests: dict[bytes, None] = {}
+        self._carried: list[NewRow] = []
         self.lock = threading.RLock()
 
     def add(
@@ -79,7 +80,8 @@ class Thread:
                 guard = self.guard()  # Taken first: it holds only if things still are as the check then saw them.
                 if check:
                     check()
-                if self.database.append(guard, _owned(self.address.key, [*pieces.rows(new), *rows])):
+                if self.database.append(guard, _owned(self.address.key, [*self._carried, *pieces.rows(new), *rows])):
+                    self._carried = []
                     self.appended()
                     self.remember(self.address, packer.lists.items(), new)
                     return
@@ -96,11 +98,22 @@ class Thread:
         with self.lock:
             return self._write(pack, insert, substitute, self._pack(pack, substitute))
 
-    def draft(self, pack: Callable[[Packer], NewRow]) -> list[NewRow]:
-        """A row and its pieces, which are taken to be stored from now on. The caller stores them later."""
-        packer, row, new = self._pack(pack, None)
-        self.remember(Address(0, 0), packer.lists.items(), new)
-        return [*pieces.rows(new), row]
+    def draft(self, pack: Callable[[Packer], list[NewRow]]) -> list[NewRow]:
+        """Rows and their pieces, which are taken to be stored from now on. The caller stores them later."""
+        with self.lock:
+            packer, rows, new = self._pack(pack, None)
+            self.remember(self.address or Address(0, 0), packer.lists.items(), new)
+            return [*pieces.rows(new), *rows]
+
+    def carry(self, pack: Callable[[Packer], list[NewRow]]) -> None:
+        """Add rows in the transaction of the next write. Only for a thread that cannot be pruned meanwhile."""
+        with self.lock:
+            self._carried += self.draft(pack)
+
+    def flush(self) -> None:
+        """Commit what is being carried."""
+        if self._carried:
+            self.add(lambda _: [])
 
     def enter(self, connection: Connection) -> Address:
         """Begin a write. The thread is held against deletion and pruning until the transaction ends."""
@@ -133,7 +146,7 @@ class Thread:
     ) -> T:
         def work(connection: Connection) -> tuple[Address, T]:
             address = self.enter(connection)
-            insert_rows(connection, self.database, address.key, pieces.rows(new))
+            insert_rows(connection, self.database, address.key, [*self._carried, *pieces.rows(new)])
             return address, insert(connection, address.key, packed)
 
         packer, packed, new = first
@@ -144,6 +157,7 @@ class Thread:
                 self._forget()
                 packer, packed, new = self._pack(pack, substitute)
                 continue
+            self._carried = []
             self.remember(address, packer.lists.items(), new)
             return result
 

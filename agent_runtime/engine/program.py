@@ -20,6 +20,7 @@ class Program:
     model: BaseChatModel | None = None  # An agent's.
     needs_loop: bool = False  # Part of the graph is async only, so a sync caller's run gets a loop too.
     shares_state: bool = True  # A user's code is handed the state, and may edit it in place.
+    starts_at_once: bool = False  # None of a user's code runs between a model's reply and the start of its calls.
 
 
 def has_async_nodes(graph: Pregel[Any, Any, Any, Any]) -> bool:

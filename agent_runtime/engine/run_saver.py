@@ -18,6 +18,7 @@ from agent_runtime.engine import failures
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.program import Program
 
+_SENDS = "__pregel_tasks"
 _NOT_A_RESULT = ("__return__", "__error")  # What a functional task returns comes in mid-step.
 
 
@@ -38,7 +39,9 @@ class RunSaver(Checkpointer):
         self._lock = threading.Lock()
 
     def wait_for(self, checkpoint_id: str) -> None:
-        """A task's id comes from its checkpoint's, so its calls can be found again only once that is committed."""
+        """A task's id comes from its checkpoint's, so its calls can be found again only once that is committed,
+        or is sure to be committed with them.
+        """
         self._control.wait_until(lambda: checkpoint_id in self._committed)
 
     def hold(self, task_ns: str, checkpoint_id: str, signal: GraphBubbleUp) -> None:
@@ -56,7 +59,8 @@ class RunSaver(Checkpointer):
         with self._control.fatal_errors():
             found = super().get_tuple(config)
         if found:
-            self._note(found.config["configurable"]["checkpoint_ns"], found.checkpoint["id"], found.metadata)
+            where = found.config["configurable"]
+            self._note(where["thread_id"], where["checkpoint_ns"], found.checkpoint["id"], found.metadata)
         return found
 
     def put_writes(
@@ -78,7 +82,8 @@ class RunSaver(Checkpointer):
                 super().put_writes(config, writes, task_id, task_path)
 
     def flush(self) -> None:
-        """Commit the writes that were kept for a checkpoint which never came."""
+        """Commit what was kept for a later write, which never came."""
+        self._lease.flush()
         with self._lock:
             kept, self._kept = self._kept, {}
         for batch in (batch for batches in kept.values() for batch in batches):
@@ -106,23 +111,33 @@ class RunSaver(Checkpointer):
         turn = self.turn
         progress = partial(self._lease.record_progress, turn=turn) if turn != self._recorded_turn else None
         # Even then a run's last checkpoint is compared in full, in case a model has edited what it was shown.
-        unedited = not self._program.shares_state and not ns and tasks > 0
+        unedited = not self._program.shares_state and thread is self._lease and not ns and tasks > 0
+        point = point._replace(turn=turn, unedited=unedited)
         try:
-            checkpoints.put(thread, point._replace(turn=turn, unedited=unedited), earlier, progress)
+            if (
+                unedited
+                and not progress
+                and self._program.starts_at_once
+                and point.checkpoint["channel_values"].get(_SENDS)
+            ):
+                # The start of a call follows at once, and nothing is done before its commit, so they share it.
+                thread.carry(partial(point.rows, earlier))
+            else:
+                checkpoints.put(thread, point, earlier, progress)
         except BaseException as error:
             self._control.abandon(error)  # Calls may be waiting for this checkpoint.
             raise
         self._recorded_turn = turn
         if not ns:
             self.on_step()
-        self._note(ns, point.checkpoint["id"], point.metadata)
+        self._note(thread.thread_id, ns, point.checkpoint["id"], point.metadata)
 
     def _thread(self, thread_id: str) -> Thread:
         return self._lease if thread_id == self._lease.thread_id else super()._thread(thread_id)
 
-    def _note(self, ns: str, checkpoint_id: str, metadata: Mapping[str, Any]) -> None:
+    def _note(self, thread_id: str, ns: str, checkpoint_id: str, metadata: Mapping[str, Any]) -> None:
         self.heads[ns] = checkpoint_id
-        if not ns:
+        if not ns and thread_id == self._lease.thread_id:
             self.step = metadata.get("step", -1)
         self._committed.add(checkpoint_id)
         self._control.notify()
@@ -132,4 +147,4 @@ def _count_tasks(values: Mapping[str, Any]) -> int:
     """Of the step that follows a checkpoint. 0 where its channels do not tell."""
     if any(name.startswith("join:") and value for name, value in values.items()):
         return 0
-    return len(values.get("__pregel_tasks", ())) + sum(name.startswith(("branch:to:", "__start__")) for name in values)
+    return len(values.get(_SENDS, ())) + sum(name.startswith(("branch:to:", "__start__")) for name in values)

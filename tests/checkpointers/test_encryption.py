@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 import pytest
@@ -7,6 +8,7 @@ from agent_runtime import Agent, Runs
 from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.registry import current_call
 from agent_runtime.testing import ScriptedModel
+from tests.support import processes
 from tests.support.databases import cells, engine_for, readable
 from tests.support.shop import Shop
 
@@ -63,11 +65,16 @@ def test_a_short_key_is_refused(key):
         open_checkpointer("runs.db", encryption_key=key)
 
 
+def _run_with_key(shop):
+    os.environ["AGENT_RUNTIME_ENCRYPTION_KEY"] = KEY
+    shop.run()
+
+
 def test_the_key_can_come_from_the_environment_and_a_crashed_run_resumes(db, tmp_path, monkeypatch):
     Runs(db).list()  # Looking first must not make it a database without encryption.
+    shop = Shop(db, tmp_path).arm("die-after", "B")
+    assert processes.in_process(_run_with_key, shop) == -9
     monkeypatch.setenv("AGENT_RUNTIME_ENCRYPTION_KEY", f"{KEY}\r\n")
-    shop = Shop(db, tmp_path)
-    shop.crash("die-after", "B")
 
     assert (shop.run_to_the_end().output, shop.paid()) == ("paid A; paid B; paid C", ["A", "B", "C"])
     assert b"paid" not in readable(db)

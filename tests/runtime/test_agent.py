@@ -436,3 +436,16 @@ def test_a_message_that_is_edited_in_place_during_a_run_is_stored(editor):
 
     assert agent.run("Go.", thread_id="t").messages[2].text == "edited"
     assert editor == "model" or seen[-1][0].text == "edited"
+
+
+def test_a_handler_starts_only_when_the_reply_that_asked_for_it_is_committed(db):
+    def look():
+        run = Runs(db).get("t")
+        return [len(run.messages), run.messages[-1].type, run.calls[-1].status]
+
+    model = ScriptedModel([{"name": "look", "args": {}}] * 2 + [{"name": "nothing", "args": {}}, "Done."])
+
+    run = Agent(model, [look], checkpointer=db).run("Go.", thread_id="t")
+
+    assert [call.result for call in run.calls[:2]] == [[2, "ai", "running"], [4, "ai", "running"]]
+    assert [point.step for point in run.checkpoints] == list(range(-1, 8))
