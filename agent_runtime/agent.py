@@ -97,6 +97,8 @@ class Agent(Runner):
         except DefinitionError as error:
             raise presets.located(file, error) from None
 
+    _repr_pretty_ = Runner._repr_pretty_  # IPython would otherwise prefer this class's own repr.
+
     def __repr__(self) -> str:
         return f"Agent(name={self.name!r}, tools={list(self.tools)!r}, checkpointer={self._database.location!r})"
 
@@ -139,10 +141,16 @@ class Agent(Runner):
             _output,
             by_name.get,
             self._model,
-            needs_loop,
-            shares_state,
-            not shares_state and all(isinstance(d.approval, bool) for d in definitions),
+            needs_loop=needs_loop,
+            shares_state=shares_state,
+            starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
+            definitions=definitions,
         )
+
+    def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry]:
+        model = getattr(self._model, "model_name", None) or getattr(self._model, "model", None)
+        facts = [f"model {model if isinstance(model, str) else type(self._model).__name__}", f"role {self._role}"]
+        return "Agent", self.name, facts, self._program().graph.get_graph(), self.tools
 
     def _graph_input(self, input: Any) -> dict[str, Any]:
         state = input if isinstance(input, dict) and "messages" in input else {"messages": input}

@@ -1,16 +1,21 @@
 """A run as users see it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.checkpointers import calls, checkpoints, gates, records
+from agent_runtime.checkpointers import calls, checkpoints, gates, records, timeline
 from agent_runtime.checkpointers.calls import Entry
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.records import Record
 from agent_runtime.checkpointers.unpacker import Unpacker
+from agent_runtime.display import buttons, run_view
+from agent_runtime.display.comparison import Comparison
+from agent_runtime.display.lists import CallList, CheckpointList
+from agent_runtime.registry import kernel
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
@@ -47,6 +52,8 @@ class Call:
     turn: int
     started_at: datetime | None
     finished_at: datetime | None
+    step: int  # That of the checkpoint which it followed.
+    tool_call_id: str | None  # The id that a model's message gave it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +91,16 @@ class Checkpoint:
     next: tuple[str, ...]  # The nodes that run after it.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A run took this status. `forked` marks where a fork leaves its source."""
+
+    status: str
+    at: datetime
+    turn: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """A thread as it stood when this was fetched. Messages, calls, decisions and output are read on first use."""
 
@@ -98,8 +114,10 @@ class Run:
     pending: list[Pending]
     created_at: datetime
     updated_at: datetime
-    _record: Record = field(repr=False)
-    _database: Database = field(repr=False)
+    replay_of: str | None  # The thread whose recorded outcomes stand in for its tools.
+    _record: Record
+    _database: Database
+    _resume: "Callable[[str], Run] | None" = None
 
     @cached_property
     def output(self) -> Any:
@@ -121,12 +139,12 @@ class Run:
         return [message for part in parts for message in _messages_in(part)]
 
     @cached_property
-    def calls(self) -> list[Call]:
+    def calls(self) -> CallList:
         """Every tool call of the thread, oldest first, with its whole result."""
         with self._database.about(self.thread_id):
             entries = calls.of_thread(self._database, self._record.key)
         live = self.status == "running"
-        return [as_call(entry, live=live) for entry in entries if entry.turn <= self.turn and entry.status != "nested"]
+        return CallList(as_call(e, live=live) for e in entries if e.turn <= self.turn and e.status != "nested")
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -142,7 +160,7 @@ class Run:
         ]
 
     @cached_property
-    def checkpoints(self) -> list[Checkpoint]:
+    def checkpoints(self) -> CheckpointList:
         """The thread's checkpoints, oldest first, without those of its subgraphs."""
         found: list[Checkpoint] = []
         for header in checkpoints.headers(self._database, self.thread_id, ""):
@@ -157,7 +175,37 @@ class Run:
                         checkpoints.next_nodes(self._database, header),
                     )
                 )
-        return found[::-1]
+        return CheckpointList(reversed(found))
+
+    @cached_property
+    def timeline(self) -> list[Change]:
+        """Each change of status, oldest first. A crash appears once the run has been taken up again."""
+        rows = timeline.of_thread(self._database, self._record.key)
+        return [Change(row.status, _time(row.at), row.turn) for row in rows if row.turn <= self.turn]
+
+    def compare(self, other: "Run") -> Comparison:
+        """This run and another side by side, with the point where they part."""
+        if not isinstance(other, Run):
+            raise TypeError(f"compare takes a run, such as runs.get(thread_id) gives, not {type(other).__name__}.")
+        return Comparison(self, other)
+
+    def __repr__(self) -> str:
+        waits = [f"{pending.kind} {pending.tool or ''}".strip() for pending in self.pending]
+        more = f", pending={waits!r}" if waits else f", reason={self.reason!r}" if self.reason else ""
+        return f"Run(thread_id={self.thread_id!r}, name={self.name!r}, status={self.status!r}, turn={self.turn}{more})"
+
+    def _repr_html_(self) -> str:
+        return run_view.run_html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self) if len(getattr(printer, "stack", ())) > 1 else run_view.run_text(self))
+
+    def _ipython_display_(self) -> None:
+        if not self.pending or not kernel.in_notebook():
+            raise NotImplementedError  # IPython then uses the two methods above.
+        from agent_runtime.runs import Runs
+
+        buttons.show(self, Runs(self._database), self._resume)
 
 
 def as_run(database: Database, record: Record) -> Run:
@@ -173,6 +221,7 @@ def as_run(database: Database, record: Record) -> Run:
         pending=[_as_pending(gate) for gate in record.open_gates if gate.verdict is None],
         created_at=_time(record.created_at),
         updated_at=_time(record.updated_at),
+        replay_of=record.replay_of,
         _record=record,
         _database=database,
     )
@@ -196,6 +245,8 @@ def as_call(entry: Entry, *, live: bool) -> Call:
         turn=entry.turn,
         started_at=None if entry.started_at is None else _time(entry.started_at),
         finished_at=None if entry.finished_at is None else _time(entry.finished_at),
+        step=entry.step,
+        tool_call_id=entry.tool_call_id,
     )
 
 

@@ -1,9 +1,8 @@
 """Looking at runs and steering them, from any process."""
 
-import builtins
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -14,19 +13,20 @@ from agent_runtime.checkpointers import claims, forks, gates, importing, pruning
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.checkpointers.importing import Imported
 from agent_runtime.checkpointers.pruning import Pruned
+from agent_runtime.display.lists import RunList
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.registry.roles import role_name
-from agent_runtime.run import STATUSES, Run, as_run
+from agent_runtime.run import STATUSES, Checkpoint, Run, as_run
 
 if TYPE_CHECKING:
     from agent_runtime.checkpointers.saver import Checkpointer
 
-Storage: TypeAlias = "Checkpointer | Target | None"
+Storage: TypeAlias = "Checkpointer | Database | Target | None"
 
 
 def database_of(checkpointer: Storage) -> Database:
     """A saver's own database, or the one that a path, URL or Engine names, or the default."""
-    own = getattr(checkpointer, "_database", None)
+    own = getattr(checkpointer, "_database", checkpointer)
     return own if isinstance(own, Database) else Database(checkpointer)  # type: ignore[arg-type]
 
 
@@ -44,9 +44,7 @@ class Runs:
         """The database's path or URL, without its password."""
         return self._database.location
 
-    def list(
-        self, *, status: str | None = None, limit: int | None = None, before: Run | str | None = None
-    ) -> builtins.list[Run]:
+    def list(self, *, status: str | None = None, limit: int | None = None, before: Run | str | None = None) -> RunList:
         """Newest thread first. For the next page, pass the last run of this one, or its thread id, as `before`."""
         if status is not None and status not in STATUSES:
             raise ValueError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
@@ -56,7 +54,7 @@ class Runs:
         found = records.newest_first(
             self._database, status=status, name=None, before=mark._record.key if mark else None, page=limit
         )
-        return [as_run(self._database, record) for record in islice(found, limit)]
+        return RunList(as_run(self._database, record) for record in islice(found, limit))
 
     def get(self, thread_id: str) -> Run:
         """The thread's run. Raises `UnknownThread`."""
@@ -86,13 +84,23 @@ class Runs:
         claims.set_role(self._database, str(thread_id), role_name(role))
         return self.get(thread_id)
 
-    def fork(self, source: str, *, at: str | None = None, thread_id: str | None = None) -> Run:
-        """A new thread that starts from one of `run.checkpoints`, or else the newest. The source is left as it was.
+    def fork(
+        self,
+        source: str,
+        *,
+        at: Checkpoint | str | int | None = None,
+        thread_id: str | None = None,
+        results: Mapping[str, Any] | None = None,
+    ) -> Run:
+        """A new thread that starts from a checkpoint, given also by its id or step, or else from the newest.
 
         Resume the fork, or send it a message. A call that the source had started in that step waits as in doubt.
+        `results` maps ids of calls to the results that they are to have instead; the fork then starts at their step.
         """
         new = uuid.uuid4().hex[:16] if thread_id is None else str(thread_id)
-        forks.fork(self._database, str(source), None if at is None else str(getattr(at, "id", at)), new)
+        if results is not None and not (isinstance(results, Mapping) and all(isinstance(key, str) for key in results)):
+            raise TypeError("results maps a call's id to a result, as in {run.calls[0].id: 'Out of stock.'}.")
+        forks.fork(self._database, str(source), at.id if isinstance(at, Checkpoint) else at, new, results or {})
         return self.get(new)
 
     def delete(self, thread_id: str) -> None:
@@ -139,6 +147,12 @@ class Runs:
     def close(self) -> None:
         """Close the connections. They open again when needed."""
         self._database.close()
+
+    def _repr_html_(self) -> str:
+        return self.list(limit=20)._repr_html_()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        self.list(limit=20)._repr_pretty_(printer, cycle)
 
     def __repr__(self) -> str:
         return f"Runs({self.location!r})"

@@ -49,6 +49,14 @@ class Workflow(Runner):
             needs_loop=has_async_nodes(graph),
         )
 
+    _repr_pretty_ = Runner._repr_pretty_  # IPython would otherwise prefer this class's own repr.
+
+    def __repr__(self) -> str:
+        return f"Workflow(name={self.name!r}, checkpointer={self._database.location!r})"
+
+    def _about(self) -> tuple[str, str, list[str], Any, None]:
+        return "Workflow", self.name, [f"role {self._role}"], self._graph.get_graph(), None
+
     def _program(self) -> Program:
         return self._built
 

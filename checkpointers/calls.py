@@ -96,7 +96,11 @@ def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
 
 def guarded(lease: Lease) -> list[Entry]:
     """The calls whose repeat must wait for a person."""
-    found = of_thread(lease.database, lease.key, status=("unknown", "orphaned", "in_doubt")) if _scopes(lease) else []
+    found = (
+        of_thread(lease.database, lease.key, status=("unknown", "orphaned", "in_doubt", "nested"))
+        if _scopes(lease)
+        else []
+    )
     return [entry for entry in found if entry.guarded]
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, Select, bindparam, select
 from agent_runtime.checkpointers.columns import pack_id, unpack_id
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.encoding import parse, split
-from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.errors import StorageError, Unreadable
 from agent_runtime.checkpointers.packer import Packer, dump_quickly
 from agent_runtime.checkpointers.statements import NewRow, Upsert
 from agent_runtime.checkpointers.tables import checkpoints, threads, writes
@@ -110,12 +110,21 @@ def put(
         assert also is not None
         also(connection)
 
+    def check_parent(connection: Connection, key: int) -> None:
+        if connection.scalar(_STILL_THERE, {"thread": key, "ns": point.ns, "checkpoint_id": point.parent_id}) is None:
+            raise StorageError(
+                f"Thread {thread.thread_id!r} was deleted while its graph was running, and its DeltaChannel cannot be "
+                "stored without the earlier checkpoints."
+            )
+
+    deltas = point.metadata.get("counters_since_delta_snapshot") or ()
+    needs_parent = point.parent_id and any(name in point.checkpoint["channel_versions"] for name in deltas)
     if point.parent_id and not thread.knows_state:
         get(thread, point.ns, point.parent_id, lenient=True)
     if also:
         thread.write(pack, insert)
     else:
-        thread.add(pack)
+        thread.add(pack, if_replaced=check_parent if needs_parent else None)
     thread.knows_state = True
 
 
@@ -132,6 +141,8 @@ def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = F
             thread.remember(Address(found.thread, found.epoch), lists)
             thread.knows_state = True
             return saved
+    if not ns and checkpoint_id is None:
+        thread.start_afresh()
     return None
 
 

@@ -1,16 +1,16 @@
 """Changes of a run's ownership. Each locks the run's row, so of several rivals exactly one wins."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, select
 
-from agent_runtime.checkpointers import gates, lease, owners, plain_threads, records, tables, threads
+from agent_runtime.checkpointers import gates, lease, owners, plain_threads, records, tables, threads, timeline
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
-from agent_runtime.checkpointers.errors import ThreadBusy
+from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.tables import runs, turns
@@ -30,6 +30,7 @@ class Claim:
     name: str
     lease_seconds: float
     default_role: str
+    nodes: Collection[str]  # Those of the graph that would run it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class Request:
     id: str | None
     fingerprint: str
     parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
+    replay: tuple[str, bytes] | None = None  # Makes a new thread a replay: its source's id, and the recorded outcomes.
 
 
 def begin_turn(claim: Claim, request: Request) -> Lease | None:
@@ -53,7 +55,12 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
         run = _locked(connection, key)
         fresh = _FRESH | {"parent": request.parent}
         variables = packed_variables
+        if request.replay and (run.token != token if run else plain_threads.head(connection, key)):
+            raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
         if run is None:
+            if request.replay:
+                fresh["replay_of"], outcomes = request.replay
+                connection.execute(tables.recordings.insert(), {"thread": key, "data": outcomes})
             run = _insert(
                 connection, claim, key, token, role=request.role or claim.default_role, applied_turn=0, **fresh
             )
@@ -67,6 +74,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
                 return _carry_on(connection, claim, run, token) if goes_on else None
             if status in _WHAT_TO_DO:
                 raise _busy(claim.thread_id, status)
+            _note_start(connection, run, status, run.turn + 1)
             gates.reopen(connection, database, key, ())
             last = select(turns.c.variables).where(turns.c.thread == key, turns.c.turn == run.turn)
             variables = variables or connection.scalar(last)
@@ -105,6 +113,8 @@ def cancel(database: Database, thread_id: str) -> None:
         if _status(run) == "running":
             _update(connection, run.thread, cancelled=True)
         elif run.status not in ("completed", "stopped"):
+            _note_crash(connection, run, _status(run))
+            timeline.note(connection, run.thread, run.turn, "stopped")
             gates.reopen(connection, database, run.thread, ())
             # The token goes too, so a frozen owner that wakes can write nothing.
             _update(connection, run.thread, status="stopped", reason=dump("Cancelled."), token="", updated_at=Now())
@@ -143,6 +153,11 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
             f"Thread {claim.thread_id!r} stopped in the middle of a step that had no journal, so resuming could repeat "
             "a tool call. Send it a new message, or carry it on with its own graph."
         )
+    if missing := [node for node in head.nodes if node not in claim.nodes]:
+        raise ValueError(
+            f"Thread {claim.thread_id!r} waits in the node {missing[0]!r}, which {claim.name!r} does not have. "
+            "Resume it with the graph, or the middleware, that it was started with."
+        )
     run = _insert(connection, claim, key, token, role=claim.default_role, applied_turn=1, **_FRESH)
     row = {"thread": key, "turn": 1, "fingerprint": "", "input": dump(None), "variables": dump({})}
     connection.execute(turns.insert(), row)
@@ -151,6 +166,7 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
 
 def _insert(connection: Connection, claim: Claim, key: int, token: str, **values: Any) -> Any:
     values |= {"thread": key, "name": claim.name, "turn": 1, "created_at": Now(), **_owned(claim, token)}
+    timeline.note(connection, key, 1, "running")
     return connection.execute(runs.insert().values(**values).returning(runs)).one()
 
 
@@ -173,10 +189,22 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     undecided = was == "waiting" and not any(g.verdict for g in gates.of_thread(connection, run.thread, only_open=True))
     if was == "completed" or undecided:
         return None
+    _note_start(connection, run, was, run.turn)
     # A cancel that the dead runner never saw still stands.
     owned = _owned(claim, token) | {"cancelled": was == "crashed" and run.cancelled}
     taken = _update(connection, run.thread, crashes=run.crashes + (was == "crashed"), **owned)
     return Lease(claim.database, claim.thread_id, taken, was=was)
+
+
+def _note_start(connection: Connection, run: Any, was: str, turn: int) -> None:
+    _note_crash(connection, run, was)
+    timeline.note(connection, run.thread, turn, "running")
+
+
+def _note_crash(connection: Connection, run: Any, was: str) -> None:
+    """Nobody records a crash as it happens. Its time is that of the run's last sign of life."""
+    if was == "crashed":
+        timeline.note(connection, run.thread, run.turn, "crashed", run.updated_at)
 
 
 def _owned(claim: Claim, token: str) -> dict[str, Any]:
@@ -209,6 +237,8 @@ def _locked(connection: Connection, key: int) -> Any:
 def _existing(connection: Connection, database: Database, thread_id: str) -> Any:
     key = threads.find(connection, thread_id)
     run = None if key is None else _locked(connection, key)
+    if run is None and key is not None:
+        raise UnknownThread(f"Thread {thread_id!r} was saved by a graph on its own, so it has no run to change.")
     if run is None:
         raise records.unknown(database, thread_id)
     return run

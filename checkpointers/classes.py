@@ -59,7 +59,9 @@ def find(name: str) -> type | None:
     try:
         if module is None and is_of_library(module_name):
             module = import_module(module_name)
-        found = _seen.get(name) or reduce(getattr, path.split("."), module)
+        # A notebook's cell that runs again makes its classes anew, and the newest are meant.
+        current = getattr(module, path, None) if module is sys.modules.get("__main__") else None
+        found = current or _seen.get(name) or reduce(getattr, path.split("."), module)
     except (ImportError, AttributeError):
         return None
     return found if isinstance(found, type) and is_allowed(found) else None
@@ -115,7 +117,11 @@ def construct(cls: Any, arguments: dict[str, Any]) -> Any:
     if issubclass(cls, Enum):
         return cls(arguments["value"])
     if is_model(cls):
-        return cls.model_validate(arguments, by_name=True)
+        fields = {name: value for name, value in arguments.items() if name not in cls.model_computed_fields}
+        try:
+            return cls.model_validate(fields, by_name=True)
+        except ValueError:  # It was valid once. The official savers take it as it is too.
+            return cls.model_construct(**fields)
     if dataclasses.is_dataclass(cls):
         return rebuild(cls, arguments)
     return cls(**arguments)

@@ -113,7 +113,15 @@ class Database:
             new = encryption.new_proof(self._key) if self._key else None
             self._run(lambda connection: migrations.apply(connection, self.dialect, new), write=True)
         proof = self._run(lambda connection: connection.scalar(select(tables.encryption.c.proof)), write=False)
-        self._cipher = encryption.cipher_for(self._key or (proof and self._spare_key), proof, self.location)
+        try:
+            self._cipher = encryption.cipher_for(self._key or (proof and self._spare_key), proof, self.location)
+        except StorageError:
+            if not (self._is_source and proof):
+                raise
+            raise StorageError(
+                f"The source {self.location} is encrypted, and its key is wrong or missing. "
+                "Give it as source_key, or to the command as $AGENT_RUNTIME_SOURCE_KEY."
+            ) from None
         self._ready = True
 
     def _version(self) -> int:

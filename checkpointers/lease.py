@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
-from agent_runtime.checkpointers import gates
+from agent_runtime.checkpointers import gates, timeline
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError
@@ -67,6 +67,7 @@ class Lease(Thread):
         self.applied_turn: int = run.applied_turn
         self.crashes: int = run.crashes
         self.role: str = run.role
+        self.replay_of: str | None = run.replay_of
         self.cancelled: bool = run.cancelled
         self._mine = {"key": run.thread, "mine": run.token}
         self._seconds: float = run.lease_seconds
@@ -90,6 +91,9 @@ class Lease(Thread):
 
     def guard(self) -> Guard:
         return Guard(_RENEW_UNCHANGED, self._mine | self._usage | {"as": self.role, "told": self.cancelled})
+
+    def start_afresh(self) -> None:
+        """A leased thread cannot have been deleted."""
 
     def appended(self) -> None:
         self._renewed = time.monotonic()
@@ -126,12 +130,13 @@ class Lease(Thread):
             return None if output is None else packer.pack(output, ("output",))
 
         def finish(connection: Connection, key: int, packed: bytes | None) -> None:
-            values = {"status": status, "reason": dump(reason), "output": packed, "crashes": 0}
+            values: dict[str, Any] = {"status": status, "reason": dump(reason), "output": packed, "crashes": 0}
             if waits and self.cancelled:
                 values |= {"status": "stopped", "reason": dump("Cancelled.")}
             if gates.reopen(connection, self.database, key, waits if values["status"] == "waiting" else ()):
                 raise _Decided
             connection.execute(_CHANGE, self._mine | values)
+            timeline.note(connection, key, self.turn, values["status"])
 
         try:
             self.write(pack, finish, substitute=repr)

@@ -12,6 +12,7 @@ from agent_runtime.checkpointers.checkpoints import contents
 class Node:
     row: Row
     metadata: dict[str, Any]
+    saved_at: str
     unstored: set[str]  # Channels that have been written to, and have no value here.
 
     @property
@@ -29,7 +30,9 @@ class Lineage:
         self.nodes: list[Node] = []  # Oldest first.
         for row in rows:
             fields, metadata, channels = contents(row["data"])
-            self.nodes.append(Node(row, metadata, fields.get("channel_versions", {}).keys() - channels.keys()))
+            self.nodes.append(
+                Node(row, metadata, fields.get("ts", ""), fields.get("channel_versions", {}).keys() - channels.keys())
+            )
         self.by_place = {node.place: node for node in self.nodes}
         self._deltas = {
             name for node in self.nodes for name in node.metadata.get("counters_since_delta_snapshot") or ()
@@ -51,7 +54,12 @@ class Lineage:
                 return True
             return last.root in ids if self._has_root(last) else bool(last.row["seq"] > roots[0].row["seq"])
 
-        return {node for ns, nodes in by_namespace.items() if stays(ns, nodes[-1]) for node in nodes[-count:]}
+        kept = {node for ns, nodes in by_namespace.items() if stays(ns, nodes[-1]) for node in nodes[-count:]}
+        # A subgraph that remembers from call to call must stand, at each of these, where it stood then.
+        for ns, nodes in by_namespace.items():
+            for root in roots if ns and ":" not in ns and nodes[-1].root else ():
+                kept.update([node for node in nodes if node.row["seq"] < root.row["seq"]][-1:])
+        return kept
 
     def leading_to(self, at: Node) -> set[Node]:
         """A root checkpoint, its ancestors, and what their subgraphs had saved before it."""

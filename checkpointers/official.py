@@ -38,7 +38,10 @@ class Official:
             select(func.count(), func.max(table.c.checkpoint_id)).where(table.c.thread_id == thread_id)
             for table in (self._checkpoints, self._writes)
         ]
-        return bundles.stamp_of(self._database.look(lambda c: [tuple(c.execute(query).one()) for query in queries]))
+        # Questions, answers and errors are replaced in place.
+        special = select(self._writes).where(self._writes.c.thread_id == thread_id, self._writes.c.idx < 0)
+        found = self._database.look(lambda c: [row for query in (*queries, special) for row in c.execute(query)])
+        return bundles.stamp_of(sorted(repr(tuple(row)) for row in found))
 
     def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle:
         def work(connection: Connection) -> Bundle:
@@ -100,7 +103,12 @@ class Official:
         self, connection: Connection, thread_id: str, ns: str, checkpoint_id: str, reader: Reader
     ) -> list[Writes]:
         rows = [row._asdict() for row in connection.execute(_at(self._writes, thread_id, ns, checkpoint_id))]
-        rows.sort(key=lambda row: (row.get("task_path") or "", row["task_id"], row["idx"]))
+
+        def batch_of(row: dict[str, Any]) -> tuple[bool, str, str]:
+            # Answers go last. Their rows keep no time, so an answered question must not pass for one that still stands.
+            return row["channel"] == "__resume__", row.get("task_path") or "", row["task_id"]
+
+        rows.sort(key=lambda row: (batch_of(row), row["idx"]))
         return [
             Writes(
                 ns,
@@ -112,7 +120,7 @@ class Official:
                     for row in task
                 ],
             )
-            for (task_path, task_id), task in groupby(rows, lambda row: (row.get("task_path") or "", row["task_id"]))
+            for (_, task_path, task_id), task in groupby(rows, batch_of)
         ]
 
 

@@ -19,6 +19,8 @@ class Head:
     """A thread's newest root checkpoint."""
 
     id: str
+    turn: int | None  # None unless a run wrote it.
+    nodes: list[str]  # Those that run next, as far as its channels name them.
     standing: Literal["finished", "interrupted", "midway"]
 
 
@@ -28,13 +30,15 @@ def head(connection: Connection, key: int) -> Head | None:
         return None
     query = select(writes.c.data).where(writes.c.thread == key, writes.c.checkpoint_id == row.checkpoint_id)
     batches = connection.scalars(query.where(writes.c.ns == "").order_by(writes.c.seq)).all()
+    channels = contents(row.data)[2]
+    nodes = [name.removeprefix("branch:to:") for name in channels if name.startswith("branch:to:")]
     if batches and _ends_in_questions(list(batches)):
-        return Head(row.checkpoint_id, "interrupted")
+        return Head(row.checkpoint_id, row.turn, nodes, "interrupted")
     has_tasks = any(
         name.startswith(("branch:to:", "__start__")) or (name == "__pregel_tasks" and split(packed)[0] != _EMPTY)
-        for name, packed in contents(row.data)[2].items()
+        for name, packed in channels.items()
     )
-    return Head(row.checkpoint_id, "midway" if has_tasks or batches else "finished")
+    return Head(row.checkpoint_id, row.turn, nodes, "midway" if has_tasks or batches else "finished")
 
 
 def saved_at(connection: Connection, key: int, *, last: bool) -> float | None:

@@ -187,10 +187,10 @@ def _is_older(connection: Connection, row: Any, limit: float) -> bool:
 
 
 def _is_finished(connection: Connection, row: Any) -> bool:
-    if row.status is None:
-        head = plain_threads.head(connection, row.key)
-        return head is None or head.standing == "finished"
-    return row.status == "completed" and _unfinished_ancestor(connection, row.parent) is None
+    if row.status not in (None, "completed") or _unfinished_ancestor(connection, row.parent) is not None:
+        return False
+    head = plain_threads.head(connection, row.key)  # A graph may have gone on without the run.
+    return head is None or head.turn is not None or head.standing == "finished"
 
 
 def _unfinished_ancestor(connection: Connection, thread_id: str | None) -> str | None:

@@ -38,6 +38,7 @@ class Record:
     name: str
     status: str
     parent: str | None
+    replay_of: str | None
     role: str
     turn: int
     applied_turn: int
@@ -124,6 +125,7 @@ def _plain(connection: Connection, thread_id: str) -> Record | None:
         name="",
         status="completed" if head.standing == "finished" else "stopped",
         parent=None,
+        replay_of=None,
         role="",
         turn=0,
         applied_turn=0,
@@ -164,6 +166,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
             name=run.name,
             status="crashed" if run.status == "running" and (run.token, run.updated_at) in crashed else run.status,
             parent=run.parent,
+            replay_of=run.replay_of,
             role=run.role,
             turn=run.turn,
             applied_turn=run.applied_turn,

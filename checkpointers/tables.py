@@ -68,6 +68,7 @@ runs = Table(
     Column("name", AnyText, nullable=False),
     Column("status", Text, nullable=False),
     Column("parent", AnyText),  # The thread of the run that started it from a handler or a node.
+    Column("replay_of", AnyText),  # The thread whose recorded outcomes stand in for its tools.
     Column("role", Text, nullable=False),
     Column("turn", Integer, nullable=False),
     Column("applied_turn", Integer, nullable=False),  # The last turn whose input has reached a checkpoint.
@@ -96,6 +97,26 @@ turns = Table(
     Column("fingerprint", DigestText, nullable=False),
     Column("input", Payload, nullable=False),
     Column("variables", Payload, nullable=False),
+)
+
+# Each change of a run's status.
+changes = Table(
+    "agent_runtime_changes",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("turn", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Index("agent_runtime_changes_by_thread", "thread"),
+)
+
+# The outcomes that a replay's calls are given.
+recordings = Table(
+    "agent_runtime_recordings",
+    metadata,
+    Column("thread", Serial, primary_key=True, autoincrement=False),
+    Column("data", Payload, nullable=False),
 )
 
 # The journal of tool calls.
@@ -135,4 +156,5 @@ gates = Table(
     Index("agent_runtime_gates_by_thread", "thread"),
 )
 
-of_threads = (runs, turns, pieces, checkpoints, writes, calls, gates)  # Those whose rows belong to a thread.
+# Those whose rows belong to a thread.
+of_threads = (runs, turns, changes, recordings, pieces, checkpoints, writes, calls, gates)

@@ -54,6 +54,7 @@ class Thread:
         self.database = database
         self.thread_id = thread_id
         self.address = address
+        self.was_replaced = False  # Whether it was deleted or pruned between a read and a write of ours.
         self.knows_state = False  # Whether the lists of a checkpoint have been seen.
         self._lists: dict[Path, StoredList] = {}
         self._digests: dict[bytes, None] = {}
@@ -66,17 +67,20 @@ class Thread:
         *,
         substitute: Callable[[Any], Any] | None = None,
         check: Callable[[], None] | None = None,
+        if_replaced: Callable[[Connection, int], None] | None = None,
     ) -> None:
-        """`write`, for when there are only rows to add. `check` may raise to prevent it."""
+        """`write`, for when there are only rows to add. `check` and `if_replaced` may raise to prevent it."""
 
         def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
             if check:
                 check()
+            if if_replaced and self.was_replaced:
+                if_replaced(connection, key)
             insert_rows(connection, self.database, key, rows)
 
         with self.lock:
             packer, rows, new = first = self._pack(pack, substitute)
-            if self.address is not None:
+            if self.address is not None and not (if_replaced and self.was_replaced):
                 guard = self.guard()  # Taken first: it holds only if things still are as the check then saw them.
                 if check:
                     check()
@@ -155,6 +159,7 @@ class Thread:
                 address, result = self.database.write(work)
             except _Replaced:
                 self._forget()
+                self.was_replaced = True
                 packer, packed, new = self._pack(pack, substitute)
                 continue
             self._carried = []
@@ -180,6 +185,12 @@ class Thread:
             if len(self._digests) > _MAX_DIGESTS:
                 self._digests.clear()
             self._digests.update(dict.fromkeys(digests))
+
+    def start_afresh(self) -> None:
+        """Its graph has found it empty, and so builds on nothing that was there."""
+        with self.lock:
+            self._forget()
+            self.was_replaced = False
 
     def _forget(self) -> None:
         self.address, self.knows_state, self._lists, self._digests = None, False, {}, {}

@@ -1,13 +1,14 @@
 """How a tool finds the run that it is called in, and how a handler finds its call."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from agent_runtime.registry.definition import Definition
     from agent_runtime.registry.invocation import Invocation
 
 
@@ -42,6 +43,10 @@ class Journal(Protocol):
     @property
     def model(self) -> "BaseChatModel | None":
         """The agent's model, for a tool that names none."""
+
+    @property
+    def definitions(self) -> "Sequence[Definition]":
+        """The agent's tools. A workflow does not know its own."""
 
     def execute(self, invocation: "Invocation") -> Any:
         """The call's result, whether recorded or new. Blocks, and raises `ToolError` as the call does."""

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
-from agent_runtime.registry import entries
+from agent_runtime.registry import entries, showing
 from agent_runtime.registry.definition import Definition
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
@@ -65,6 +65,23 @@ class Toolkit(Mapping[str, dict[str, Any]]):
 
     def __repr__(self) -> str:
         return f"Toolkit({self.name!r}, {list(self)!r})"
+
+    def _repr_html_(self) -> str | None:
+        tools = self._described()
+        return None if tools is None else showing.tools_html(f"Toolkit {self.name}", tools, len(self), self.guidelines)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        tools = self._described()
+        printer.text(repr(self) if tools is None else showing.tools_text(f"Toolkit {self.name}", tools, len(self)))
+
+    def _described(self) -> list[showing.Described] | None:
+        """None if its tools cannot be made yet, as when they name the resources of a registry."""
+        from agent_runtime.registry.tools import ToolRegistry
+
+        try:
+            return showing.first_of(ToolRegistry(self))
+        except DefinitionError:
+            return None
 
     def _derived(self) -> Self:
         derived = copy.copy(self)

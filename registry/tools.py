@@ -3,14 +3,14 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from langchain_core.tools import StructuredTool
 
-from agent_runtime.registry import entries, roles, wire
+from agent_runtime.registry import entries, form, kernel, roles, showing, wire
 from agent_runtime.registry.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 from agent_runtime.registry.files import Loader
@@ -30,6 +30,7 @@ class UnknownTool(ToolError, KeyError):
 @dataclass(frozen=True)
 class _Registered:
     definition: Definition
+    cell_run: object = field(default_factory=kernel.cell_run)
 
     @cached_property
     def tool(self) -> RegistryTool:
@@ -55,12 +56,17 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
             self.register(tools)
 
     def register(self, definition: Any) -> None:
-        """Add a tool, or several. If any is wrong, none is added."""
+        """Add a tool, or several. If any is wrong, none is added.
+
+        In a notebook, a tool replaces the one of its name from an earlier run of a cell.
+        """
         new: dict[str, Definition] = {}
         for origin in _origins(definition, Origin({}, self._resources, Path.cwd())):
             checked = parse(origin)
-            _check_free(checked, new.get(checked.wire_name) or self._by_wire_name.get(checked.wire_name))
+            holder = None if self._is_redefined(checked.name) else self._by_wire_name.get(checked.wire_name)
+            _check_free(checked, new.get(checked.wire_name) or holder)
             new[checked.wire_name] = checked
+        self._drop_redefined(list(new.values()))
         self._add(new.values())
 
     def load(self, path: str | os.PathLike[str]) -> None:
@@ -126,6 +132,10 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
             "shown": copy.deepcopy(wire.for_model(definition)["function"]),
         }
 
+    def form(self, name: str) -> Any:
+        """A form in which to validate and run a tool, for a notebook. It needs the `notebooks` extra."""
+        return form.form(self, name)
+
     def close(self) -> None:
         """End the tools' MCP servers and other connections now, rather than at exit. A later call opens them again."""
         for definition in self._definitions():
@@ -146,6 +156,29 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
 
     def __repr__(self) -> str:
         return f"ToolRegistry({list(self._tools)!r})"
+
+    def _repr_html_(self) -> str:
+        return showing.tools_html("Registry", showing.first_of(self), len(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(showing.tools_text("Registry", showing.first_of(self), len(self)))
+
+    def _is_redefined(self, name: str) -> bool:
+        now = kernel.cell_run()
+        return now is not None and name in self._tools and self._tools[name].cell_run is not now
+
+    def _drop_redefined(self, new: list[Definition]) -> None:
+        """A toolkit is redefined whole, so that a tool which it now leaves out is gone."""
+        names = {one.name for one in new if one.name in self._tools}
+        kits = {
+            _kit(one) for one in new if one.name in names and _kit(one) == _kit(self._tools[one.name].definition)
+        } - {None}
+        for old in self._definitions() if names else ():
+            if old.name in names or (_kit(old) in kits and self._is_redefined(old.name)):
+                if old.name not in names:
+                    del self._tools[old.name], self._by_wire_name[old.wire_name]
+                if old.close:
+                    old.close()
 
     def _definitions(self) -> list[Definition]:
         return [known.definition for known in self._tools.values()]
@@ -188,6 +221,10 @@ def _origin(tool: dict[str, Any], where: Origin) -> Origin:
     earlier: Origin = ours.definition.origin
     changes = {key: value for key, value in tool.items() if key != "handler" and (key, value) != ("name", ours.name)}
     return replace(earlier, tool=earlier.tool | changes, toolkit=where.toolkit or earlier.toolkit)
+
+
+def _kit(definition: Definition) -> str | None:
+    return definition.origin.toolkit[0] if definition.origin.toolkit else None
 
 
 def _check_free(new: Definition, holder: Definition | None) -> None:

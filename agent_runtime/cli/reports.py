@@ -121,7 +121,10 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         write(describe(pending), "yellow")
         for action in pending.actions:
             command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
-    if run.turn and run.status in ("waiting", "crashed", "stopped", "failed"):
+    if not run.turn and run.status == "stopped":
+        write("Carry it on with its own graph, on this database. At an interrupt, this asks its question again:", "")
+        command("resume", shlex.quote(app), thread)
+    elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
         command("resume", shlex.quote(app), thread)
 

@@ -21,7 +21,9 @@ def fork(
     source: Thread,
     at: Annotated[
         str | None,
-        typer.Option(metavar="CHECKPOINT", help="An id from `show --checkpoints`. Default: the newest checkpoint."),
+        typer.Option(
+            metavar="CHECKPOINT", help="An id or step from `show --checkpoints`. Default: the newest checkpoint."
+        ),
     ] = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="The new thread's id. Default: a new one.")] = None,
     db: Db = None,
@@ -32,7 +34,7 @@ def fork(
     from agent_runtime.cli import output
 
     store = Runs(db)
-    run = store.fork(source, at=at, thread_id=thread)
+    run = store.fork(source, at=int(at) if at and re.fullmatch(r"-?\d{1,9}", at) else at, thread_id=thread)
     return report(store, run, f"Made thread {output.one_line(run.thread_id, None)}.", as_json=as_json)
 
 
@@ -131,8 +133,8 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 def _age(text: str) -> timedelta:
     found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([a-z]+)", text.strip().lower())
     unit = _UNITS.get(found[2][0], "") if found else ""
-    if not found or not unit.startswith(found[2]):
-        raise WrongUse(f"--older-than takes a number and a unit (s, m, h, d or w), such as 30d, not {text!r}.")
+    if not found or not unit.startswith(found[2]) or found[2] == "m":  # It could as well mean months.
+        raise WrongUse(f"--older-than takes a number and a unit (s, min, h, d or w), such as 30d, not {text!r}.")
     return timedelta(**{unit: float(found[1])})
 
 

@@ -61,6 +61,23 @@ def _prepare_retry_in_a_run(config: RunnableConfig) -> RunnableConfig:
 _retry._reset_interrupt_counter = _prepare_retry_in_a_run
 
 
+_first: Any = PregelLoop._first
+
+
+def _first_in_a_run(loop: Any, **options: Any) -> Any:
+    """A subgraph that was compiled with checkpointer=True keeps one history for all its calls. When its parent resumes,
+    LangGraph has it resume too, even if this call had not begun. It would drop its input, and give its last answer."""
+    where = loop.config["configurable"]
+    if on_retry.get() is not None and loop.is_nested and where.get(RESUMING):
+        then, now = loop.checkpoint_metadata.get("parents") or {}, where.get("checkpoint_map") or {}
+        if any(now.get(ns, checkpoint_id) != checkpoint_id for ns, checkpoint_id in then.items()):
+            where[RESUMING] = False
+    return _first(loop, **options)
+
+
+PregelLoop._first = _first_in_a_run  # type: ignore[assignment, method-assign]
+
+
 def running_task(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:
     """The task of this context, if it belongs to this saver's run.
 

@@ -6,18 +6,19 @@ import logging
 import math
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator, Mapping
-from contextlib import aclosing, closing
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
+from contextlib import aclosing, closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
-from agent_runtime.checkpointers import claims, records
+from agent_runtime.checkpointers import claims, recordings, records
 from agent_runtime.checkpointers.claims import Claim, Request
 from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, UnknownThread
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.lease import Lease, Turn
 from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
+from agent_runtime.display import app_view, live
 from agent_runtime.engine import supervision
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.execution import Execution
@@ -27,6 +28,7 @@ from agent_runtime.events import Event
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.nesting import Nesting
 from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.registry.roles import role_name
@@ -96,39 +98,65 @@ class Runner(ABC):
 
         Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
         """
-        return _last(self._events(self._begin(input, **options), live=False))
+        return self._finish(self._begin(input, **options))
 
     def resume(self, thread_id: str) -> Run:
         """Carry an unfinished run on. One that is completed, or still waits, is returned as it is."""
-        return _last(self._events(self._resume(thread_id), live=False))
+        return self._finish(self._resume(thread_id))
 
     def recover(self) -> list[Run]:
         """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
         recovered: list[Run] = []
         for start in self._crashed():
             with _Recovering(start, recovered):
-                recovered.append(_last(self._events(start, live=False)))
+                recovered.append(self._finish(start))
         return recovered
 
     def stream(self, input: Any, **options: Unpack[Options]) -> Generator[Event, None, None]:
         """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
-        return self._events(self._begin_or_resume(input, options), live=True)
+        return self._stream(self._begin_or_resume(input, options))
+
+    def replay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
+        """Give another run's inputs to this agent, on a new thread where its recorded outcomes stand in for the tools.
+
+        No handler runs, now or when that thread goes on. A call that was not recorded leaves the run `stopped`.
+        """
+        for start in self._replaying(source, thread_id):
+            if (run := self._finish(start)).status != "completed":
+                break
+        return run
+
+    async def areplay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
+        for start in await asyncio.to_thread(self._replaying, source, thread_id):
+            if (run := await self._afinish(start)).status != "completed":
+                break
+        return run
 
     async def arun(self, input: Any, **options: Unpack[Options]) -> Run:
-        return await _alast(self._aevents(partial(self._begin, input, **options), live=False))
+        return await self._afinish(await _made(partial(self._begin, input, **options)))
 
     async def aresume(self, thread_id: str) -> Run:
-        return await _alast(self._aevents(partial(self._resume, thread_id), live=False))
+        return await self._afinish(self._resume(thread_id))
 
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
         for start in await asyncio.to_thread(self._crashed):
             with _Recovering(start, recovered):
-                recovered.append(await _alast(self._aevents(start, live=False)))
+                recovered.append(await self._afinish(start))
         return recovered
 
     def astream(self, input: Any, **options: Unpack[Options]) -> AsyncGenerator[Event, None]:
-        return self._aevents(partial(self._begin_or_resume, input, options), live=True)
+        return self._astream(partial(self._begin_or_resume, input, options))
+
+    def _repr_html_(self) -> str:
+        return app_view.app_html(*self._about())
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(app_view.app_text(*self._about()))
+
+    @abstractmethod
+    def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry | None]:
+        """For a display: its kind, its name, some facts, its drawable graph, and its tools."""
 
     @abstractmethod
     def _program(self) -> Program: ...
@@ -141,15 +169,38 @@ class Runner(ABC):
         """Tools that the run needs and this runner does not have."""
         return []
 
-    def _events(self, start: _Start, *, live: bool) -> Generator[Event, None, None]:
-        with closing(supervision.follow(start.execution, live=live)) as events:
+    def _finish(self, start: _Start) -> Run:
+        with self._shown(start) as cell:
+            return self._carried_on(start, list(supervision.follow(start.execution, live=False, watcher=cell))[-1])
+
+    async def _afinish(self, start: _Start) -> Run:
+        with self._shown(start) as cell:
+            events = [event async for event in supervision.afollow(start.execution, live=False, watcher=cell)]
+            return self._carried_on(start, events[-1])
+
+    def _carried_on(self, start: _Start, done: Event) -> Run:
+        """The run, which knows who can resume it, so that a notebook's buttons can."""
+        run = start.passed_up(done).run
+        assert run is not None
+        return replace(run, _resume=self.resume) if run.status == "waiting" else run
+
+    @contextmanager
+    def _shown(self, start: _Start) -> Iterator[live.Live | None]:
+        cell = live.Live(self.runs, start.execution.thread_id) if live.is_wanted() and not start.nesting else None
+        try:
+            yield cell
+        finally:
+            if cell:
+                cell.end()
+
+    def _stream(self, start: _Start) -> Generator[Event, None, None]:
+        with closing(supervision.follow(start.execution, live=True)) as events:
             for event in events:
                 yield start.passed_up(event)
 
-    async def _aevents(self, start: "_Start | partial[_Start]", *, live: bool) -> AsyncGenerator[Event, None]:
-        if not isinstance(start, _Start):  # A nested run looks itself up in its parent's journal, which blocks.
-            start = start() if active_journal.get() is None else await asyncio.to_thread(start)
-        async with aclosing(supervision.afollow(start.execution, live=live)) as events:
+    async def _astream(self, make: Callable[[], _Start]) -> AsyncGenerator[Event, None]:
+        start = await _made(make)
+        async with aclosing(supervision.afollow(start.execution, live=True)) as events:
             async for event in events:
                 yield start.passed_up(event)
 
@@ -202,6 +253,22 @@ class Runner(ABC):
         claim = self._claim(thread_id)
         return _Start(Execution(self._program(), claim, lambda _: claims.resume(claim, only_crashed=only_crashed)))
 
+    def _replaying(self, source: Run | str, thread_id: str | None) -> list[_Start]:
+        run = source if isinstance(source, Run) else self.runs.get(source)
+        recording = recordings.make(run._database, run._record)
+        if not recording.turns or recording.turns[0].input is None:
+            raise ValueError(
+                f"Thread {run.thread_id!r} began without a journal, so there is nothing to replay it from."
+            )
+        claim = self._claim(uuid.uuid4().hex[:16] if thread_id is None else thread_id)
+
+        def start(turn: Turn) -> _Start:
+            replay = (recording.thread_id, recording.outcomes) if turn is recording.turns[0] else None
+            request = Request(turn.input, turn.variables, run.role, None, _hash(turn.input), replay=replay)
+            return _Start(Execution(self._program(), claim, lambda _: claims.begin_turn(claim, request)))
+
+        return [start(turn) for turn in recording.turns]
+
     def _crashed(self) -> list[_Start]:
         starts = []
         found = records.newest_first(self._database, status="crashed", name=self.name, before=None, page=None)
@@ -222,7 +289,9 @@ class Runner(ABC):
         return starts
 
     def _claim(self, thread_id: str) -> Claim:
-        return Claim(self._database, str(thread_id), self.name, self._lease_seconds, self._role)
+        return Claim(
+            self._database, str(thread_id), self.name, self._lease_seconds, self._role, self._program().graph.nodes
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -257,11 +326,6 @@ def _hash(value: Any) -> str:
     return hashlib.blake2b(dump(value), digest_size=16).hexdigest()
 
 
-def _last(events: Iterator[Event]) -> Run:
-    run = list(events)[-1].run
-    assert run is not None
-    return run
-
-
-async def _alast(events: AsyncIterator[Event]) -> Run:
-    return _last(iter([event async for event in events]))
+async def _made(make: Callable[[], _Start]) -> _Start:
+    # A nested run looks itself up in its parent's journal, which blocks.
+    return make() if active_journal.get() is None else await asyncio.to_thread(make)

@@ -6,11 +6,12 @@ import queue
 from collections.abc import AsyncGenerator, Generator
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Protocol
 
 from agent_runtime.engine import signals
 from agent_runtime.engine.execution import Execution
 from agent_runtime.events import Event
-from agent_runtime.registry import bridge
+from agent_runtime.registry import bridge, kernel
 from agent_runtime.registry.context import active_journal
 from agent_runtime.run import Run
 
@@ -20,18 +21,30 @@ _WAKE_SECONDS = 0.2  # A signal that lands on another thread does not end a wait
 _log = logging.getLogger("agent_runtime")
 
 
-def follow(execution: Execution, *, live: bool) -> Generator[Event, None, None]:
+class Watcher(Protocol):
+    def see(self, event: Event) -> None: ...
+
+    def draw(self) -> None:
+        """Called on the caller's thread, after each event and several times a second."""
+
+
+def follow(execution: Execution, *, live: bool, watcher: Watcher | None = None) -> Generator[Event, None, None]:
     """The events, or without `live` just the last ones. The run does not wait for its reader."""
     events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
     with _signals(execution):
-        finished = bridge.in_thread(lambda: execution.run(events.put if live else None, None))
+        finished = bridge.in_thread(lambda: execution.run(events.put if live or watcher else None, None))
         try:
             finished.add_done_callback(lambda _: events.put(None))
             while True:
                 with suppress(queue.Empty):
                     if (event := events.get(timeout=_WAKE_SECONDS)) is None:
                         break
-                    yield event
+                    if watcher:
+                        watcher.see(event)
+                    if live:
+                        yield event
+                if watcher:
+                    watcher.draw()
         except BaseException as cause:
             _stop(execution, cause)
             try:
@@ -44,7 +57,7 @@ def follow(execution: Execution, *, live: bool) -> Generator[Event, None, None]:
     yield from _last_events(finished)
 
 
-async def afollow(execution: Execution, *, live: bool) -> AsyncGenerator[Event, None]:
+async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None = None) -> AsyncGenerator[Event, None]:
     loop = asyncio.get_running_loop()
     events: asyncio.Queue[Event | None] = asyncio.Queue()
     done = asyncio.Event()
@@ -57,15 +70,26 @@ async def afollow(execution: Execution, *, live: bool) -> AsyncGenerator[Event, 
 
     interrupts = signals.interrupts()
     with _signals(execution):
-        finished = bridge.in_thread(lambda: execution.run(emit if live else None, loop))
+        finished = bridge.in_thread(lambda: execution.run(emit if live or watcher else None, loop))
         finished.add_done_callback(lambda _: emit(None))
         try:
-            while (event := await events.get()) is not None:
-                yield event
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_WAKE_SECONDS if watcher else None):
+                        event = await events.get()
+                    if event is None:
+                        break
+                    if watcher:
+                        watcher.see(event)
+                    if live:
+                        yield event
+                if watcher:
+                    watcher.draw()
         except BaseException as cause:
-            _stop(execution, cause)
+            by_hand = signals.interrupts() > interrupts
+            _stop(execution, KeyboardInterrupt() if by_hand else cause)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
-            is_patient = not isinstance(cause, asyncio.CancelledError) or signals.interrupts() > interrupts
+            is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
             try:
                 await asyncio.wait_for(done.wait(), None if is_patient else CANCEL_GRACE_SECONDS)
             except TimeoutError:
@@ -86,9 +110,8 @@ def _signals(execution: Execution) -> AbstractContextManager[None]:
 def _stop(execution: Execution, cause: BaseException) -> None:
     execution.control.stop("Its stream was closed." if isinstance(cause, GeneratorExit) else "Interrupted.")
     if isinstance(cause, KeyboardInterrupt):
-        _log.warning(
-            "Stopping thread %r once its running tools are saved. Ctrl-C again leaves now.", execution.thread_id
-        )
+        again = "Another interrupt" if kernel.in_notebook() else "Ctrl-C again"
+        _log.warning("Stopping thread %r once its running tools are saved. %s leaves now.", execution.thread_id, again)
 
 
 def _last_events(finished: Future[Run]) -> list[Event]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 INTERRUPTED = "The call was running when its process ended, and no result was saved."
 DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
+STARTED_BEFORE = "It repeats a run that was started, with the same input, in a step that was cut short."
 
 _log = logging.getLogger("agent_runtime")
 

@@ -6,6 +6,8 @@ parent waits for too.
 
 from dataclasses import replace
 
+from langgraph.errors import GraphDrained
+
 from agent_runtime.checkpointers import claims, gates, records
 from agent_runtime.checkpointers.claims import Claim, Request
 from agent_runtime.checkpointers.database import Database
@@ -26,9 +28,16 @@ class Nesting:
         self._parent = parent
         self.parent_thread = parent.lease.thread_id
         call = active_call.get()
+        if parent.stand_ins:
+            why = (
+                f"The replay stopped: it started a run of {name}, whose calls were not recorded here. Nothing was run."
+            )
+            parent.hold(parent.scopes.current(), GraphDrained(why))
         with parent.control.fatal_errors():
             self._scope, entry = parent.claim(f"run {name}", fingerprint, None)
             if entry.status == "new":
+                if earlier := parent.unknown_like(entry):
+                    entry = replace(entry, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)
                 entry = parent.commit(replace(entry, status="nested", attempts=1))
             gate = Gate(
                 gate_id(entry, "in_doubt", 0),
@@ -36,6 +45,11 @@ class Nesting:
                 {"tool": name, "args": {"input": preview}, "reason": entry.note or doubts.DIVERGED},
             )
             verdict = parent.verdict(gate.id) if entry.diverged else None
+            if verdict is not None and verdict.action == "retry":
+                for like in parent.unknown_like(entry):
+                    parent.commit(replace(like, guarded=False))
+                if entry.guarded:
+                    parent.commit(replace(entry, guarded=False))
         if entry.diverged and verdict is None:
             parent.wait_at(self._scope, [gate])
         if verdict is not None and verdict.action != "retry":

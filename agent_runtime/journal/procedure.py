@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+from langgraph.errors import GraphBubbleUp, GraphDrained, GraphInterrupt, ParentCommand
 
 from agent_runtime.checkpointers import owners
 from agent_runtime.checkpointers.calls import Entry, digest
@@ -18,7 +18,8 @@ from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.packer import storable
 from agent_runtime.engine import langgraph_hooks
 from agent_runtime.errors import Abandoned
-from agent_runtime.journal import doubts
+from agent_runtime.journal import doubts, excerpts
+from agent_runtime.journal.replaying import StandIns
 from agent_runtime.journal.scopes import Scope, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import results
@@ -55,6 +56,8 @@ class Procedure:
             self._update(status="suspended", reopened=False, invalid=False, finished_at=None)
         if self._entry.status not in FINISHED:
             self._admit()
+        if self._journal.stand_ins and self._entry.status not in FINISHED and self._entry.tool != excerpts.READ_TOOL:
+            self._stand_in(self._journal.stand_ins)
         while self._entry.status not in FINISHED:
             if self._entry.status == "running":
                 self._weigh_doubt()
@@ -76,9 +79,25 @@ class Procedure:
         if self._is_new and self._entry.diverged:
             self._commit(status="in_doubt", note=doubts.DIVERGED)
         elif self._is_new:
+            self._look_for_repeat()
+
+    def _look_for_repeat(self) -> None:
+        alike = self._journal.unknown_like(self._entry)
+        # A fork takes a subgraph's steps anew, so a call that was given a result comes again as a new one.
+        given = [like for like in alike if like.forked and like.status == "orphaned"]
+        if this_step := [like for like in given if like.step == self._entry.step]:
+            self._journal.commit(replace(this_step[0], status="nested", guarded=False, attempts=0))
+            self._complete(this_step[0].result)
+        elif not self._journal.lease.replay_of:
             asks = self._definition.on_crash == "ask"
-            if earlier := [like for like in self._journal.unknown_like(self._entry) if asks or like.forked]:
+            if earlier := [like for like in alike if (asks or like.forked) and like not in given]:
                 self._commit(status="in_doubt", note=doubts.repeated(earlier[-1]))
+
+    def _stand_in(self, stand_ins: StandIns) -> None:
+        if self._has_room(take=True):
+            self._entry = self._journal.commit(stand_ins.answer(self._entry), "tool_finished")
+            if self._entry.status == "not_run":
+                self._journal.hold(self._scope, GraphDrained(stand_ins.why_stopped(self._entry)))
 
     def _weigh_doubt(self) -> None:
         """An attempt began, and nobody saw how it ended."""

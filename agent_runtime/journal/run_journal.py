@@ -22,6 +22,7 @@ from agent_runtime.errors import Abandoned
 from agent_runtime.events import Event
 from agent_runtime.journal import doubts, excerpts
 from agent_runtime.journal.procedure import FINISHED, Procedure
+from agent_runtime.journal.replaying import StandIns
 from agent_runtime.journal.scopes import Scope, Scopes
 from agent_runtime.registry import results
 from agent_runtime.registry.context import active_journal
@@ -49,6 +50,8 @@ class RunJournal:
         self.program = program
         self.variables = variables
         self.model = program.model
+        self.definitions = program.definitions
+        self.stand_ins = StandIns(lease) if lease.replay_of else None
         self.made_excerpt = False
         self.mangled: dict[str | None, Any] = {}  # What stands in for the arguments of these model calls.
         self.scopes = Scopes(lease, saver)
@@ -181,6 +184,8 @@ class RunJournal:
             failure = failure.__cause__ or failure.__context__
 
     def _reopen(self, entry: Entry) -> None:
+        if self.stand_ins:
+            return
         if entry.status == "failed":
             self.commit(replace(entry, reopened=True))
         elif entry.status == "unknown":  # The caller cannot do without the outcome, so a person is asked for it.

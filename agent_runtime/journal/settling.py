@@ -43,6 +43,8 @@ def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks:
         is_dropped = entry.task and any(task.endswith(entry.task) for task in dropped_tasks)
         if is_dropped and entry.status == "completed" and entry.tool_call_id not in [call["id"] for call in wanted]:
             journal.commit(replace(entry, status="orphaned", guarded=True))
+        elif is_dropped and entry.status == "nested" and entry.attempts:
+            journal.commit(replace(entry, guarded=True))
     return [_reply(journal, call, by_call.get((call["id"], call["name"]))) for call in wanted]
 
 

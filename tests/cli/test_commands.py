@@ -218,7 +218,7 @@ def test_fork_prune_and_delete(cli):
     wrong = [
         ("prune",),
         ("prune", "--older-than", "30"),
-        ("prune", "--older-than", "3 months"),
+        ("prune", "--older-than", "6M"),
         ("delete", "t"),
         ("fork", "t"),
     ]

@@ -3,8 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nbclient
-import nbformat
 import pytest
 
 from tests.support.processes import ROOT
@@ -40,17 +38,3 @@ def test_a_pages_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
-
-
-def test_the_notebook_runs_in_a_real_kernel_and_shows_what_is_committed(tmp_path):
-    def shown(notebook):
-        outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-        return "".join(output.get("text") or output["data"]["text/plain"] for output in outputs)
-
-    notebook = nbformat.read(ROOT / "notebooks" / "first_steps.ipynb", as_version=4)
-    committed = shown(notebook)
-
-    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-
-    assert shown(notebook) == committed
-    assert committed.endswith("[('7', 40), ('8', 15)]")

@@ -249,3 +249,17 @@ def test_an_input_that_the_graph_refuses_does_not_block_the_thread():
 
     assert app.run({"log": ["good"]}, thread_id="t").output == {"log": ["good", "ran"]}
     assert Runs("runs.db").get("t").messages == []
+
+
+def test_a_subgraph_that_remembers_takes_its_input_when_a_run_resumes_just_before_it(do):
+    class Order(TypedDict):
+        order: str
+        paid: str
+
+    inner = StateGraph(Order).add_node("pay", lambda state: {"paid": state["order"]}).add_edge(START, "pay")
+    graph = StateGraph(Order).add_sequence([("look", lambda state: {}), ("inner", inner.compile(checkpointer=True))])
+    graph.add_edge(START, "look")
+    do(Workflow(graph), "run", {"order": "A"}, thread_id="t")
+    assert do(Workflow(graph, max_steps=1), "run", {"order": "B"}, thread_id="t").status == "stopped"
+
+    assert do(Workflow(graph), "resume", "t").output == {"order": "B", "paid": "B"}

@@ -162,3 +162,64 @@ def test_a_wrong_fork_changes_nothing(db, tmp_path):
     with pytest.raises(ValueError, match="1 to 256"):
         runs.fork("t", thread_id="")
     assert cells(db) == before
+
+
+def test_a_fork_of_a_fork_is_in_doubt_too(tmp_path):
+    shop = Shop("runs.db", tmp_path)
+    app = shop.app()
+    app.runs.fork("t", at=before_tools(shop.run()), thread_id="t2")
+    app.runs.fork("t2", thread_id="t3")
+
+    assert ([pending.kind for pending in app.resume("t3").pending], len(shop.ledger())) == (["in_doubt"], 3)
+
+
+def test_a_new_message_to_a_fork_does_not_start_its_inner_run_again_unasked(tmp_path):
+    shop = Shop("runs.db", tmp_path)
+    graph = StateGraph(MessagesState).add_node("n", lambda state: {"messages": [shop.app().run("Pay.").output]})
+    app = Workflow(graph.add_edge(START, "n"), checkpointer="runs.db")
+    app.run({"messages": []}, thread_id="t")
+    app.runs.fork("t", at=0, thread_id="t2")
+
+    (asked,) = app.run({"messages": ["Again."]}, thread_id="t2").pending
+    assert len(shop.ledger()) == 3
+    app.runs.decide("t2", asked.id, "retry")
+
+    assert (app.resume("t2").status, len(shop.ledger())) == ("completed", 6)
+
+
+def test_a_fork_of_a_thread_with_no_journal_keeps_its_finished_tasks():
+    paid = []
+    builder = StateGraph(MessagesState).add_node("pay", lambda state: paid.append(1)).add_edge(START, "pay")
+    builder.add_node("ask", lambda state: {"messages": [interrupt("?")]}).add_edge(START, "ask")
+    builder.compile(checkpointer=open_checkpointer("runs.db")).invoke({"messages": []}, stories.THREAD)
+    app = Workflow(builder, checkpointer="runs.db")
+    app.runs.fork("t", thread_id="t2")
+
+    app.runs.decide("t2", app.resume("t2").pending[0].id, "answer", value="yes")
+
+    assert (app.resume("t2").status, paid) == ("completed", [1])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_one_result_can_be_changed_and_nothing_of_its_step_runs_again(db, tmp_path, kind):
+    shop = Shop(db, tmp_path, kind)
+    (call,) = [call for call in shop.run().calls if call.args == {"order": "B"}]
+
+    shop.app().runs.fork("t", results={call.id: "declined"}, thread_id="t2")
+    run = shop.app().resume("t2")
+
+    assert (shop.answer(run), shop.paid()) == ("paid A; declined; paid C", ["A", "B", "C"])
+    assert sorted(call.result for call in run.calls) == ["declined", "paid A", "paid C"]
+
+
+def test_results_for_calls_that_are_not_of_the_forks_step_are_refused(tmp_path):
+    first, _, last = Shop("runs.db", tmp_path).run().calls
+
+    for options, said in [
+        ({"results": {"nope": 1}}, "no call 'nope'"),
+        ({"results": {first.id: 1, last.id: 2}}, "starts at step 1, and a call is of step 3"),
+        ({"results": {first.id: 1}, "at": 0}, "starts at step 0"),
+        ({"at": 99}, "a step from -1 to 5"),
+    ]:
+        with pytest.raises(ValueError, match=said):
+            Runs("runs.db").fork("t", **options)

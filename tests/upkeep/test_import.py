@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, TypedDict
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.messages import AIMessage
 from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, MessagesState, StateGraph
-from langgraph.types import interrupt
-from pydantic import BaseModel, SecretStr
+from langgraph.types import Command, interrupt
+from pydantic import BaseModel, Field, SecretStr, computed_field
 from sqlalchemy import text
 
 from agent_runtime import Agent, Runs, Workflow
@@ -266,3 +267,59 @@ def test_a_wrong_source_is_refused_and_nothing_is_made():
     with pytest.raises(TypeError, match="path or URL"):
         Runs("ours.db").import_threads(SqliteSaver(sqlite3.connect(":memory:")))
     assert sorted(os.listdir()) == ["notes.txt", "other.db"]
+
+
+def test_an_answered_question_is_imported_again_and_never_asked_into_a_repeat():
+    def node(state):
+        interrupt("first"), interrupt("second"), interrupt("third")
+        raise KeyboardInterrupt  # As if the process had died after paying.
+
+    builder = StateGraph(MessagesState).add_node("n", node).add_edge(START, "n")
+    app = Workflow(builder, checkpointer="ours.db")
+    with official("theirs.db") as theirs:
+        graph = builder.compile(checkpointer=theirs)
+        graph.invoke({"messages": []}, on("t"))
+        for question in ("second", "third"):
+            graph.invoke(Command(resume="yes"), on("t"))
+            assert app.runs.import_threads("theirs.db").copied == ["t"]
+            assert builder.compile(checkpointer=app.checkpointer).get_state(on("t")).interrupts[0].value == question
+        with pytest.raises(KeyboardInterrupt):
+            graph.invoke(Command(resume="yes"), on("t"))
+    app.runs.import_threads("theirs.db")
+
+    with pytest.raises(ValueError, match="could repeat"):
+        app.resume("t")
+
+
+def test_a_thread_that_waits_in_a_node_which_the_agent_lacks_is_refused():
+    def pay():
+        """Pay."""
+
+    model, review = ScriptedModel([{"name": "pay", "args": {}}, "Done."]), HumanInTheLoopMiddleware({"pay": True})
+    with official("theirs.db") as theirs:
+        create_agent(model, [pay], middleware=[review], checkpointer=theirs).invoke({"messages": ["Pay."]}, on("t"))
+    Runs().import_threads("theirs.db")
+
+    with pytest.raises(ValueError, match=r"HumanInTheLoopMiddleware.*does not have"):
+        Agent(model, [pay]).resume("t")
+    assert Agent(model, [pay], middleware=[review]).resume("t").status == "waiting"
+
+
+class Strict(BaseModel, extra="forbid"):
+    line: Line
+    days_left: int = Field(gt=0)
+
+    @computed_field
+    def doubled(self) -> int:
+        return 2 * self.days_left
+
+
+def test_a_model_that_would_no_longer_validate_still_loads():
+    value = [Strict(line=Line(price=1), days_left=1), Strict.model_construct(line=Line(price=1), days_left=0)]
+    with official("theirs.db") as theirs:
+        hold(theirs, "t", value)
+
+    Runs("ours.db").import_threads("theirs.db")
+
+    valid, lapsed = hold(open_checkpointer("ours.db"), "t", None)
+    assert (valid, type(lapsed), lapsed.days_left) == (value[0], Strict, 0)

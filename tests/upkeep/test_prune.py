@@ -8,9 +8,9 @@ from langgraph.types import Command, interrupt
 from sqlalchemy import text
 
 from agent_runtime import Agent, Runs, ThreadBusy, UnknownThread, Workflow
-from agent_runtime.checkpointers import open_checkpointer
+from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.testing import ScriptedModel
-from tests.support import processes
+from tests.support import processes, stories
 from tests.support.databases import cells, disk_bytes, engine_for, readable
 from tests.support.shop import Shop
 
@@ -225,3 +225,47 @@ def test_a_wrong_request_is_refused(options):
 def test_pruning_nothing_makes_nothing(db):
     assert Runs(db).prune(older_than=NOW).threads == []
     assert cells(db) == []
+
+
+def test_a_completed_run_whose_graph_has_gone_on_alone_is_spared():
+    def node(state):
+        return {"messages": [interrupt("?")]} if len(state["messages"]) > 1 else {}
+
+    builder = StateGraph(MessagesState).add_node("n", node).add_edge(START, "n")
+    Workflow(builder, checkpointer="runs.db").run("First.", thread_id="t")
+    builder.compile(checkpointer=open_checkpointer("runs.db")).invoke({"messages": ["Second."]}, stories.THREAD)
+
+    assert Runs("runs.db").prune(older_than=NOW).spared == ["t"]
+
+
+def test_a_delta_channel_that_loses_its_thread_in_mid_run_is_an_error_and_not_an_empty_state(db):
+    def node(state):
+        if "prune" in state["log"]:
+            Runs(db).prune(older_than=NOW)
+        return {"delta": ["x"]}
+
+    graph = (
+        StateGraph(stories.State).add_node("n", node).add_edge(START, "n").compile(checkpointer=open_checkpointer(db))
+    )
+    graph.invoke({"log": []}, stories.THREAD, durability="exit")
+
+    with pytest.raises(StorageError, match="deleted while its graph was running"):
+        graph.invoke({"log": ["prune"]}, stories.THREAD, durability="exit")
+    assert graph.invoke({"log": []}, stories.THREAD, durability="exit")["delta"] == ["x"]
+
+
+def test_a_subgraph_keeps_its_memory_at_every_checkpoint_that_stays():
+    inner = StateGraph(stories.State).add_node(
+        "count", lambda state: {"log": [1], "messages": [str(len(state["log"]))]}
+    )
+    inner = inner.add_edge(START, "count").compile(checkpointer=True)
+    graph = StateGraph(MessagesState).add_node(
+        "n", lambda state: {"messages": inner.invoke({"log": []})["messages"][-1:]}
+    )
+    app = Workflow(graph.add_edge(START, "n"), checkpointer="runs.db")
+    assert [app.run("Go.", thread_id="t").messages[-1].text for _ in range(3)] == ["0", "1", "2"]
+
+    app.runs.prune(keep_last=2)
+    app.runs.fork("t", at=app.runs.get("t").checkpoints[0], thread_id="t2")
+
+    assert app.resume("t2").messages[-1].text == "2"

@@ -1,0 +1,109 @@
+"""Buttons under a waiting run."""
+
+import getpass
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from agent_runtime.display import live
+from agent_runtime.display.story import arguments
+from agent_runtime.registry import kernel
+from agent_runtime.registry.markup import as_text, bare, dim, one_line, tag
+
+if TYPE_CHECKING:
+    from agent_runtime import Pending, Run, Runs
+
+_MAX_ROWS = 20  # As many as the run's display lists.
+_HINTS = {
+    "approval": "A note, if you reject",
+    "in_doubt": "The result that you found, or a note",
+    "question": "Your answer",
+}
+_LOOKS = {"approve": "success", "reject": "danger", "answer": "primary", "resolve": "primary"}
+
+
+def show(run: "Run", runs: "Runs", resume: "Callable[[str], Run] | None") -> None:
+    """With `resume`, the run is carried on once all that it waits for is decided."""
+    handle = live.display(live.bundle(run), raw=True, display_id=True)
+    try:
+        widgets = kernel.widgets()
+    except ImportError as error:
+        hint = f"Decide with runs.decide. {error}"
+        live.display({"text/html": bare(dim(hint)), "text/plain": hint}, raw=True)
+        return
+    live.display(
+        kernel.described(
+            _Buttons(widgets, run, runs, resume, handle).box, "Buttons to decide with. They need a running kernel."
+        )
+    )
+
+
+class _Buttons:
+    def __init__(
+        self, widgets: Any, run: "Run", runs: "Runs", resume: "Callable[[str], Run] | None", handle: Any
+    ) -> None:
+        self._widgets, self._runs, self._resume, self._handle = widgets, runs, resume, handle
+        self._thread_id = run.thread_id
+        self._rows: dict[str, Any] = {}
+        self._said = widgets.HTML()
+        self.box = widgets.VBox()
+        self._offer(run)
+
+    def _offer(self, run: "Run") -> None:
+        self._rows = {one.id: self._rows.get(one.id) or self._row(one) for one in run.pending[:_MAX_ROWS]}
+        self.box.children = [*self._rows.values(), self._said]
+
+    def _row(self, pending: "Pending") -> Any:
+        widgets = self._widgets
+        typed = widgets.Text(placeholder=_HINTS[pending.kind], layout={"width": "250px", "flex": "none"})
+        buttons = []
+        for action in pending.actions:
+            button = widgets.Button(
+                description=action.title(),
+                button_style=_LOOKS.get(action, ""),
+                layout={"width": "90px", "flex": "none"},
+            )
+            button.on_click(lambda _, action=action: self._decide(pending, action, typed.value))
+            buttons.append(button)
+        subject = (
+            as_text(pending.question) if pending.kind == "question" else f"{pending.tool}({arguments(pending.args)})"
+        )
+        return widgets.HBox([*buttons, typed, widgets.HTML(bare(tag("code", one_line(subject, 60))))])
+
+    def _decide(self, pending: "Pending", action: str, typed: str) -> None:
+        if action in ("resolve", "answer") and not typed.strip():
+            self._say(f"Type {'the result that you found' if action == 'resolve' else 'your answer'} first.", "warn")
+            return
+        value: Any = (typed.strip() or None) if action == "reject" else None
+        if action in ("resolve", "answer"):
+            value = typed
+            with suppress(ValueError, RecursionError):
+                value = json.loads(typed)
+        token = live.into.set(self._handle)
+        try:
+            run = self._runs.decide(self._thread_id, pending.id, action, value=value, by=_user())
+            self._offer(run)
+            self._said.value = ""
+            if not run.pending and self._resume is not None:
+                self._resume(self._thread_id)
+            elif not run.pending:
+                self._say(f"Recorded. Carry on with resume({self._thread_id!r}).", "good")
+        except Exception as error:  # Raised from a button, it would go to a log that nobody has open.
+            self._say(str(error), "bad")
+        finally:
+            live.into.reset(token)
+            with suppress(LookupError):
+                run = self._runs.get(self._thread_id)
+                self._handle.update(live.bundle(run), raw=True)
+                self._offer(run)
+
+    def _say(self, text: str, tone: str) -> None:
+        self._said.value = bare(tag("div", text, kind=f"note {tone}"))
+
+
+def _user() -> str | None:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return None

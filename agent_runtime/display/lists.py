@@ -1,0 +1,154 @@
+"""Lists of runs, calls and checkpoints that show themselves as tables, and turn into rows for pandas."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex, TypeVar, overload
+
+from agent_runtime.display.run_view import status_badge
+from agent_runtime.display.story import arguments, ends, item_of, text_of
+from agent_runtime.display.waterfall import duration
+from agent_runtime.registry.markup import card, count, dim, one_line, row, table, tag, wide_row
+
+if TYPE_CHECKING:
+    from agent_runtime.run import Call, Checkpoint, Run
+
+T = TypeVar("T")
+
+
+class Listing(list[T]):
+    _noun: ClassVar[str]
+    _titles: ClassVar[tuple[str, ...]]
+    _wide: ClassVar[tuple[str, ...]]  # The columns that take the spare room.
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat dict for each, as `pandas.DataFrame` takes them."""
+        return [self._row(one) for one in self]
+
+    @overload
+    def __getitem__(self, index: SupportsIndex, /) -> T: ...
+
+    @overload
+    def __getitem__(self, index: slice, /) -> Self: ...
+
+    def __getitem__(self, index: Any, /) -> Any:
+        found = super().__getitem__(index)
+        return type(self)(found) if isinstance(index, slice) else found
+
+    def _repr_html_(self) -> str:
+        if not self:
+            return card(dim(f"No {self._noun}s."))
+        tight = [at for at, name in enumerate(self._titles) if name not in self._wide]
+        rows = [
+            wide_row(len(self._titles), f"… {cells:,} more")
+            if isinstance(cells, int)
+            else row(*(self._styled(name, cell) for name, cell in zip(self._titles, cells, strict=True)), tight=tight)
+            for cells in self._shown()
+        ]
+        return card(table(self._titles, rows), dim(count(len(self), self._noun)))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        shown = [self._titles, *self._shown()]
+        widths = [
+            max(len(cells[at]) for cells in shown if not isinstance(cells, int)) for at in range(len(self._titles))
+        ]
+        lines = (
+            f"… {cells:,} more" if isinstance(cells, int) else "  ".join(map(str.ljust, cells, widths)).rstrip()
+            for cells in shown
+        )
+        printer.text("\n".join(lines) if self else f"No {self._noun}s.")
+
+    def _shown(self) -> list[Sequence[str] | int]:
+        return [
+            one if isinstance(one, int) else [one_line(cell, 70) for cell in self._cells(one)]
+            for one in ends(self, 20, 10)
+        ]
+
+    def _styled(self, name: str, cell: str) -> object:
+        return (
+            status_badge(cell)
+            if name == "Status"
+            else tag("code", cell)
+            if name in ("Id", "Tool", "Arguments")
+            else cell
+        )
+
+    def _row(self, one: T) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _cells(self, one: T) -> Sequence[str]:
+        raise NotImplementedError
+
+
+class RunList(Listing["Run"]):
+    _noun, _titles, _wide = "run", ("Thread", "Status", "Name", "Turns", "Tokens", "Updated", "Note"), ("Note",)
+
+    def _row(self, one: "Run") -> dict[str, Any]:
+        own = {name: getattr(one, name) for name in ("thread_id", "name", "status", "reason", "role", "turn")}
+        usage = {
+            name: getattr(one.usage, name) for name in ("input_tokens", "output_tokens", "total_tokens", "model_calls")
+        }
+        return own | usage | {"pending": len(one.pending), "created_at": one.created_at, "updated_at": one.updated_at}
+
+    def _cells(self, one: "Run") -> Sequence[str]:
+        waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in one.pending)
+        note = waits or one.reason or (f"replay of {one.replay_of}" if one.replay_of else "")
+        return (
+            one.thread_id,
+            one.status,
+            one.name,
+            str(one.turn),
+            f"{one.usage.total_tokens:,}",
+            _when(one.updated_at),
+            note,
+        )
+
+
+class CallList(Listing["Call"]):
+    _noun, _wide = "call", ("Arguments", "Outcome")
+    _titles = ("Step", "Tool", "Arguments", "Status", "Attempts", "Took", "Outcome")
+
+    def _row(self, one: "Call") -> dict[str, Any]:
+        names = (
+            "id",
+            "turn",
+            "step",
+            "tool",
+            "args",
+            "status",
+            "result",
+            "error",
+            "attempts",
+            "started_at",
+            "finished_at",
+        )
+        return {name: getattr(one, name) for name in names} | {"seconds": _seconds(one)}
+
+    def _cells(self, one: "Call") -> Sequence[str]:
+        took = "" if (seconds := _seconds(one)) is None else duration(seconds)
+        return (
+            str(one.step),
+            one.tool,
+            arguments(one.args),
+            one.status,
+            str(one.attempts),
+            took,
+            text_of(item_of(one).content),
+        )
+
+
+class CheckpointList(Listing["Checkpoint"]):
+    _noun, _titles, _wide = "checkpoint", ("Step", "Next", "Saved", "Id"), ("Id",)
+
+    def _row(self, one: "Checkpoint") -> dict[str, Any]:
+        return {name: getattr(one, name) for name in ("id", "step", "source", "created_at", "next")}
+
+    def _cells(self, one: "Checkpoint") -> Sequence[str]:
+        return str(one.step), ", ".join(one.next), _when(one.created_at), one.id
+
+
+def _seconds(call: "Call") -> float | None:
+    return (call.finished_at - call.started_at).total_seconds() if call.started_at and call.finished_at else None
+
+
+def _when(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"

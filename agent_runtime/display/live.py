@@ -1,0 +1,93 @@
+"""A cell that follows a run while it is going."""
+
+import os
+import threading
+import time
+from contextvars import ContextVar
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from agent_runtime.checkpointers import StorageError
+from agent_runtime.display.run_view import facts, run_html, run_text, status_badge
+from agent_runtime.display.waterfall import Clock
+from agent_runtime.registry import kernel
+from agent_runtime.registry.markup import bare, join, one_line, tag
+
+if TYPE_CHECKING:
+    from agent_runtime import Event, Run, Runs
+
+_FIRST_SECONDS = 0.4  # A run that is over by then shows nothing.
+_REDRAW_SECONDS = 0.2
+
+# A display to draw in, in place of a new one. Set while a button carries a run on.
+into: ContextVar[Any] = ContextVar("agent_runtime_display", default=None)
+
+
+def is_wanted() -> bool:
+    is_cell = kernel.in_notebook() and threading.current_thread() is threading.main_thread()
+    return (is_cell or into.get() is not None) and os.environ.get("AGENT_RUNTIME_LIVE") != "0"
+
+
+def bundle(run: "Run", typing: str = "") -> dict[str, str]:
+    return {"text/html": run_html(run, typing=typing), "text/plain": run_text(run)}
+
+
+def display(*things: Any, **options: Any) -> Any:
+    return import_module("IPython.display").display(*things, **options)
+
+
+class Live:
+    def __init__(self, runs: "Runs", thread_id: str) -> None:
+        self._runs = runs
+        self._thread_id = thread_id
+        self._handle = into.get()
+        self._is_ours = self._handle is None
+        self._typing = ""
+        self._due = time.monotonic() + _FIRST_SECONDS
+
+    def see(self, event: "Event") -> None:
+        if event.kind == "token":
+            self._typing = self._typing[-2000:] + event.text
+        elif event.kind == "tool_started":
+            self._typing = ""
+
+    def draw(self) -> None:
+        """Called often. Drawing takes at most a fifth of the time, however long the thread is."""
+        if (started := time.monotonic()) < self._due:
+            return
+        if run := self._run():
+            said = run.messages[-1] if self._typing and run.messages else None
+            if said is not None and said.type == "ai" and said.text.endswith(self._typing):
+                self._typing = ""  # It is saved now.
+            self._show(bundle(run, self._typing))
+        self._due = time.monotonic() + max(_REDRAW_SECONDS, 4 * (time.monotonic() - started))
+
+    def end(self) -> None:
+        """One line stays. The run itself is what the call returns."""
+        if self._is_ours and self._handle is not None and (run := self._run()):
+            about = facts(run, Clock(run))[1:]
+            if run.status in ("stopped", "failed", "crashed"):
+                about.append(f"carry on with resume({run.thread_id!r})")
+            line = join(
+                [tag("b", run.thread_id), status_badge(run.status), tag("span", " · ".join(about), kind="dim")], " "
+            )
+            self._show(
+                {
+                    "text/html": bare(line),
+                    "text/plain": one_line(", ".join([f"{run.thread_id}: {run.status}", *about]), 600),
+                }
+            )
+
+    def _run(self) -> "Run | None":
+        try:
+            run = self._runs.get(self._thread_id)
+            run.messages, run.calls, run.timeline  # noqa: B018  Read here, so that a failure to show never ends the run.
+        except (StorageError, LookupError):
+            return None
+        return run
+
+    def _show(self, data: dict[str, str]) -> None:
+        if self._handle is None:
+            self._handle = display(data, raw=True, display_id=True)
+        else:
+            self._handle.update(data, raw=True)

@@ -1,0 +1,128 @@
+"""Where a run's time went. Only the time in which it was running is drawn, so a day's wait does not flatten it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+from agent_runtime.display.story import TONES, ends
+from agent_runtime.registry.markup import Html, count, join, one_line, row, table, tag, wide_row
+
+if TYPE_CHECKING:
+    from agent_runtime import Run
+
+_CELLS = 64
+_MAX_MARKS = 12
+_BREAKS = {
+    "crashed": "Crashed",
+    "waiting": "Waited for a person",
+    "stopped": "Stopped",
+    "failed": "Failed",
+    "forked": "Forked",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A bar, or with no `end` a mark."""
+
+    start: datetime
+    end: datetime | None
+    label: str
+    tone: str
+    step: int | None = None
+
+
+class Clock:
+    """Seconds of running, up to any moment."""
+
+    def __init__(self, run: "Run") -> None:
+        self.now = datetime.now(UTC) if run.status == "running" else run.updated_at
+        changes = [*((change.at, change.status) for change in run.timeline), (self.now, "")]
+        self._spans = [(at, max(at, until)) for (at, status), (until, _) in pairwise(changes) if status == "running"]
+        self._starts = [start for start, _ in self._spans]
+        self._before = [0.0, *accumulate((end - start).total_seconds() for start, end in self._spans)]
+        self.total = self._before[-1]
+
+    def at(self, moment: datetime) -> float:
+        if (index := bisect_right(self._starts, moment) - 1) < 0:
+            return 0.0
+        start, end = self._spans[index]
+        return self._before[index] + (min(moment, end) - start).total_seconds()
+
+
+def marks(run: "Run") -> list[Entry]:
+    found = []
+    timeline = run.timeline
+    for change, after in zip(timeline, [*timeline[1:], None], strict=False):
+        if change.status in _BREAKS:
+            text = _BREAKS[change.status] if after or change.status != "waiting" else "Waiting for a person"
+            if after and after.status == "running" and change.status != "forked":
+                how = "Resumed" if after.turn == change.turn else "A new turn began"
+                text += f". {how} {duration((after.at - change.at).total_seconds())} later"
+            found.append(Entry(change.at, None, f"{text}.", TONES.get(change.status, "")))
+    if run.status == "crashed":
+        found.append(Entry(run.updated_at, None, "Crashed. Not resumed yet.", "bad"))
+    return found
+
+
+def waterfall(run: "Run", clock: Clock) -> Html | None:
+    bars = sorted(_bars(run, clock), key=lambda bar: bar.start)
+    if not bars or not clock.total:
+        return None
+    shown = {bar for bar in ends(bars, 4, 16) if isinstance(bar, Entry)}
+    entries = sorted([*bars, *marks(run)[-_MAX_MARKS:]], key=lambda entry: entry.start)
+    # A break is shown with the bar that it cut, wherever in a long run it is.
+    shown |= {before for before, entry in pairwise(entries) if entry.end is None}
+    rows, hidden = [], 0
+    for entry in entries:
+        if entry.end is not None and entry not in shown:
+            hidden += 1
+            continue
+        if hidden:
+            rows.append(wide_row(4, f"… {count(hidden, 'more step')}"))
+        hidden = 0
+        rows.append(_bar(entry, entry.end, clock) if entry.end else wide_row(4, entry.label, kind=f"note {entry.tone}"))
+    return table(("Step", "", "Took", f"{duration(clock.total)} of running"), rows)
+
+
+def duration(seconds: float) -> str:
+    for size, unit in ((86400, "days"), (3600, "h"), (60, "min")):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(seconds, 0) * 1000:.0f} ms"
+
+
+def _bars(run: "Run", clock: Clock) -> list[Entry]:
+    started = [call for call in run.calls if call.started_at]
+    bars = [
+        Entry(call.started_at, call.finished_at or clock.now, call.tool, TONES.get(call.status, ""), call.step)
+        for call in started
+        if call.started_at
+    ]
+    with_calls = {call.step for call in run.calls}
+    points = run.checkpoints
+    for point, after in zip(points, [*points[1:], None], strict=False):
+        nodes = [name for name in point.next if name != "__start__"]
+        is_tools = point.step in with_calls and nodes == ["tools"]
+        if nodes and not is_tools and (after or run.status == "running"):
+            bars.append(
+                Entry(point.created_at, after.created_at if after else clock.now, ", ".join(nodes), "", point.step)
+            )
+    return bars
+
+
+def _bar(entry: Entry, end: datetime, clock: Clock) -> Html:
+    """Drawn in characters, so that it shows even where styles are stripped."""
+    start, stop = clock.at(entry.start), clock.at(end)
+    first = min(round(start / clock.total * _CELLS), _CELLS - 1)
+    width = max(round(stop / clock.total * _CELLS) - first, 1)
+    drawn = tag(
+        "span",
+        tag("code", join([tag("i", "·" * first), tag("b", "█" * width)])),
+        kind=f"bar {entry.tone}",
+        aria_hidden="true",
+    )
+    label = one_line(entry.label, 40)
+    return row(entry.step, tag("code", label) if entry.tone else label, duration(stop - start), drawn, tight=(0, 1, 2))

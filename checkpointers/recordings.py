@@ -1,0 +1,44 @@
+"""What a replay needs of another run: its inputs, and the outcomes of its calls.
+
+A replay keeps its own copy of the outcomes, so it stays a replay after a crash, and when its source is gone.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from agent_runtime.checkpointers import calls
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.lease import Lease, Turn
+from agent_runtime.checkpointers.packer import dump
+from agent_runtime.checkpointers.records import Record
+from agent_runtime.checkpointers.tables import recordings, turns
+from agent_runtime.checkpointers.unpacker import load
+
+_HAS_OUTCOME = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown")
+_KEPT = ("tool", "fingerprint", "args", "status", "result", "note", "invalid")
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    thread_id: str
+    turns: list[Turn]
+    outcomes: bytes
+
+
+def make(database: Database, record: Record) -> Recording:
+    query = select(turns).where(turns.c.thread == record.key, turns.c.turn <= record.turn).order_by(turns.c.turn)
+    with database.about(record.thread_id):
+        rows = database.read(lambda connection: connection.execute(query).all())
+        inputs = [Turn(row.turn, load(row.input), load(row.variables)) for row in rows]
+        entries = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
+    return Recording(
+        record.thread_id, inputs, dump([{name: getattr(entry, name) for name in _KEPT} for entry in entries])
+    )
+
+
+def outcomes(lease: Lease) -> list[dict[str, Any]]:
+    query = select(recordings.c.data).where(recordings.c.thread == lease.key)
+    with lease.database.about(lease.thread_id):
+        return list(load(lease.database.read(lambda connection: connection.execute(query).scalar_one())))
