@@ -21,13 +21,15 @@ font-size:12px;white-space:nowrap}
 .ar .part{margin:12px 0 2px;font-weight:600}.ar summary{cursor:pointer}
 .ar .note{margin:8px 0;padding:5px 10px;border-left:3px solid var(--hue);
 background:color-mix(in srgb,var(--hue) 10%,#0000)}
-.ar.ar code{background:none;color:inherit;padding:0;font-size:12px;white-space:pre-wrap}
+.ar.ar code{background:none!important;color:inherit;padding:0!important;font-size:12px;white-space:pre-wrap}
 .ar.ar table{width:100%;margin:0;table-layout:auto;border-collapse:collapse;font-size:inherit;color:inherit}
 .ar.ar tbody tr,.ar.ar tbody tr:nth-child(n):hover,.ar.ar tbody tr:nth-child(n){background:none}
 .ar.ar thead{border:0}.ar.ar th{font-weight:500;font-size:12px;white-space:nowrap}
 .ar.ar td,.ar.ar th{text-align:left;vertical-align:top;padding:4px 12px 4px 0;line-height:1.5;max-width:none}
 .ar.ar td{border-top:1px solid var(--line)}.ar.ar .tight{width:1%;white-space:nowrap}
-.ar.ar .half{width:50%}.ar.ar td.note{padding-left:10px}.ar.ar .bar code{white-space:pre;font-size:10px}
+.ar.ar .tight code{white-space:pre}.ar.ar .half{width:50%}
+.ar.ar .half+.half{border-left:1px solid var(--line);padding-left:12px}.ar.ar td.note{padding-left:10px}
+.ar.ar .bar code{white-space:pre;font-size:10px}
 .ar .bar i{color:#0000;font-style:normal}.ar .bar b{background:currentColor;border-radius:2px;font-weight:400}
 .ar.ar img{max-width:min(100%,480px);display:block;margin:4px 0}.ar.ar svg{max-width:100%;height:auto}
 """.replace("\n", "")
@@ -82,17 +84,22 @@ def badge(text: str, tone: str = "") -> Html:
 
 
 def table(titles: Sequence[str], rows: Iterable[Html]) -> Html:
-    head = tag("thead", tag("tr", *(tag("th", text) for text in titles))) if titles else None
+    head = tag("thead", tag("tr", *(tag("th", tag("div", text, align="left")) for text in titles))) if titles else None
     return tag("table", head, tag("tbody", *rows))
+
+
+def cell(*children: object, **attributes: object) -> Html:
+    # Without our styles, as in a notebook that is not trusted yet, Jupyter would set it to the right.
+    return tag("td", tag("div", *children, align="left"), **attributes)
 
 
 def row(*cells: object, tight: Sequence[int] = ()) -> Html:
     """`tight` numbers the cells that take only the room that they need."""
-    return tag("tr", *(tag("td", cell, kind="tight" if at in tight else None) for at, cell in enumerate(cells)))
+    return tag("tr", *(cell(one, kind="tight" if at in tight else None) for at, one in enumerate(cells)))
 
 
 def wide_row(columns: int, *children: object, kind: str = "dim") -> Html:
-    return tag("tr", tag("td", *children, colspan=columns, kind=kind))
+    return tag("tr", cell(*children, colspan=columns, kind=kind))
 
 
 def visible(text: str) -> str:

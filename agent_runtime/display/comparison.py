@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from agent_runtime.display.run_view import facts, item_html, status_badge
 from agent_runtime.display.story import TONES, Item, ends, story
 from agent_runtime.display.waterfall import Clock
-from agent_runtime.registry.markup import Html, card, clip, dim, join, one_line, table, tag, title, wide_row
+from agent_runtime.registry.markup import Html, card, cell, clip, dim, join, one_line, table, tag, title, wide_row
 
 if TYPE_CHECKING:
     from agent_runtime import Run
@@ -43,7 +43,7 @@ class Comparison:
             rows.append(
                 wide_row(3, f"… {item:,} more in common")
                 if isinstance(item, int)
-                else tag("tr", tag("td", item.who, kind="tight dim"), tag("td", item_html(item), colspan=2))
+                else tag("tr", cell(item.who, kind="tight dim"), cell(item_html(item), colspan=2))
             )
         rows.append(wide_row(3, tag("b", self._verdict()), kind=f"note {'good' if self.same else 'warn'}"))
         sides = [ends(items[self.shared :], _MAX_AFTER - 3, 2) for items in self._stories]
@@ -74,7 +74,7 @@ class Comparison:
 
 
 def _pair(who: str, *cells: object) -> Html:
-    return tag("tr", tag("td", who, kind="tight dim"), *(tag("td", cell, kind="half") for cell in cells))
+    return tag("tr", cell(who, kind="tight dim"), *(cell(one, kind="half") for one in cells))
 
 
 def _side(item: Item | int | None, *, named: bool) -> Html | None:

@@ -55,15 +55,16 @@ def graph_html(graph: Any) -> Html:
     round_about = [edge for edge in edges if boxes[edge.target].layer != boxes[edge.source].layer + 1]
     round_about.sort(key=lambda edge: abs(boxes[edge.target].layer - boxes[edge.source].layer))
     direct = {edge for edge in round_about if boxes[edge.target].layer == boxes[edge.source].layer - 1}
+    direct |= {edge for edge in edges if edge.source == edge.target}
     back = [edge for edge in round_about if edge not in direct and boxes[edge.target].layer <= boxes[edge.source].layer]
     forward = [edge for edge in round_about if edge not in direct and edge not in back]
     lanes = {edge: -_LANE * (at + 1.0) for at, edge in enumerate(back)} | {
         edge: inner + _LANE * (at + 1) for at, edge in enumerate(forward)
     }
-    left = -_LANE * len(back) - _MARGIN
+    left = -_LANE * len(back) - _MARGIN - 12 * any(edge.source == edge.target for edge in edges)
     width, height = (
         inner + _LANE * len(forward) + _MARGIN - left,
-        max(box.y for box in boxes.values()) + _HEIGHT / 2 + _MARGIN,
+        max(box.y for box in boxes.values()) + _HEIGHT / 2 + _GAP / 2,
     )
     picture = tag(
         "svg",
@@ -128,14 +129,19 @@ def _node(name: str, box: _Box) -> Html:
         else {"rx": 6, "fill": "#2b7fff22", "stroke": "#2b7fff"}
     )
     text = {"fill": "currentColor", "font_size": 12, "font_family": "monospace", "text_anchor": "middle"}
-    return join([tag("rect", **shape, **look), tag("text", _label(name), x=box.x, y=box.y + 4, **text)])
+    return join([tag("rect", **shape, **look), tag("text", _label(name), x=box.x, y=box.y + 4, **text), " "])
 
 
 def _arrow(edge: Edge, source: _Box, target: _Box, lane: float | None) -> Html:
     half, bend = _HEIGHT / 2, _GAP / 2
-    if lane is None:
+    if edge.source == edge.target:
+        way, x2, y2 = 1, source.x - source.width / 2 + 8, source.y - half
+        path = f"M{x2 - 8:g} {source.y:g}c-22 0 -22 -30 -6 -30c10 0 14 4 14 16"
+    elif lane is None:
         way = 1 if target.layer > source.layer else -1
-        x1, x2 = source.x + (0 if way > 0 else 14), target.x + (0 if way > 0 else 14)
+        lean = max(-12, min(12, (target.x - source.x) / 2))
+        aside = 0 if way > 0 else -12 if lean >= 0 else 12  # An edge back runs outside the one that it answers.
+        x1, x2 = source.x + (lean if way > 0 else aside), target.x + (0 if way > 0 else aside - lean)
         y1, y2 = source.y + way * half, target.y - way * half
         path = f"M{x1:g} {y1:g}C{x1:g} {y1 + way * bend:g} {x2:g} {y2 - way * bend:g} {x2:g} {y2:g}"
     else:  # Out of the bottom and into the top, by the gaps between layers, so that it crosses no node.

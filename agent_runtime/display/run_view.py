@@ -28,7 +28,7 @@ from agent_runtime.registry.markup import (
 if TYPE_CHECKING:
     from agent_runtime import Pending, Run
 
-_SHORT, _LONG = 400, 2000  # Characters shown at once, and after a click.
+_SHORT, _SAID, _LONG = 200, 1200, 2000  # Characters shown at once of data and of speech, and after a click.
 _MAX_PENDING = 20
 _MAX_IMAGE = 300_000
 _MAX_IMAGES = 2
@@ -44,7 +44,7 @@ def run_html(run: "Run", *, typing: str = "") -> Html:
         head.append(dim(*facts(run, clock)))
     except StorageError as error:
         return card(*head, tag("div", str(error), kind="note bad"))
-    shown = ends([*items, Item("model", typing[-_SHORT:])] if typing else items, 4, 16)
+    shown = ends([*items, Item("model", typing[-_SAID:])] if typing else items, 4, 16)
     with_images = [item for item in shown if isinstance(item, Item) and _images(item.content)][-_MAX_IMAGES:]
     rows = [
         wide_row(3, f"… {item:,} more. They are all in run.messages and run.calls.")
@@ -60,10 +60,10 @@ def run_html(run: "Run", *, typing: str = "") -> Html:
     return card(
         *head,
         tag("div", clip(run.reason, _LONG), kind=f"note text {TONES.get(run.status, '')}") if run.reason else None,
-        *map(pending_html, run.pending[:_MAX_PENDING]),
-        dim(f"… and {len(run.pending) - _MAX_PENDING:,} more in run.pending") if run.pending[_MAX_PENDING:] else None,
         *([part("Conversation" if run.messages else "Calls and output"), table((), rows)] if rows else ()),
         *([part("Timeline"), drawn] if drawn else ()),
+        *map(pending_html, run.pending[:_MAX_PENDING]),  # Last, so that the buttons come right below.
+        dim(f"… and {len(run.pending) - _MAX_PENDING:,} more in run.pending") if run.pending[_MAX_PENDING:] else None,
     )
 
 
@@ -160,7 +160,7 @@ def _folded(text: str, *, code: bool) -> Html:
     def shown(some: str) -> Html:
         return tag("code", some) if code else tag("span", some, kind="text")
 
-    cut = min(_SHORT, len("\n".join(text[:_SHORT].split("\n")[:12])))
+    cut = len("\n".join(text[: _SHORT if code else _SAID].split("\n")[: 8 if code else 24]))
     if len(text) <= cut + 40:
         return shown(text)
     rest = tag(

@@ -46,7 +46,7 @@ class Item:
 def story(run: "Run") -> list[Item]:
     """The conversation, with each call where it was asked for. Calls that no message asked for go by their time."""
     messages = run.messages
-    asked = {one["id"] for message in messages for one in getattr(message, "tool_calls", ())}
+    asked = {one["id"] for message in messages for one in vars(message).get("tool_calls", ())}
     answers = {getattr(message, "tool_call_id", None): message for message in messages if message.type == "tool"}
     calls = list(run.calls)
     places: dict[str | None, list[int]] = {}
@@ -55,12 +55,12 @@ def story(run: "Run") -> list[Item]:
     unasked = [at for at, call in enumerate(calls) if call.tool_call_id not in asked][::-1]
     items: list[Item] = []
     for message in messages:
-        tokens = (getattr(message, "usage_metadata", None) or {}).get("total_tokens", 0)
+        tokens = (vars(message).get("usage_metadata") or {}).get("total_tokens", 0)
         if message.type != "tool" and (message.text or (message.content and message.type != "ai")):
             items.append(Item(_SPEAKERS.get(message.type, message.type), message.content, tokens=tokens))
         elif message.type == "tool" and getattr(message, "tool_call_id", None) not in asked:
             items.append(Item("tool", message.content, message.name or "", status="completed"))
-        for one in getattr(message, "tool_calls", ()):
+        for one in vars(message).get("tool_calls", ()):
             if not (found := places.get(one["id"])):
                 items.append(_unjournalled(one, answers.get(one["id"])))
                 continue

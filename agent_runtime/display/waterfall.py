@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,8 @@ from agent_runtime.registry.markup import Html, count, join, one_line, row, tabl
 if TYPE_CHECKING:
     from agent_runtime import Run
 
-_CELLS = 64
+_CELLS = 80
+_GRAIN = timedelta(milliseconds=1)  # SQLite's clock, which times the marks, is no finer.
 _MAX_MARKS = 12
 _BREAKS = {
     "crashed": "Crashed",
@@ -72,7 +73,9 @@ def waterfall(run: "Run", clock: Clock) -> Html | None:
     if not bars or not clock.total:
         return None
     shown = {bar for bar in ends(bars, 4, 16) if isinstance(bar, Entry)}
-    entries = sorted([*bars, *marks(run)[-_MAX_MARKS:]], key=lambda entry: entry.start)
+    entries = sorted(
+        [*bars, *marks(run)[-_MAX_MARKS:]], key=lambda entry: entry.start if entry.end else entry.start + _GRAIN
+    )
     # A break is shown with the bar that it cut, wherever in a long run it is.
     shown |= {before for before, entry in pairwise(entries) if entry.end is None}
     rows, hidden = [], 0

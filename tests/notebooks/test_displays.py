@@ -36,7 +36,7 @@ class Page(HTMLParser):
 
     def handle_endtag(self, tag):
         assert self._open.pop() == tag
-        self.text += " " * (tag in ("td", "div"))
+        self.text += " " * (tag == "div" and not self.text.endswith(" "))
 
     def handle_data(self, data):
         self.text += data * (self._open[-1] != "style")
