@@ -122,8 +122,10 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         for action in pending.actions:
             command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
     if not run.turn and run.status == "stopped":
-        write("Carry it on with its own graph, on this database. At an interrupt, this asks its question again:", "")
-        command("resume", shlex.quote(app), thread)
+        at_interrupt = "interrupt" in (run.reason or "")
+        write(f"Carry it on with its own graph{', or see its question with:' if at_interrupt else '.'}", "")
+        if at_interrupt:
+            command("resume", shlex.quote(app), thread)
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
         command("resume", shlex.quote(app), thread)

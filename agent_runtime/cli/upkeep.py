@@ -113,6 +113,8 @@ def import_threads(
         output.note(f"Not copied: {output.one_line(thread_id, None)}. {reason}", "red")
     if done.copied and not done.copied[-1].startswith("-"):
         where = f" --db {shlex.quote(location)}" if (location := location_to_name(store)) else ""
+        if not store.list(limit=1):
+            output.say("They have no journal, so `runs` lists one only once an Agent or Workflow has carried it on.")
         output.say("Look at one with:")
         output.say(f"  agent-runtime show {output.one_line(shlex.quote(done.copied[-1]), None)}{where}", "cyan")
     return FAILED if done.failed else DONE

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _CELLS = 80
 _GRAIN = timedelta(milliseconds=1)  # SQLite's clock, which times the marks, is no finer.
 _MAX_MARKS = 12
+_SLOWEST = 3
 _BREAKS = {
     "crashed": "Crashed",
     "waiting": "Waited for a person",
@@ -57,8 +58,8 @@ def marks(run: "Run") -> list[Entry]:
     found = []
     timeline = run.timeline
     for change, after in zip(timeline, [*timeline[1:], None], strict=False):
-        if change.status in _BREAKS:
-            text = _BREAKS[change.status] if after or change.status != "waiting" else "Waiting for a person"
+        if change.status in _BREAKS and (after or change.status != "waiting"):
+            text = _BREAKS[change.status]
             if after and after.status == "running" and change.status != "forked":
                 how = "Resumed" if after.turn == change.turn else "A new turn began"
                 text += f". {how} {duration((after.at - change.at).total_seconds())} later"
@@ -72,21 +73,29 @@ def waterfall(run: "Run", clock: Clock) -> Html | None:
     bars = sorted(_bars(run, clock), key=lambda bar: bar.start)
     if not bars or not clock.total:
         return None
-    shown = {bar for bar in ends(bars, 4, 16) if isinstance(bar, Entry)}
+    shown = {bar for bar in ends(bars, 4, 12) if isinstance(bar, Entry)}
+    shown |= set(sorted(bars, key=lambda bar: clock.at(bar.start) - clock.at(bar.end or bar.start))[:_SLOWEST])
     entries = sorted(
         [*bars, *marks(run)[-_MAX_MARKS:]], key=lambda entry: entry.start if entry.end else entry.start + _GRAIN
     )
     # A break is shown with the bar that it cut, wherever in a long run it is.
     shown |= {before for before, entry in pairwise(entries) if entry.end is None}
-    rows, hidden = [], 0
+    lines: list[Html | tuple[Entry, float, float]] = []
+    cut = reached = 0.0  # The time of the steps that are left out is left out too, or the rest would be slivers.
+    hidden = 0
     for entry in entries:
         if entry.end is not None and entry not in shown:
             hidden += 1
             continue
+        start, stop = clock.at(entry.start), clock.at(entry.end or entry.start)
         if hidden:
-            rows.append(wide_row(4, f"… {count(hidden, 'more step')}"))
-        hidden = 0
-        rows.append(_bar(entry, entry.end, clock) if entry.end else wide_row(4, entry.label, kind=f"note {entry.tone}"))
+            cut += (skipped := max(start - reached, 0))
+            lines.append(wide_row(4, f"… {count(hidden, 'more step')}, in {duration(skipped)}"))
+        hidden, reached = 0, max(reached, stop)
+        lines.append(
+            (entry, start - cut, stop - cut) if entry.end else wide_row(4, entry.label, kind=f"note {entry.tone}")
+        )
+    rows = [line if isinstance(line, Html) else _bar(*line, max(clock.total - cut, 1e-6)) for line in lines]
     return table(("Step", "", "Took", f"{duration(clock.total)} of running"), rows)
 
 
@@ -116,11 +125,10 @@ def _bars(run: "Run", clock: Clock) -> list[Entry]:
     return bars
 
 
-def _bar(entry: Entry, end: datetime, clock: Clock) -> Html:
+def _bar(entry: Entry, start: float, stop: float, total: float) -> Html:
     """Drawn in characters, so that it shows even where styles are stripped."""
-    start, stop = clock.at(entry.start), clock.at(end)
-    first = min(round(start / clock.total * _CELLS), _CELLS - 1)
-    width = max(round(stop / clock.total * _CELLS) - first, 1)
+    first = min(round(start / total * _CELLS), _CELLS - 1)
+    width = max(round(stop / total * _CELLS) - first, 1)
     drawn = tag(
         "span",
         tag("code", join([tag("i", "·" * first), tag("b", "█" * width)])),
