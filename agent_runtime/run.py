@@ -135,8 +135,14 @@ class Run:
             state = saved.values if saved else {}
         if "messages" not in state and "__start__" not in state:  # A channel that only its graph can rebuild.
             state = self.output if isinstance(self.output, dict) else {}
-        parts = [state, state.get("__start__"), *records.unapplied_inputs(self._database, record)]
+        unapplied = records.turns_of(self._database, record, record.applied_turn + 1)
+        parts = [state, state.get("__start__"), *(turn.input for turn in unapplied)]
         return [message for part in parts for message in _messages_in(part)]
+
+    @cached_property
+    def inputs(self) -> list[Any]:
+        """What each turn was given, as its graph took it."""
+        return [turn.input for turn in records.turns_of(self._database, self._record)]
 
     @cached_property
     def calls(self) -> CallList:
@@ -183,10 +189,12 @@ class Run:
         rows = timeline.of_thread(self._database, self._record.key)
         return [Change(row.status, _time(row.at), row.turn) for row in rows if row.turn <= self.turn]
 
-    def compare(self, other: "Run") -> Comparison:
+    def compare(self, other: "Run | str") -> Comparison:
         """This run and another side by side, with the point where they part."""
+        if isinstance(other, str):
+            other = as_run(self._database, records.get(self._database, other))
         if not isinstance(other, Run):
-            raise TypeError(f"compare takes a run, such as runs.get(thread_id) gives, not {type(other).__name__}.")
+            raise TypeError(f"compare takes a run or its thread id, not {type(other).__name__}.")
         return Comparison(self, other)
 
     def __repr__(self) -> str:

@@ -86,7 +86,7 @@ class Runs:
 
     def fork(
         self,
-        source: str,
+        source: Run | str,
         *,
         at: Checkpoint | str | int | None = None,
         thread_id: str | None = None,
@@ -100,7 +100,8 @@ class Runs:
         new = uuid.uuid4().hex[:16] if thread_id is None else str(thread_id)
         if results is not None and not (isinstance(results, Mapping) and all(isinstance(key, str) for key in results)):
             raise TypeError("results maps a call's id to a result, as in {run.calls[0].id: 'Out of stock.'}.")
-        forks.fork(self._database, str(source), at.id if isinstance(at, Checkpoint) else at, new, results or {})
+        source = source.thread_id if isinstance(source, Run) else str(source)
+        forks.fork(self._database, source, at.id if isinstance(at, Checkpoint) else at, new, results or {})
         return self.get(new)
 
     def delete(self, thread_id: str) -> None:

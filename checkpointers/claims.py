@@ -82,7 +82,9 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
                 connection, key, turn=run.turn + 1, role=request.role or run.role, **fresh, **_owned(claim, token)
             )
         row = {"request_id": request.id, "fingerprint": request.fingerprint, "variables": variables or dump({})}
-        connection.execute(turns.insert(), {"thread": key, "turn": run.turn, "input": packed_input, **row})
+        connection.execute(
+            turns.insert(), {"thread": key, "turn": run.turn, "role": run.role, "input": packed_input, **row}
+        )
         return Lease(database, claim.thread_id, run, was=None)
 
     return _with_token(database, work)
@@ -159,7 +161,7 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
             "Resume it with the graph, or the middleware, that it was started with."
         )
     run = _insert(connection, claim, key, token, role=claim.default_role, applied_turn=1, **_FRESH)
-    row = {"thread": key, "turn": 1, "fingerprint": "", "input": dump(None), "variables": dump({})}
+    row = {"thread": key, "turn": 1, "role": run.role, "fingerprint": "", "input": dump(None), "variables": dump({})}
     connection.execute(turns.insert(), row)
     return Lease(claim.database, claim.thread_id, run, was="stopped")
 

@@ -48,6 +48,7 @@ class Turn:
     number: int
     input: Any
     variables: dict[str, Any]
+    role: str
 
 
 class _Decided(Exception):
@@ -115,7 +116,7 @@ class Lease(Thread):
         query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
         rows = self.database.read(lambda connection: connection.execute(query).all())
         with self.database.about(self.thread_id):
-            return [Turn(row.turn, load(row.input), load(row.variables)) for row in rows]
+            return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
 
     def record_progress(self, connection: Connection, turn: int) -> None:
         """Note, in a checkpoint's transaction, that the checkpoint holds this turn's input."""

@@ -8,12 +8,12 @@ from typing import Any
 
 from sqlalchemy import select
 
-from agent_runtime.checkpointers import calls
+from agent_runtime.checkpointers import calls, records
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.lease import Lease, Turn
 from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.records import Record
-from agent_runtime.checkpointers.tables import recordings, turns
+from agent_runtime.checkpointers.tables import recordings
 from agent_runtime.checkpointers.unpacker import load
 
 _HAS_OUTCOME = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown")
@@ -28,13 +28,12 @@ class Recording:
 
 
 def make(database: Database, record: Record) -> Recording:
-    query = select(turns).where(turns.c.thread == record.key, turns.c.turn <= record.turn).order_by(turns.c.turn)
     with database.about(record.thread_id):
-        rows = database.read(lambda connection: connection.execute(query).all())
-        inputs = [Turn(row.turn, load(row.input), load(row.variables)) for row in rows]
         entries = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
     return Recording(
-        record.thread_id, inputs, dump([{name: getattr(entry, name) for name in _KEPT} for entry in entries])
+        record.thread_id,
+        records.turns_of(database, record),
+        dump([{name: getattr(entry, name) for name in _KEPT} for entry in entries]),
     )
 
 

@@ -11,6 +11,7 @@ from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
 from agent_runtime.checkpointers.gates import Gate
+from agent_runtime.checkpointers.lease import Turn
 from agent_runtime.checkpointers.tables import checkpoints, runs, threads, turns
 from agent_runtime.checkpointers.threads import find
 from agent_runtime.checkpointers.unpacker import Unpacker, load
@@ -102,15 +103,13 @@ def output(database: Database, record: Record) -> Any:
         return unpacker.unpack(packed)
 
 
-def unapplied_inputs(database: Database, record: Record) -> list[Any]:
-    """Inputs that were accepted but are in no checkpoint yet."""
-    if record.applied_turn == record.turn:
+def turns_of(database: Database, record: Record, first: int = 1) -> list[Turn]:
+    if first > record.turn:
         return []
-    query = select(turns.c.input).where(
-        turns.c.thread == record.key, turns.c.turn.between(record.applied_turn + 1, record.turn)
-    )
+    query = select(turns).where(turns.c.thread == record.key, turns.c.turn.between(first, record.turn))
     with database.about(record.thread_id):
-        return [load(data) for data in database.read(lambda c: c.scalars(query.order_by(turns.c.turn)).all())]
+        rows = database.read(lambda connection: connection.execute(query.order_by(turns.c.turn)).all())
+        return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
 
 
 def _plain(connection: Connection, thread_id: str) -> Record | None:

@@ -93,6 +93,7 @@ turns = Table(
     metadata,
     Column("thread", BigInteger, primary_key=True),
     Column("turn", Integer, primary_key=True),
+    Column("role", Text, nullable=False),  # As the turn began.
     Column("request_id", AnyText),
     Column("fingerprint", DigestText, nullable=False),
     Column("input", Payload, nullable=False),

@@ -58,6 +58,9 @@ class Journal(Protocol):
 active_journal: ContextVar[Journal | None] = ContextVar("agent_runtime_journal", default=None)
 active_call: ContextVar[Call | None] = ContextVar("agent_runtime_call", default=None)
 
+# The replays under way in which a user's code runs. A thread that such code starts has no journal to stop its calls.
+open_replays: set[object] = set()
+
 
 def current_call() -> Call:
     """The call that this handler is serving."""

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
@@ -15,7 +16,7 @@ from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.registry import bridge, foreign, roles, templates
-from agent_runtime.registry.context import Call, active_call, active_journal
+from agent_runtime.registry.context import Call, active_call, active_journal, open_replays
 from agent_runtime.registry.definition import Definition
 from agent_runtime.registry.errors import OutcomeUnknown, ToolError
 from agent_runtime.registry.results import describe
@@ -45,6 +46,11 @@ class Invocation:
         """The result, through the run's journal if there is one."""
         if (journal := active_journal.get()) is not None:
             return journal.execute(self)
+        if open_replays and active_call.get() is None and threading.current_thread() is not threading.main_thread():
+            raise ToolError(
+                f"{self.definition.name} was not run: a replay is under way, and this thread may belong to "
+                "it. Start a node's threads with contextvars.copy_context().run, so that their calls are journalled."
+            )
         self.check_access("admin")
         args = self.accept()
         config = var_child_runnable_config.get() or {}

@@ -19,10 +19,12 @@ class Comparison:
 
     def __init__(self, left: "Run", right: "Run") -> None:
         self._runs = left, right
-        first, second = self._stories = story(left), story(right)
+        first = story(left)
+        second = _in_the_order_of(first, story(right))
+        self._stories = first, second
         unlike = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if not one.is_like(other))
         self.shared = next(unlike, min(len(first), len(second)))
-        self.same = self.shared == len(first) == len(second)
+        self.same = self.shared == len(first) == len(second) and left.status == right.status
 
     def __repr__(self) -> str:
         common = ends(self._stories[0][: self.shared], 1, 3)
@@ -63,14 +65,31 @@ class Comparison:
         if self.same:
             return "The runs are the same."
         one, other = (items[self.shared] if len(items) > self.shared else None for items in self._stories)
+        if one is None and other is None:
+            return f"They part at the end: one is {self._runs[0].status}, and the other {self._runs[1].status}."
         if one is None or other is None:
             return "They part here: only one goes on."
         if one.who == other.who == "tool":
             is_same_call = (one.tool, one.args) == (other.tool, other.args)
             return f"They part here: {'the same call has another outcome' if is_same_call else 'the calls differ'}."
         if one.who == other.who:
-            return f"They part here: the {one.who} {'differs' if one.who == 'output' else 'says something else'}."
+            return f"They part here: the {one.who} {'differs' if one.who in ('input', 'output') else 'says something else'}."
         return "They part here."
+
+
+def _in_the_order_of(first: list[Item], second: list[Item]) -> list[Item]:
+    """The calls of one step may start in any order, which is no difference between two runs."""
+    for at, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one.call and other.call and not one.is_like(other):
+            alike = (
+                n
+                for n, item in enumerate(second[at:], at)
+                if item.call and item.call.step == other.call.step and one.is_like(item)
+            )
+            if (found := next(alike, None)) is None:
+                break
+            second.insert(at, second.pop(found))
+    return second
 
 
 def _pair(who: str, *cells: object) -> Html:

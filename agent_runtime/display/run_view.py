@@ -107,12 +107,12 @@ def status_badge(status: str) -> Html:
 def item_html(item: Item, *, images: bool = False) -> Html:
     pictures = _images(item.content)[:_MAX_IMAGES] if images else []
     if item.who != "tool":
-        return join([_folded(text_of(item.content), code=item.who == "output"), *pictures])
+        return join([_folded(text_of(item.content), code=item.who in ("input", "output")), *pictures])
     args = item.args if isinstance(item.args, dict) else {}
     blocks = {name: value for name, value in args.items() if isinstance(value, str) and "\n" in value.strip()}
     inline = arguments({name: value for name, value in args.items() if name not in blocks})
     tries = badge(f"{item.call.attempts} attempts", "warn") if item.call and item.call.attempts > 1 else None
-    called = tag("code", tag("b", clip(item.tool, 100)), f"({clip(inline, _SHORT)})")
+    called = tag("code", tag("b", clip(item.tool, 100)), f"({clip(inline, _LONG)})")
     outcome = text_of(item.content)
     return join(
         [
@@ -153,6 +153,7 @@ def _subject(pending: "Pending") -> str:
 
 def _aside(item: Item) -> Html:
     text = f"step {item.call.step}" if item.call else count(item.tokens, "token") if item.tokens else ""
+    text = "not journalled" if item.who == "tool" and not item.call and item.status != "not started" else text
     return tag("span", text, kind="dim")
 
 
@@ -176,7 +177,8 @@ def _images(content: Any) -> list[Html]:
     return [
         tag("img", src=f"data:{block['mime_type']};base64,{block['base64']}", alt="An image")
         for block in (content if is_blocks(content) else ())
-        if block.get("mime_type") in ("image/png", "image/jpeg")
+        if isinstance(block, dict)
+        and block.get("mime_type") in ("image/png", "image/jpeg")
         and isinstance(block.get("base64"), str)
         and len(block["base64"]) <= _MAX_IMAGE
         and _BASE64.fullmatch(block["base64"])

@@ -1,7 +1,7 @@
 """A run as one sequence of things said and done. Displays and comparisons start from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agent_runtime.registry.markup import as_text, one_line
@@ -17,12 +17,13 @@ TONES = {
     **dict.fromkeys(("waiting", "in_doubt", "unknown", "stopped"), "warn"),
     **dict.fromkeys(("crashed", "failed", "rejected"), "bad"),
 }
+_BLOCKS = ("text", "image", "image_url", "audio", "video", "file", "reasoning", "thinking", "tool_use", "function_call")
 _SPEAKERS = {"human": "user", "ai": "model"}
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    who: str  # "user", "model", "system", "tool" or "output".
+    who: str  # "user", "model", "system", "tool", or a workflow's "input" or "output".
     content: Any  # What was said, or what a tool gave.
     tool: str = ""
     args: Any = None
@@ -53,7 +54,7 @@ def story(run: "Run") -> list[Item]:
     for at, call in enumerate(calls):
         places.setdefault(call.tool_call_id, []).append(at)
     unasked = [at for at, call in enumerate(calls) if call.tool_call_id not in asked][::-1]
-    items: list[Item] = []
+    items = [] if messages else [Item("input", given) for given in run.inputs if given is not None]
     for message in messages:
         tokens = (vars(message).get("usage_metadata") or {}).get("total_tokens", 0)
         if message.type != "tool" and (message.text or (message.content and message.type != "ai")):
@@ -67,7 +68,9 @@ def story(run: "Run") -> list[Item]:
             at = found.pop(0)
             while unasked and unasked[-1] < at:
                 items.append(item_of(calls[unasked.pop()]))
-            items.append(item_of(calls[at]))
+            item, answer = item_of(calls[at]), answers.get(one["id"])
+            is_command = type(item.content).__name__ == "Command"  # What the model heard says more than its fields.
+            items.append(replace(item, content=answer.content) if is_command and answer else item)
     left = sorted([*unasked, *(at for key, found in places.items() if key in asked for at in found)])
     end = len(items) - bool(left and items and items[-1].who == "model")  # The answer came after them.
     items[end:end] = [item_of(calls[at]) for at in left]
@@ -87,24 +90,21 @@ def item_of(call: "Call") -> Item:
 def text_of(content: Any) -> str:
     if not is_blocks(content):
         return "" if content is None else as_text(content)
-    return "\n".join(
-        str(block.get("text", "")) if block["type"] == "text" else f"[{block['type']}]" for block in content
-    )
+    blocks = ({"type": "text", "text": block} if isinstance(block, str) else block for block in content)
+    return "\n".join(str(b.get("text", "")) if b["type"] == "text" else f"[{b['type']}]" for b in blocks)
 
 
 def is_blocks(content: Any) -> bool:
-    kinds = ("text", "image", "image_url", "audio", "file", "reasoning", "thinking", "tool_use", "function_call")
-    return (
-        isinstance(content, list)
-        and all(isinstance(block, dict) and block.get("type") in kinds for block in content)
-        and any(block.keys() & {"text", "base64", "image_url"} for block in content)
+    blocks = [block for block in content if not isinstance(block, str)] if isinstance(content, list) else []
+    return all(isinstance(block, dict) and block.get("type") in _BLOCKS for block in blocks) and any(
+        block.keys() & {"text", "base64", "image_url", "url", "source"} for block in blocks
     )
 
 
 def arguments(args: Any) -> str:
     if not isinstance(args, dict):
         return "" if args is None else as_text(args)
-    return ", ".join(f"{name}={as_text([value])[1:-1]}" for name, value in args.items())
+    return ", ".join(f"{name}={one_line(as_text([value])[1:-1], 160)}" for name, value in args.items())
 
 
 def ends(items: Sequence[T], first: int, last: int) -> list[T | int]:

@@ -29,7 +29,7 @@ from agent_runtime.events import Event
 from agent_runtime.journal import settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.scopes import narrower_place
-from agent_runtime.registry.context import active_call, active_journal
+from agent_runtime.registry.context import active_call, active_journal, open_replays
 from agent_runtime.run import Run, as_run
 
 MAX_CRASHES = 4
@@ -57,11 +57,14 @@ class Execution:
         if lease is not None:
             self.ran = True
             try:
+                if lease.replay_of and self._program.shares_state:
+                    open_replays.add(self)
                 lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
                 self._advance(lease, emit, loop)
             except BaseException as error:
                 failure = self._end_in(self.control.cause or error)
             finally:
+                open_replays.discard(self)
                 lease.abandon()
         run = as_run(self._claim.database, records.get(self._claim.database, self.thread_id))
         if failure is not None:

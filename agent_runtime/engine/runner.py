@@ -7,7 +7,7 @@ import math
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
-from contextlib import aclosing, closing, contextmanager
+from contextlib import aclosing, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypedDict, Unpack
@@ -120,6 +120,7 @@ class Runner(ABC):
         """Give another run's inputs to this agent, on a new thread where its recorded outcomes stand in for the tools.
 
         No handler runs, now or when that thread goes on. A call that was not recorded leaves the run `stopped`.
+        Given the thread of an earlier replay of that run, it resumes that and takes the turns that are left.
         """
         for start in self._replaying(source, thread_id):
             if (run := self._finish(start)).status != "completed":
@@ -250,6 +251,8 @@ class Runner(ABC):
         return _Start(Execution(self._program(), claim, take_lease), nesting)
 
     def _resume(self, thread_id: str, *, only_crashed: bool = False) -> _Start:
+        if isinstance(parent := active_journal.get(), RunJournal):
+            parent.before_other_run(self.name)
         claim = self._claim(thread_id)
         return _Start(Execution(self._program(), claim, lambda _: claims.resume(claim, only_crashed=only_crashed)))
 
@@ -264,9 +267,12 @@ class Runner(ABC):
 
         def start(turn: Turn) -> _Start:
             replay = (recording.thread_id, recording.outcomes) if turn is recording.turns[0] else None
-            request = Request(turn.input, turn.variables, run.role, None, _hash(turn.input), replay=replay)
+            request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input), replay=replay)
             return _Start(Execution(self._program(), claim, lambda _: claims.begin_turn(claim, request)))
 
+        with suppress(UnknownThread):
+            if (begun := self.runs.get(claim.thread_id)).replay_of == run.thread_id:
+                return [self._resume(claim.thread_id), *map(start, recording.turns[begun.turn :])]
         return [start(turn) for turn in recording.turns]
 
     def _crashed(self) -> list[_Start]:

@@ -91,7 +91,7 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
             try:
-                await asyncio.wait_for(done.wait(), None if is_patient else CANCEL_GRACE_SECONDS)
+                await asyncio.wait_for(_until_done(done), None if is_patient else CANCEL_GRACE_SECONDS)
             except TimeoutError:
                 await asyncio.to_thread(execution.leave, cause)
             except BaseException as again:
@@ -100,6 +100,16 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
             raise
     for last in _last_events(finished):
         yield last
+
+
+async def _until_done(done: asyncio.Event) -> None:
+    """A notebook's kernel cancels a cell only once, so a second interrupt has to be looked for."""
+    interrupts = signals.interrupts()
+    while not done.is_set():
+        if signals.interrupts() > interrupts:
+            raise asyncio.CancelledError
+        with suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), _WAKE_SECONDS)
 
 
 def _signals(execution: Execution) -> AbstractContextManager[None]:

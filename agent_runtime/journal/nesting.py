@@ -6,8 +6,6 @@ parent waits for too.
 
 from dataclasses import replace
 
-from langgraph.errors import GraphDrained
-
 from agent_runtime.checkpointers import claims, gates, records
 from agent_runtime.checkpointers.claims import Claim, Request
 from agent_runtime.checkpointers.database import Database
@@ -28,11 +26,7 @@ class Nesting:
         self._parent = parent
         self.parent_thread = parent.lease.thread_id
         call = active_call.get()
-        if parent.stand_ins:
-            why = (
-                f"The replay stopped: it started a run of {name}, whose calls were not recorded here. Nothing was run."
-            )
-            parent.hold(parent.scopes.current(), GraphDrained(why))
+        parent.before_other_run(name)
         with parent.control.fatal_errors():
             self._scope, entry = parent.claim(f"run {name}", fingerprint, None)
             if entry.status == "new":

@@ -38,6 +38,7 @@ class StandIns:
         return replace(
             entry,
             status="completed" if outcome["status"] == "orphaned" else outcome["status"],
+            args=outcome["args"],
             result=_addressed(outcome["result"], entry.tool_call_id),
             note=outcome["note"],
             invalid=outcome["invalid"],

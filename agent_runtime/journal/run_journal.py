@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal, NoReturn
 
 from langchain_core.messages import AIMessage
-from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+from langgraph.errors import GraphBubbleUp, GraphDrained, GraphInterrupt, ParentCommand
 from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers import calls, checkpoints, gates
@@ -146,6 +146,12 @@ class RunJournal:
         scope.signal = signal
         self._saver.hold(scope.place.task_ns, scope.place.checkpoint_id, signal)
         raise signal
+
+    def before_other_run(self, name: str) -> None:
+        """Its tools would be real, so a replay stops here."""
+        if self.stand_ins:
+            why = f"The replay stopped where it started a run of {name}, whose calls were not recorded here."
+            self.hold(self.scopes.current(), GraphDrained(why))
 
     def has_room(self, tool: str, limit: int, *, take: bool) -> bool:
         """Whether this turn may start one more call of the tool."""

@@ -4,15 +4,12 @@ import ast
 import builtins
 import importlib
 import inspect
-import io
 import itertools
 import linecache
 import os
 import sys
-import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,13 +19,13 @@ from pydantic import Field
 from agent_runtime.registry import markup
 from agent_runtime.registry.errors import ToolError, suggestion
 from agent_runtime.registry.toolkits.workspace_data import MAX_LISTED, Data, is_code, summary
+from agent_runtime.registry.toolkits.workspace_output import catching
 
 MAX_OUTPUT = 100_000
 MAX_PATHS = 500
 
 _SKIPPED = ("__pycache__", "node_modules")
 _numbers = itertools.count(1)
-_one_at_a_time = threading.RLock()  # What is printed is caught for the whole process.
 
 
 class Code:
@@ -102,9 +99,9 @@ class Code:
         return f"{module.__name__} is reloaded."
 
     def _run(self, source: str, mode: str) -> str:
-        file, printed = f"<agent code {next(_numbers)}>", io.StringIO()
+        file = f"<agent code {next(_numbers)}>"
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        with _one_at_a_time, redirect_stdout(printed), redirect_stderr(printed):
+        with catching() as printed:
             try:
                 tree: Any = ast.parse(source, file, mode)
                 last = tree if mode == "eval" else None

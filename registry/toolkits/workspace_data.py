@@ -16,7 +16,8 @@ from agent_runtime.registry.errors import ToolError, suggestion
 MAX_ROWS = 200
 MAX_LISTED = 200
 
-_SECRET = re.compile(r"(^|_)(key|token|pwd|dsn)($|_)|api.?key|secret|passw|credential|authorization", re.IGNORECASE)
+_SECRET_COLUMN = re.compile(r"(api|access|private).?key|secret|passw|credential|authorization|token$", re.IGNORECASE)
+_SECRET = re.compile(rf"(^|_)(key|token|pwd|dsn)($|_)|{_SECRET_COLUMN.pattern}", re.IGNORECASE)
 _LOGIN = re.compile(r"://[^/\s]*:[^/\s]*@")
 _HIDDEN = "(hidden)"
 
@@ -88,10 +89,14 @@ class Data:
             else range(len(names))
         )
         page = frame.iloc[start : start + limit, list(places)]
+        readers = [(lambda _: _HIDDEN) if _SECRET_COLUMN.search(names[at]) else _cell for at in places]
         return {
             "columns": [names[at] for at in places],
             "index": [_cell(label) for label in page.index],
-            "rows": [[_cell(value) for value in values] for values in page.itertuples(index=False, name=None)],
+            "rows": [
+                [read(value) for read, value in zip(readers, values, strict=True)]
+                for values in page.itertuples(index=False, name=None)
+            ],
             "total_rows": len(frame),
         }
 
@@ -155,6 +160,8 @@ def _cell(value: Any) -> Any:
     value = value.item() if is_a(value, "numpy", "generic") else value
     if isinstance(value, bytes | memoryview):
         return f"({len(value):,} bytes)"
+    if isinstance(value, str) and _LOGIN.search(value[:2000]):
+        return _HIDDEN
     if isinstance(value, str) or (isinstance(value, int) and value.bit_length() > 600):
         return markup.clip(value, 1000) if isinstance(value, str) else "(a very large number)"
     text = results.as_text([value])

@@ -1,6 +1,7 @@
 """The workspace toolkit: an agent's eyes and hands inside a live kernel, or any other namespace. It is no sandbox."""
 
 import keyword
+import numbers
 import os
 import sys
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from agent_runtime.registry.errors import DefinitionError, ToolError
 from agent_runtime.registry.toolkit import Toolkit
 from agent_runtime.registry.toolkits.reading import reading
 from agent_runtime.registry.toolkits.workspace_code import Code
-from agent_runtime.registry.toolkits.workspace_data import Data, is_code
+from agent_runtime.registry.toolkits.workspace_data import Data
 from agent_runtime.registry.toolkits.workspace_figures import Figures
 
 _GUIDELINES = (
@@ -87,8 +88,8 @@ class _Changes:
             raise ToolError(
                 f"{name!r} cannot name a variable here. Use letters, digits and underscores, a letter first."
             )
-        if is_code(self._namespace.get(name)):
-            raise ToolError(f"{name} is a function, class or module. Choose another name.")
+        if not isinstance(old := self._namespace.get(name), str | numbers.Number | list | tuple | dict | None):
+            raise ToolError(f"{name} holds a {type(old).__name__}, which would be lost. Choose another name.")
         self._namespace[name] = value
         return f"{name} is set."
 

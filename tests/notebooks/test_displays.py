@@ -213,3 +213,15 @@ def test_a_form_validates_and_runs_a_tool():
     tags.value = '["a"]'
     assert press(validate).startswith("Valid")
     assert press(run).strip() == "<b>'007' 2 True ['a']"
+
+
+def test_a_long_argument_hides_no_other_and_media_is_named():
+    tool = {"name": "send", "handler": lambda text, to: None}
+    model = ScriptedModel([{"name": "send", "args": {"text": "x" * 50_000, "to": "ACME"}}, "Sent."])
+    png = {"type": "image", "mime_type": "image/png", "base64": "AAAA"}
+    content = ["Look.", png, {"type": "video", "mime_type": "video/mp4", "base64": "BBBB"}]
+
+    page = Page(Agent(model, [tool]).run({"role": "user", "content": content}))
+
+    assert 'to="ACME"' in page.text and "Look.\n[image]\n[video]" in page.text
+    assert [at["src"] for tag, at in page.tags if tag == "img"] == ["data:image/png;base64,AAAA"]

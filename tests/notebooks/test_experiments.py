@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypedDict
+
 import pytest
 from langchain.agents.middleware import TodoListMiddleware
 from langgraph.graph import START, MessagesState, StateGraph
 
-from agent_runtime import Agent, Runs, Workflow
+from agent_runtime import Agent, RunFailed, Runs, Workflow
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
 from tests.support.shop import KINDS, Shop, pay, recap
@@ -17,7 +20,7 @@ def test_a_replay_gives_the_same_run_with_no_tool_run_and_nobody_asked(db, tmp_p
 
     assert (run.status, shop.answer(run), run.replay_of) == ("completed", shop.answer(source), "t")
     assert (shop.paid(), run.decisions) == (["A", "B", "C"], [])
-    assert source.compare(run).same or kind == "functional"  # Its parallel tasks are listed as they happened to start.
+    assert source.compare(run).same
 
 
 @pytest.mark.parametrize("extra", ["Z", "A"], ids=["other arguments", "once too often"])
@@ -130,5 +133,56 @@ def test_a_comparison_finds_where_two_runs_part(tmp_path):
     assert (comparison.shared, comparison.same, source.compare(source).same) == (2, False, True)
     before, after = comparison._repr_html_().split("They part here: the calls differ.")
     assert before.count("paid A") == 1 and after.index("paid B") < after.index("paid D") < after.index("paid C")
-    with pytest.raises(TypeError, match="takes a run"):
-        source.compare("t2")
+    assert source.compare("t2").shared == 2
+
+
+def test_a_replay_resumes_no_other_run_and_refuses_a_call_from_a_nodes_own_thread(tmp_path):
+    shop = Shop("runs.db", tmp_path, script=[pay("A"), "Done."])
+    shop.run()
+
+    def node(state):
+        if state["messages"][0].text == "resume":
+            shop.app().resume("t")
+        else:
+            with ThreadPoolExecutor() as pool:
+                pool.submit(shop.tools().call, "pay", {"order": "B"}).result()
+
+    app = Workflow(StateGraph(MessagesState).add_node(node).add_edge(START, "node"), checkpointer="runs.db")
+
+    assert app.replay(app.run("resume")).status == "stopped"
+    with pytest.raises(RunFailed, match="a replay is under way"):
+        app.replay(app.run("thread"))
+    assert (app.run("thread").status, shop.paid()) == ("completed", ["A", "B", "B"])
+
+
+def test_a_replay_has_each_turns_role_and_can_take_the_turns_that_are_left(tmp_path):
+    def shop(*first):
+        return Shop("runs.db", tmp_path, keys={"role": "admin"}, script=[*first, pay("A"), recap, "Second."]).app()
+
+    shop().run("One.", thread_id="t", role="admin")
+    shop().run("Two.", thread_id="t", role="observer")
+    assert shop(pay("Z")).replay("t", thread_id="r").status == "stopped"
+
+    run = shop(pay("Z")).replay("t", thread_id="r")
+
+    assert ([call.status for call in run.calls], run.output, run.role) == (
+        ["not_run", "completed"],
+        "Second.",
+        "observer",
+    )
+
+
+def test_workflows_that_differ_only_in_their_input_or_their_end_are_not_the_same():
+    class Amount(TypedDict):
+        amount: int
+
+    builder = (
+        StateGraph(Amount).add_sequence([(name, lambda state: {"amount": 0}) for name in "ab"]).add_edge(START, "a")
+    )
+    small, large = (Workflow(builder).run({"amount": amount}) for amount in (5, 5000))
+    stopped = Workflow(builder, max_steps=1).run({"amount": 5})
+    with pytest.raises(RunFailed) as failed:
+        Workflow(StateGraph(Amount).add_node("a", lambda state: 1 / 0).add_edge(START, "a")).run({"amount": 5})
+
+    assert "the input differs" in repr(small.compare(large))
+    assert "one is stopped, and the other failed" in repr(stopped.compare(failed.value.run))

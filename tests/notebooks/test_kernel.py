@@ -161,3 +161,24 @@ def test_an_agent_sees_the_figure_and_the_error_of_an_earlier_cell(kernel):
     assert "async def pay" in kernel("workspace.call('show_source', {'name': 'pay'})").value
     names = kernel("[one['name'] for one in workspace.call('list_variables')['variables']]").value
     assert "'total'" in names and "'Out'" not in names and "'exit'" not in names
+
+
+def test_a_second_interrupt_leaves_code_that_runs_on_and_the_notebook_still_prints(kernel, folder, mode):
+    (folder / "stall-code").touch()
+    kernel(
+        """code = "Path('began').touch()\\nwhile Path('stall-code').exists(): time.sleep(0.01)"\n"""
+        "kit = toolkits.workspace().configure('run_code', approval=False)\n"
+        "coder = Agent(ScriptedModel([{'name': 'run_code', 'args': {'code': code}}]), kit, checkpointer='runs.db')"
+    )
+    request = kernel.start(call(mode, f"coder.run('Go.', thread_id='twice {mode}')"))
+    wait_until((folder / "began").exists)
+
+    kernel.interrupt()
+    kernel.finish(request, until=lambda cell: "Another interrupt leaves now" in cell.printed)
+    kernel.interrupt()
+    kernel.finish(request)
+
+    run = Runs(folder / "runs.db").get(f"twice {mode}")
+    assert (run.status, run.calls[0].status, kernel("print('heard')").printed) == ("stopped", "in_doubt", "heard\n")
+    for name in ("stall-code", "began"):
+        (folder / name).unlink()

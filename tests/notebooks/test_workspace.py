@@ -85,6 +85,8 @@ def test_rows_come_back_as_plain_data():
         },
         index=pd.MultiIndex.from_tuples([("a", 1), ("a", 2), ("b", 1)]),
     )
+    users = pd.DataFrame({"order_key": [7], "accessToken": ["x"], "home": ["postgres://u:p@h/d"]})
+    assert on(users=users)[0].call("read_rows", {"name": "users"})["rows"] == [[7, "(hidden)", "(hidden)"]]
     tools, _ = on(frame=frame, series=frame["n"], other=1)
 
     page = tools.call("read_rows", {"name": "frame", "limit": 2})
