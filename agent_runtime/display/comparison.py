@@ -73,7 +73,8 @@ class Comparison:
             is_same_call = (one.tool, one.args) == (other.tool, other.args)
             return f"They part here: {'the same call has another outcome' if is_same_call else 'the calls differ'}."
         if one.who == other.who:
-            return f"They part here: the {one.who} {'differs' if one.who in ('input', 'output') else 'says something else'}."
+            how = "differs" if one.who in ("input", "output") else "says something else"
+            return f"They part here: the {one.who} {how}."
         return "They part here."
 
 

@@ -22,7 +22,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plot", type=Path, help="where to save the plot, as SVG or PNG")
     parser.add_argument("--only", choices=["SQLite", "Postgres"])
-    parser.add_argument("--skip-longest", action="store_true", help="leave out the thread of 10,000 calls")
+    parser.add_argument(
+        "--skip-longest", action="store_true", help="leave out the threads of 10,000 calls, which take half the time"
+    )
     options = parser.parse_args()
     measured = {}
     for name in [options.only] if options.only else ["SQLite", "Postgres"]:
