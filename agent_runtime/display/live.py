@@ -88,6 +88,8 @@ class Live:
 
     def _show(self, data: dict[str, str]) -> None:
         if self._handle is None:
-            self._handle = display(data, raw=True, display_id=True)
+            # Kept before it is shown: an interrupt just then must not leave the cell saying that the run is going.
+            self._handle = import_module("IPython.display").DisplayHandle()
+            self._handle.display(data, raw=True)
         else:
             self._handle.update(data, raw=True)
