@@ -11,7 +11,7 @@ from agent_runtime.checkpointers import pieces, tables, threads
 from agent_runtime.checkpointers.columns import DAMAGED
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.encoding import parse, split
-from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.errors import DAMAGED_RECORD, MISSING_PIECE, Unreadable
 from agent_runtime.checkpointers.tables import calls, checkpoints, gates, runs, writes
 
 Row: TypeAlias = dict[str, Any]
@@ -35,7 +35,7 @@ class Bundle:
         while wanted:
             if (digest := wanted.pop()) not in needed:
                 if digest not in stored:
-                    raise Unreadable("Part of a stored value is missing. Restore the database from a backup.")
+                    raise Unreadable(MISSING_PIECE)
                 needed.add(digest)
                 piece = pieces.read(stored[digest]["data"], stored[digest]["base"])
                 wanted += [*piece.refs, piece.base] if piece.base else piece.refs
@@ -62,7 +62,7 @@ def read(connection: Connection, key: int) -> Bundle:
         query = select(table).where(table.c.thread == key)
         bundle.rows[table] = [row._asdict() for row in connection.execute(query.order_by(*table.primary_key)).all()]
     if any(value is DAMAGED for rows in bundle.rows.values() for row in rows for value in row.values()):
-        raise Unreadable("A stored record is damaged. Restore the database from a backup.")
+        raise Unreadable(DAMAGED_RECORD)
     return bundle
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import ormsgpack
 
-from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.errors import DAMAGED_RECORD, Unreadable
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -51,7 +51,7 @@ def parse(record: bytes) -> Any:
     try:
         return ormsgpack.unpackb(record)
     except (ValueError, TypeError):
-        raise Unreadable("A stored record is damaged. Restore the database from a backup.") from None
+        raise Unreadable(DAMAGED_RECORD) from None
 
 
 def split(packed: bytes) -> tuple[bytes, list[bytes]]:

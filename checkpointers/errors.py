@@ -1,5 +1,8 @@
 """What storage can refuse."""
 
+DAMAGED_RECORD = "A stored record is damaged. Restore the database from a backup."
+MISSING_PIECE = "Part of a stored value is missing. Restore the database from a backup."
+
 
 class StorageError(Exception):
     """The database cannot be reached, read or written, or a value cannot be stored in it."""

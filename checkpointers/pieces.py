@@ -22,7 +22,7 @@ from sqlalchemy import (
 
 from agent_runtime.checkpointers import encryption
 from agent_runtime.checkpointers.encoding import parse
-from agent_runtime.checkpointers.errors import Unreadable
+from agent_runtime.checkpointers.errors import MISSING_PIECE, Unreadable
 from agent_runtime.checkpointers.statements import NewRow, Upsert
 from agent_runtime.checkpointers.tables import pieces
 
@@ -60,7 +60,7 @@ def load(connection: Connection, thread: int, digests: Iterable[bytes], into: di
             if data is not None
         }
         if not all(digest in found for digest in wanted):
-            raise Unreadable("Part of a stored value is missing. Restore the database from a backup.")
+            raise Unreadable(MISSING_PIECE)
         into.update(found)
         bases = {piece.base for piece in found.values() if piece.base and piece.base not in into}
         wanted = list({*bases, *(ref for piece in found.values() for ref in piece.refs if ref not in into)})

@@ -7,14 +7,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from agent_runtime.display import live
-from agent_runtime.display.story import arguments
+from agent_runtime.display.run_view import MAX_PENDING, subject_of
 from agent_runtime.registry import kernel
-from agent_runtime.registry.markup import as_text, bare, dim, one_line, tag
+from agent_runtime.registry.markup import bare, dim, one_line, tag
 
 if TYPE_CHECKING:
     from agent_runtime import Pending, Run, Runs
 
-_MAX_ROWS = 20  # As many as the run's display lists.
 _HINTS = {
     "approval": "A note, if you reject",
     "in_doubt": "The result that you found, or a note",
@@ -51,7 +50,7 @@ class _Buttons:
         self._offer(run)
 
     def _offer(self, run: "Run") -> None:
-        self._rows = {one.id: self._rows.get(one.id) or self._row(one) for one in run.pending[:_MAX_ROWS]}
+        self._rows = {one.id: self._rows.get(one.id) or self._row(one) for one in run.pending[:MAX_PENDING]}
         self.box.children = [*self._rows.values(), self._said]
 
     def _row(self, pending: "Pending") -> Any:
@@ -66,10 +65,7 @@ class _Buttons:
             )
             button.on_click(lambda _, action=action: self._decide(pending, action, typed.value))
             buttons.append(button)
-        subject = (
-            as_text(pending.question) if pending.kind == "question" else f"{pending.tool}({arguments(pending.args)})"
-        )
-        return widgets.HBox([*buttons, typed, widgets.HTML(bare(tag("code", one_line(subject, 60))))])
+        return widgets.HBox([*buttons, typed, widgets.HTML(bare(tag("code", one_line(subject_of(pending), 60))))])
 
     def _decide(self, pending: "Pending", action: str, typed: str) -> None:
         if action in ("resolve", "answer") and not typed.strip():

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from agent_runtime import Pending, Run
 
 _SHORT, _SAID, _LONG = 200, 1200, 2000  # Characters shown at once of data and of speech, and after a click.
-_MAX_PENDING = 20
+MAX_PENDING = 20
 _MAX_IMAGE = 300_000
 _MAX_IMAGES = 2
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+=*")
@@ -62,8 +62,8 @@ def run_html(run: "Run", *, typing: str = "") -> Html:
         tag("div", clip(run.reason, _LONG), kind=f"note text {TONES.get(run.status, '')}") if run.reason else None,
         *([part("Conversation" if run.messages else "Calls and output"), table((), rows)] if rows else ()),
         *([part("Timeline"), drawn] if drawn else ()),
-        *map(pending_html, run.pending[:_MAX_PENDING]),  # Last, so that the buttons come right below.
-        dim(f"… and {len(run.pending) - _MAX_PENDING:,} more in run.pending") if run.pending[_MAX_PENDING:] else None,
+        *map(pending_html, run.pending[:MAX_PENDING]),  # Last, so that the buttons come right below.
+        dim(f"… and {len(run.pending) - MAX_PENDING:,} more in run.pending") if run.pending[MAX_PENDING:] else None,
     )
 
 
@@ -77,7 +77,7 @@ def run_text(run: "Run") -> str:
         head += f" ({', '.join(facts(run, Clock(run)))})"
     except StorageError as error:
         return f"{head}\n{one_line(str(error), 500)}"
-    waits = [f"{_heading(one)}: {one_line(_subject(one), 300)}" for one in run.pending[:_MAX_PENDING]]
+    waits = [f"{_heading(one)}: {one_line(subject_of(one), 300)}" for one in run.pending[:MAX_PENDING]]
     return "\n".join([head, *lines, *breaks, *filter(None, [one_line(run.reason or "", 500)]), *waits])
 
 
@@ -147,7 +147,7 @@ def _heading(pending: "Pending") -> str:
     return {"approval": "Approval needed", "in_doubt": "In doubt", "question": "Question"}[pending.kind]
 
 
-def _subject(pending: "Pending") -> str:
+def subject_of(pending: "Pending") -> str:
     return as_text(pending.question) if pending.kind == "question" else f"{pending.tool}({arguments(pending.args)})"
 
 
