@@ -9,6 +9,8 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.errors import GraphInterrupt
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import _retry
 from langgraph.pregel._loop import PregelLoop
 from langgraph.runtime import ExecutionInfo
@@ -76,6 +78,45 @@ def _first_in_a_run(loop: Any, **options: Any) -> Any:
 
 
 PregelLoop._first = _first_in_a_run  # type: ignore[assignment, method-assign]
+
+
+# A ToolNode drops the calls that have not begun when one of them has to wait, so which of them ran, and which
+# approvals were asked for, would depend on timing. Inside a run, it waits only once every call has had its turn.
+_run_one: Any = ToolNode._run_one
+_arun_one: Any = ToolNode._arun_one
+_combine: Any = ToolNode._combine_tool_outputs
+
+
+def _run_one_in_a_run(*args: Any, **options: Any) -> Any:
+    try:
+        return _run_one(*args, **options)
+    except GraphInterrupt as signal:
+        return _put_off(signal)
+
+
+async def _arun_one_in_a_run(*args: Any, **options: Any) -> Any:
+    try:
+        return await _arun_one(*args, **options)
+    except GraphInterrupt as signal:
+        return _put_off(signal)
+
+
+def _put_off(signal: GraphInterrupt) -> GraphInterrupt:
+    if on_retry.get() is None:
+        raise signal
+    return signal
+
+
+def _combine_in_a_run(node: Any, outputs: list[Any], *args: Any, **options: Any) -> Any:
+    for output in outputs:
+        if isinstance(output, GraphInterrupt):
+            raise output
+    return _combine(node, outputs, *args, **options)
+
+
+ToolNode._run_one = _run_one_in_a_run  # type: ignore[method-assign]
+ToolNode._arun_one = _arun_one_in_a_run  # type: ignore[method-assign]
+ToolNode._combine_tool_outputs = _combine_in_a_run  # type: ignore[assignment, method-assign]
 
 
 def running_task(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:

@@ -82,6 +82,16 @@ def test_parallel_calls_are_decided_one_by_one(shop, mode, kind):
     assert shop.answer(shop.run(mode)) == "paid A; paid B; paid free"
 
 
+def test_a_tool_node_gives_every_call_its_turn_before_it_waits(tmp_path, mode):
+    orders = [f"order {number}" for number in range(40)]  # More than a ToolNode has threads.
+    shop = Shop("runs.db", tmp_path, "tool_node", {"approval": lambda args: args["order"] != "free"})
+    shop.script = [[*map(pay, orders), pay("free")], recap]
+
+    run = shop.run(mode)
+
+    assert ({pending.args["order"] for pending in run.pending}, shop.paid()) == (set(orders), ["free"])
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_approvals_work_in_every_kind_of_graph(tmp_path, mode, kind):
     shop = Shop("runs.db", tmp_path, kind, {"approval": True})
