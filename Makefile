@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/.base
 	@$(BIN)/agent-runtime demo
 
-test: .venv/.dev
+test: .venv/.dev .venv/schemathesis/bin/schemathesis
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev
@@ -34,3 +34,8 @@ $(BIN)/pip:
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	@touch $@ .venv/.base
+
+# It needs an older jsonschema-rs than the product does, so it has an environment of its own.
+.venv/schemathesis/bin/schemathesis: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/schemathesis
+	.venv/schemathesis/bin/pip install --quiet schemathesis==4.32.5

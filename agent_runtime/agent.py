@@ -149,7 +149,7 @@ class Agent(Runner):
 
     def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry]:
         model = getattr(self._model, "model_name", None) or getattr(self._model, "model", None)
-        facts = [f"model {model if isinstance(model, str) else type(self._model).__name__}", f"role {self._role}"]
+        facts = [f"model {model if isinstance(model, str) else type(self._model).__name__}", f"role {self.role}"]
         return "Agent", self.name, facts, self._program().graph.get_graph(), self.tools
 
     def _graph_input(self, input: Any) -> dict[str, Any]:

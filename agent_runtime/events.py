@@ -1,9 +1,23 @@
-"""What `stream` yields."""
+"""What `stream` yields, and what `Runs.events` reads back."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from agent_runtime.run import Call, Run
+from agent_runtime.checkpointers import calls, records, timeline
+from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.database import Database
+from agent_runtime.run import Call, Run, as_call, as_run
+
+Kind = Literal["queued", "started", "token", "tool_started", "tool_finished", "waiting", "crashed", "forked", "done"]
+
+_PAGE = 500
+_KINDS: dict[str, Kind] = {
+    "queued": "queued",
+    "running": "started",
+    "waiting": "waiting",
+    "crashed": "crashed",
+    "forked": "forked",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,11 +25,52 @@ class Event:
     """One thing that happened in a run.
 
     `token` has `text`. `tool_started` and `tool_finished` have `call`, and come after its commit. `waiting` and
-    `done` have `run`. A stream ends with `done`, or raises.
+    `done` have `status` and `run`. A stream ends with `done`, or raises.
+
+    One that `Runs.events` reads back has an `id`, and has `run` only if the run still stands as the event left it.
     """
 
-    kind: Literal["started", "token", "tool_started", "tool_finished", "waiting", "done"]
+    kind: Kind
     thread_id: str
     text: str = ""
     call: Call | None = None
     run: Run | None = None
+    status: str | None = None
+    id: int | None = None
+
+
+def stored(database: Database, thread_id: str, after: int, limit: int | None) -> list[Event]:
+    found: list[Event] = []
+    while size := _PAGE if limit is None else min(_PAGE, limit - len(found)):
+        rows = timeline.after(database, thread_id, after + len(found), size)
+        with database.about(thread_id):
+            ids = tuple({row.call for row in rows if row.call})
+            entries = {entry.id: entry for entry in calls.of_thread(database, rows[0].thread, id=ids)} if ids else {}
+        if len(entries) < len(ids):  # The thread was deleted between the two reads.
+            raise records.unknown(database, thread_id)
+        found += [_of_call(thread_id, row, entries[row.call]) if row.call else _of_run(thread_id, row) for row in rows]
+        if len(rows) < size:
+            break
+    if not found or found[-1].status:
+        record = records.get(database, thread_id)
+        if found and record.last_event == found[-1].id:
+            found[-1] = replace(found[-1], run=as_run(database, record))
+    return found
+
+
+def _of_run(thread_id: str, row: Any) -> Event:
+    kind = _KINDS.get(row.status, "done")
+    return Event(kind, thread_id, status=row.status if kind in ("waiting", "done") else None, id=row.number)
+
+
+def _of_call(thread_id: str, row: Any, entry: Entry) -> Event:
+    """The journal keeps only a call's latest outcome, so the event of an earlier one goes without."""
+    then = replace(entry, status=row.status, attempts=row.attempt)
+    if row.status == "running" or _shown(then) != _shown(entry):
+        then = replace(then, result=None, note=None, finished_at=None)
+    kind: Kind = "tool_started" if row.status == "running" else "tool_finished"
+    return Event(kind, thread_id, call=as_call(then, live=True), id=row.number)
+
+
+def _shown(entry: Entry) -> tuple[str, int]:
+    return as_call(entry, live=True).status, entry.attempts

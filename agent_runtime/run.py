@@ -67,6 +67,8 @@ class Pending:
     question: Any
     reason: str | None
     actions: tuple[str, ...]
+    call_id: str | None  # Its call's id, which is the idempotency key to look for at the receiver.
+    role: str | None  # The lowest that may use its tool.
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +117,8 @@ class Run:
     created_at: datetime
     updated_at: datetime
     replay_of: str | None  # The thread whose recorded outcomes stand in for its tools.
+    parent: str | None  # The thread of the run whose handler or node started it.
+    last_event_id: int  # For `Runs.events`, which gives what has happened since.
     _record: Record
     _database: Database
     _resume: "Callable[[str], Run] | None" = None
@@ -186,7 +190,7 @@ class Run:
     @cached_property
     def timeline(self) -> list[Change]:
         """Each change of status, oldest first. A crash appears once the run has been taken up again."""
-        rows = timeline.of_thread(self._database, self._record.key)
+        rows = timeline.changes(self._database, self._record.key)
         return [Change(row.status, _time(row.at), row.turn) for row in rows if row.turn <= self.turn]
 
     def compare(self, other: "Run | str") -> Comparison:
@@ -230,6 +234,8 @@ def as_run(database: Database, record: Record) -> Run:
         created_at=_time(record.created_at),
         updated_at=_time(record.updated_at),
         replay_of=record.replay_of,
+        parent=record.parent,
+        last_event_id=record.last_event,
         _record=record,
         _database=database,
     )
@@ -261,7 +267,15 @@ def as_call(entry: Entry, *, live: bool) -> Call:
 def _as_pending(gate: Gate) -> Pending:
     asked = gate.request.get
     return Pending(
-        gate.id, gate.kind, asked("tool"), asked("args"), asked("question"), asked("reason"), ACTIONS[gate.kind]
+        gate.id,
+        gate.kind,
+        asked("tool"),
+        asked("args"),
+        asked("question"),
+        asked("reason"),
+        ACTIONS[gate.kind],
+        asked("call"),
+        asked("role"),
     )
 
 

@@ -1,6 +1,8 @@
 """Looking at runs and steering them, from any process."""
 
+import builtins
 import os
+import time
 import uuid
 from collections.abc import Callable, Mapping
 from datetime import timedelta
@@ -9,12 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sqlalchemy import URL, Engine
 
+from agent_runtime import events
 from agent_runtime.checkpointers import claims, forks, gates, importing, pruning, records
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.checkpointers.importing import Imported
 from agent_runtime.checkpointers.pruning import Pruned
 from agent_runtime.display.lists import RunList
 from agent_runtime.errors import InvalidDecision
+from agent_runtime.events import Event
 from agent_runtime.registry.roles import role_name
 from agent_runtime.run import STATUSES, Checkpoint, Run, as_run
 
@@ -44,15 +48,33 @@ class Runs:
         """The database's path or URL, without its password."""
         return self._database.location
 
-    def list(self, *, status: str | None = None, limit: int | None = None, before: Run | str | None = None) -> RunList:
-        """Newest thread first. For the next page, pass the last run of this one, or its thread id, as `before`."""
+    def list(
+        self,
+        *,
+        status: str | None = None,
+        name: str | None = None,
+        pending: bool = False,
+        limit: int | None = None,
+        before: Run | str | None = None,
+        oldest_first: bool = False,
+    ) -> RunList:
+        """Newest thread first. For the next page, pass the last run of this one, or its thread id, as `before`.
+
+        `pending` keeps only the runs that have something to decide.
+        """
         if status is not None and status not in STATUSES:
             raise ValueError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
         if limit is not None and limit < 0:
             raise ValueError(f"The limit must be 0 or more, not {limit}.")
         mark = self.get(before) if isinstance(before, str) else before
-        found = records.newest_first(
-            self._database, status=status, name=None, before=mark._record.key if mark else None, page=limit
+        found = records.in_order(
+            self._database,
+            status=status,
+            name=name,
+            before=mark._record.key if mark else None,
+            page=limit,
+            oldest_first=oldest_first,
+            pending=pending,
         )
         return RunList(as_run(self._database, record) for record in islice(found, limit))
 
@@ -60,8 +82,36 @@ class Runs:
         """The thread's run. Raises `UnknownThread`."""
         return as_run(self._database, records.get(self._database, str(thread_id)))
 
+    def events(self, thread_id: str, *, after: int | None = None, limit: int | None = None) -> builtins.list[Event]:
+        """The thread's stored events, oldest first: all but tokens. Their ids count from 1, with no gaps."""
+        for option, value in (("after", after), ("limit", limit)):
+            if value is not None and not (type(value) is int and 0 <= value < 2**62):
+                raise ValueError(f"{option} must be a whole number, 0 or more, not {value!r:.40}.")
+        return events.stored(self._database, str(thread_id), after or 0, limit)
+
+    def wait(self, thread_id: str, *, timeout: float | None = None) -> Run:
+        """The run, once it needs no runner: it is completed, failed or stopped, or waits for a person.
+
+        A crashed run is returned too, unless it was submitted, in which case a worker will take it up.
+        Raises `TimeoutError` after `timeout` seconds, and the run goes on.
+        """
+        began, pause = time.monotonic(), 0.01
+        while True:
+            run = self.get(thread_id)
+            if run.status not in ("queued", "running") and not (run.status == "crashed" and run._record.submitted):
+                return run
+            left = pause if timeout is None else began + timeout - time.monotonic()
+            if left <= 0:
+                hint = "" if run.status == "running" else " Is a worker or a server running for it?"
+                raise TimeoutError(f"Thread {run.thread_id!r} is still {run.status} after {timeout:g} s.{hint}")
+            time.sleep(min(pause, left))
+            pause = min(pause * 1.5, 0.5)
+
     def decide(self, thread_id: str, pending_id: str, action: str, *, value: Any = None, by: str | None = None) -> Run:
-        """Record a decision on one of `run.pending`; `resume` then acts on it. Raises `InvalidDecision`."""
+        """Record a decision on one of `run.pending`. Raises `InvalidDecision`.
+
+        `resume` then acts on it. A run that was submitted is queued again.
+        """
         from agent_runtime import decisions
 
         record = records.get(self._database, str(thread_id))

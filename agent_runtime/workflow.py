@@ -55,7 +55,7 @@ class Workflow(Runner):
         return f"Workflow(name={self.name!r}, checkpointer={self._database.location!r})"
 
     def _about(self) -> tuple[str, str, list[str], Any, None]:
-        return "Workflow", self.name, [f"role {self._role}"], self._graph.get_graph(), None
+        return "Workflow", self.name, [f"role {self.role}"], self._graph.get_graph(), None
 
     def _program(self) -> Program:
         return self._built

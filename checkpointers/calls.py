@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select
 
+from agent_runtime.checkpointers import timeline
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.packer import Packer, dump
@@ -68,17 +69,23 @@ def request_of(entry: Entry) -> dict[str, Any]:
     return {name: value for name, value, default in values if default is MISSING or value != default}
 
 
-def put(lease: Lease, entry: Entry, *, substitute: Callable[[Any], Any], check: Callable[[], None] | None) -> None:
+def put(
+    lease: Lease, entry: Entry, *, is_event: bool, substitute: Callable[[Any], Any], check: Callable[[], None] | None
+) -> None:
     """`check` may raise to prevent the write. It sees the lease's role and cancel flag as of this very transaction."""
 
     def pack(packer: Packer) -> list[NewRow]:
         row = {name: getattr(entry, name) for name in _PLAIN}
         row["result"] = None if entry.result is None else packer.pack(entry.result, ("result",))
         row["request"] = packer.pack(request_of(entry), ("request",))
-        return [NewRow(_PUT, row)]
+        event = timeline.of_call(last + 1, lease.turn, entry.id, entry.status, entry.attempts)
+        return [NewRow(_PUT, row), event] if is_event else [NewRow(_PUT, row)]
 
     _scopes(lease).add(entry.scope)
-    lease.add(pack, substitute=substitute, check=check)
+    with lease.lock:
+        last = lease.last_event = lease.last_event or timeline.last_number(lease.database, lease.key)
+        lease.add(pack, substitute=substitute, check=check)
+        lease.last_event += is_event
 
 
 def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:

@@ -31,6 +31,11 @@ class Claim:
     lease_seconds: float
     default_role: str
     nodes: Collection[str]  # Those of the graph that would run it.
+    queues: bool = False  # The run is left for a worker, and no lease is taken.
+
+    @property
+    def status(self) -> str:
+        return "queued" if self.queues else "running"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +58,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
     def work(connection: Connection, token: str) -> Lease | None:
         key = threads.hold(connection, database, claim.thread_id, alone=True).key
         run = _locked(connection, key)
-        fresh = _FRESH | {"parent": request.parent}
+        fresh = _FRESH | {"parent": request.parent, "submitted": claim.queues}
         variables = packed_variables
         if request.replay and (run.token != token if run else plain_threads.head(connection, key)):
             raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
@@ -65,16 +70,16 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
                 connection, claim, key, token, role=request.role or claim.default_role, applied_turn=0, **fresh
             )
         elif run.token == token:  # Our own commit went through unacknowledged.
-            return Lease(database, claim.thread_id, run, was=None)
+            return _lease(claim, run, was=None)
         else:
             _check_name(claim, run)
             status = _status(run)
             if (turn := _earlier_turn(connection, key, request)) is not None:
                 goes_on = turn == run.turn and (request.parent is not None or status in ("crashed", "failed", "queued"))
-                return _carry_on(connection, claim, run, token) if goes_on else None
+                return _carry_on(connection, claim, run, token) if goes_on and not claim.queues else None
             if status in _WHAT_TO_DO:
                 raise _busy(claim.thread_id, status)
-            _note_start(connection, run, status, run.turn + 1)
+            _note_start(connection, claim, run, status, run.turn + 1)
             gates.reopen(connection, database, key, ())
             last = select(turns.c.variables).where(turns.c.thread == key, turns.c.turn == run.turn)
             variables = variables or connection.scalar(last)
@@ -85,23 +90,27 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
         connection.execute(
             turns.insert(), {"thread": key, "turn": run.turn, "role": run.role, "input": packed_input, **row}
         )
-        return Lease(database, claim.thread_id, run, was=None)
+        return _lease(claim, run, was=None)
 
     return _with_token(database, work)
 
 
-def resume(claim: Claim, *, only_crashed: bool = False) -> Lease | None:
-    """Take the lease on an unfinished run. None if there is nothing to do."""
+def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False) -> Lease | None:
+    """Take the lease on an unfinished run. None if there is nothing to do, or its status is not one of `only`."""
 
     def work(connection: Connection, token: str) -> Lease | None:
         if (key := threads.find(connection, claim.thread_id, lock=True)) is None:
             raise records.unknown(claim.database, claim.thread_id)
         if (run := _locked(connection, key)) is None:
-            return _adopt(connection, claim, key, token)
+            return None if only else _adopt(connection, claim, key, token)
         if run.token == token:
-            return Lease(claim.database, claim.thread_id, run, was="crashed")
+            return _lease(claim, run, was="crashed")
         _check_name(claim, run)
-        return None if only_crashed and _status(run) != "crashed" else _carry_on(connection, claim, run, token)
+        if only and _status(run) not in only:
+            return None
+        if (as_worker or claim.queues) and not run.submitted:
+            _update(connection, key, submitted=True)
+        return _carry_on(connection, claim, run, token)
 
     _require_database(claim.database, claim.thread_id)
     return _with_token(claim.database, work)
@@ -160,15 +169,21 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
             f"Thread {claim.thread_id!r} waits in the node {missing[0]!r}, which {claim.name!r} does not have. "
             "Resume it with the graph, or the middleware, that it was started with."
         )
-    run = _insert(connection, claim, key, token, role=claim.default_role, applied_turn=1, **_FRESH)
+    run = _insert(
+        connection, claim, key, token, role=claim.default_role, applied_turn=1, submitted=claim.queues, **_FRESH
+    )
     row = {"thread": key, "turn": 1, "role": run.role, "fingerprint": "", "input": dump(None), "variables": dump({})}
     connection.execute(turns.insert(), row)
-    return Lease(claim.database, claim.thread_id, run, was="stopped")
+    return _lease(claim, run, was="stopped")
+
+
+def _lease(claim: Claim, run: Any, *, was: str | None) -> Lease | None:
+    return None if claim.queues else Lease(claim.database, claim.thread_id, run, was=was)
 
 
 def _insert(connection: Connection, claim: Claim, key: int, token: str, **values: Any) -> Any:
     values |= {"thread": key, "name": claim.name, "turn": 1, "created_at": Now(), **_owned(claim, token)}
-    timeline.note(connection, key, 1, "running")
+    timeline.note(connection, key, 1, claim.status)
     return connection.execute(runs.insert().values(**values).returning(runs)).one()
 
 
@@ -188,19 +203,23 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     was = _status(run)
     if was == "running":
         raise _busy(claim.thread_id, was)
-    undecided = was == "waiting" and not any(g.verdict for g in gates.of_thread(connection, run.thread, only_open=True))
-    if was == "completed" or undecided:
+    decided = was in ("waiting", "queued") and any(
+        gate.verdict for gate in gates.of_thread(connection, run.thread, only_open=True)
+    )
+    if was in ("completed", claim.status) or (was == "waiting" and not decided):
         return None
-    _note_start(connection, run, was, run.turn)
+    _note_start(connection, claim, run, was, run.turn)
     # A cancel that the dead runner never saw still stands.
-    owned = _owned(claim, token) | {"cancelled": was == "crashed" and run.cancelled}
+    owned = _owned(claim, token) | {"cancelled": was in ("crashed", "queued") and run.cancelled}
+    if was == "crashed" and claim.queues:  # A decision that it may have handed over must not look new.
+        gates.reopen(connection, claim.database, run.thread, ())
     taken = _update(connection, run.thread, crashes=run.crashes + (was == "crashed"), **owned)
-    return Lease(claim.database, claim.thread_id, taken, was=was)
+    return _lease(claim, taken, was="waiting" if decided else was)
 
 
-def _note_start(connection: Connection, run: Any, was: str, turn: int) -> None:
+def _note_start(connection: Connection, claim: Claim, run: Any, was: str, turn: int) -> None:
     _note_crash(connection, run, was)
-    timeline.note(connection, run.thread, turn, "running")
+    timeline.note(connection, run.thread, turn, claim.status)
 
 
 def _note_crash(connection: Connection, run: Any, was: str) -> None:
@@ -211,7 +230,7 @@ def _note_crash(connection: Connection, run: Any, was: str) -> None:
 
 def _owned(claim: Claim, token: str) -> dict[str, Any]:
     return {
-        "status": "running",
+        "status": claim.status,
         "token": token,
         "owner": owners.this_process(),
         "lease_seconds": claim.lease_seconds,

@@ -100,7 +100,7 @@ def _checkpoint(lineage: Lineage, thread_id: str, at: str | int | None) -> Node:
 
 
 def _drop_run(bundle: Bundle) -> None:
-    for table in (tables.runs, tables.turns, tables.changes, tables.recordings, tables.calls, tables.gates):
+    for table in (tables.runs, tables.turns, tables.events, tables.recordings, tables.calls, tables.gates):
         bundle.rows[table] = []
     for row in bundle.rows[tables.checkpoints]:
         row["turn"] = None
@@ -116,7 +116,8 @@ def _carry_run(
     is_newest = start is _checkpoint(lineage, source, None)
     if run["status"] != "completed" or not is_newest:
         run |= {"status": "stopped", "reason": dump(f"Forked from thread {source!r} at step {step}."), "output": None}
-    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "cancelled": False}
+    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": ""}
+    run |= dict.fromkeys(("cancelled", "submitted"), False)
     run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
     run |= dict.fromkeys(("created_at", "updated_at"), time.time())
     journal = bundle.rows[tables.calls]
@@ -135,9 +136,18 @@ def _carry_run(
     ]
     bundle.rows[tables.turns] = [row for row in bundle.rows[tables.turns] if row["turn"] <= turn]
     bundle.rows[tables.gates] = []
-    saved_at = datetime.fromisoformat(start.saved_at).timestamp()
-    before = [row for row in bundle.rows[tables.changes] if row["turn"] <= turn and row["at"] <= saved_at]
-    bundle.rows[tables.changes] = [*before, {"thread": 0, "turn": turn, "status": "forked", "at": saved_at}]
+    bundle.rows[tables.events] = _events_before(bundle, turn, datetime.fromisoformat(start.saved_at).timestamp())
+
+
+def _events_before(bundle: Bundle, turn: int, saved_at: float) -> list[Row]:
+    kept = {row["id"] for row in bundle.rows[tables.calls]}
+    before = [
+        row
+        for row in bundle.rows[tables.events]
+        if (row["call"] in kept if row["call"] else row["turn"] <= turn and row["at"] <= saved_at)
+    ]
+    forked = {"thread": 0, "turn": turn, "status": "forked", "at": saved_at, "call": None, "attempt": None}
+    return [row | {"number": number} for number, row in enumerate([*before, forked], 1)]
 
 
 def _guarded_again(bundle: Bundle, earlier: list[Row], is_newest: bool) -> list[Row]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from agent_runtime.checkpointers import timeline
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.packer import Packer, dump
@@ -62,6 +63,7 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
     """Record a decision, unless the gate is closed or another decision came first.
 
     A nested agent's gate stands on its parent too, under the same id, and is decided on both at once.
+    A run that was submitted is queued again in the same transaction.
     """
     decision = dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
     this = gates.c.id == gate_id
@@ -80,7 +82,11 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
         same = connection.execute(select(gates.c.seq, gates.c.request).where(this)).all()
         shared = [gate.seq for gate in same if load(gate.request).get("asked_in") == asked_in]
         undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
-        connection.execute(undecided.values(decision=decision, decided_at=Now()))
+        decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
+        due = runs.update().where(runs.c.thread.in_(decided.all()), runs.c.submitted, runs.c.status == "waiting")
+        queued = due.values(status="queued", updated_at=Now()).returning(runs.c.thread, runs.c.turn)
+        for run in connection.execute(queued).all():
+            timeline.note(connection, run.thread, run.turn, "queued")
         return True
 
     return database.write(work)

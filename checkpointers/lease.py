@@ -63,6 +63,7 @@ class Lease(Thread):
         self.key: int = run.thread
         # Those that have calls in the journal, or None until they are read.
         self.scopes: set[bytes] | None = set() if was is None and run.turn == 1 else None
+        self.last_event = 1 if was is None and run.turn == 1 else 0  # The number of the newest, or 0 until it is read.
         self.was = was  # The run's status before this lease; None for a new turn.
         self.turn: int = run.turn
         self.applied_turn: int = run.applied_turn
@@ -132,7 +133,7 @@ class Lease(Thread):
 
         def finish(connection: Connection, key: int, packed: bytes | None) -> None:
             values: dict[str, Any] = {"status": status, "reason": dump(reason), "output": packed, "crashes": 0}
-            if waits and self.cancelled:
+            if status in ("waiting", "queued") and self.cancelled:
                 values |= {"status": "stopped", "reason": dump("Cancelled.")}
             if gates.reopen(connection, self.database, key, waits if values["status"] == "waiting" else ()):
                 raise _Decided

@@ -19,7 +19,7 @@ from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.statements import Compiled, Guard, NewRow, Upsert
 
 _MIGRATION_LOCK = 0x6167656E745F7274  # "agent_rt"
-_MAX_APPENDED = 6
+_MAX_APPENDED = 7
 _MAX_REWRITE_ROWS = 300_000
 
 _DURABLE = "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Connection, Select, func, select
 
-from agent_runtime.checkpointers import gates, lease, owners, plain_threads
+from agent_runtime.checkpointers import gates, lease, owners, plain_threads, tables
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.lease import Turn
-from agent_runtime.checkpointers.tables import checkpoints, runs, threads, turns
+from agent_runtime.checkpointers.tables import checkpoints, events, runs, threads, turns
 from agent_runtime.checkpointers.threads import find
 from agent_runtime.checkpointers.unpacker import Unpacker, load
 
@@ -25,9 +25,16 @@ _HEAD = (
     .limit(1)
     .scalar_subquery()
 )
-_RUNS = select(runs, threads.c.thread_id, Now().label("now"), _HEAD.label("head")).join(
-    threads, threads.c.key == runs.c.thread
-)
+_LAST_EVENT = select(func.max(events.c.number)).where(events.c.thread == runs.c.thread).scalar_subquery()
+_GATED = select(tables.gates.c.seq).where(tables.gates.c.thread == runs.c.thread, tables.gates.c.open).limit(1)
+_RUNS = select(
+    runs,
+    threads.c.thread_id,
+    Now().label("now"),
+    _HEAD.label("head"),
+    _LAST_EVENT.label("last_event"),
+    _GATED.scalar_subquery().label("gated"),
+).join(threads, threads.c.key == runs.c.thread)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +51,8 @@ class Record:
     turn: int
     applied_turn: int
     head: str | None  # The newest checkpoint.
+    last_event: int
+    submitted: bool
     usage: tuple[int, int, int]
     created_at: float
     updated_at: float
@@ -77,21 +86,36 @@ def get(database: Database, thread_id: str) -> Record:
     return plain
 
 
-def newest_first(
-    database: Database, *, status: str | None, name: str | None, before: int | None, page: int | None
+def in_order(
+    database: Database,
+    *,
+    status: str | None,
+    name: str | None,
+    before: int | None = None,
+    page: int | None = None,
+    oldest_first: bool = False,
+    pending: bool = False,
 ) -> Iterator[Record]:
-    size = min(page or _PAGE, _PAGE)
-    query = _RUNS.order_by(runs.c.thread.desc()).limit(size)
+    size, key = min(page or _PAGE, _PAGE), runs.c.thread
+    query = _RUNS.order_by(key if oldest_first else key.desc()).limit(size)
     if status is not None:
         query = query.where(runs.c.status == ("running" if status == "crashed" else status))
     if name is not None:
         query = query.where(runs.c.name == name)
+    if pending:
+        undecided = _GATED.where(tables.gates.c.decision.is_(None))
+        query = query.where(runs.c.status.in_(("waiting", "queued", "running")), undecided.exists())
+    if before is not None:
+        query = query.where(key < before)
+    rest = query
     while True:
-        found = _select(database, query if before is None else query.where(runs.c.thread < before))
-        yield from (record for record in found if status in (None, record.status))
+        found = _select(database, rest)
+        yield from (
+            record for record in found if status in (None, record.status) and (record.open_gates or not pending)
+        )
         if len(found) < size:
             return
-        before = found[-1].key
+        rest = query.where(key > found[-1].key if oldest_first else key < found[-1].key)
 
 
 def output(database: Database, record: Record) -> Any:
@@ -129,6 +153,8 @@ def _plain(connection: Connection, thread_id: str) -> Record | None:
         turn=0,
         applied_turn=0,
         head=head.id,
+        last_event=0,
+        submitted=False,
         usage=(0, 0, 0),
         created_at=plain_threads.saved_at(connection, key, last=False) or 0,
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
@@ -142,7 +168,8 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
     def details(connection: Connection, run: Any) -> tuple[str | None, list[Gate]]:
         try:
             with database.about(run.thread_id):
-                waits = gates.of_thread(connection, run.thread, only_open=True) if run.status == "waiting" else []
+                # A run that one decision has set going may still wait for others.
+                waits = gates.of_thread(connection, run.thread, only_open=True) if run.gated else []
                 return load(run.reason) if run.reason else None, waits
         except Unreadable as error:
             if alone:
@@ -170,12 +197,14 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
             turn=run.turn,
             applied_turn=run.applied_turn,
             head=run.head,
+            last_event=run.last_event,
+            submitted=run.submitted,
             usage=(run.input_tokens, run.output_tokens, run.model_calls),
             created_at=run.created_at,
             updated_at=run.updated_at,
             reason=reason,
             output=run.output,
-            open_gates=open_gates,
+            open_gates=[] if (run.token, run.updated_at) in crashed else open_gates,
         )
         for run, (reason, open_gates) in found
     ]

@@ -76,6 +76,7 @@ runs = Table(
     Column("owner", AnyText, nullable=False),
     Column("lease_seconds", Double, nullable=False),
     Column("cancelled", Boolean, nullable=False),
+    Column("submitted", Boolean, nullable=False),  # Workers run this turn, so a decision queues it again.
     Column("crashes", Integer, nullable=False),  # Since the last checkpoint.
     Column("input_tokens", BigInteger, nullable=False),
     Column("output_tokens", BigInteger, nullable=False),
@@ -100,16 +101,18 @@ turns = Table(
     Column("variables", Payload, nullable=False),
 )
 
-# Each change of a run's status.
-changes = Table(
-    "agent_runtime_changes",
+# Each change of a run's status, and each start and end of a call: see timeline.py.
+events = Table(
+    "agent_runtime_events",
     metadata,
-    Column("seq", Serial, primary_key=True),
-    Column("thread", BigInteger, nullable=False),
+    Column("thread", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
     Column("turn", Integer, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("at", Double, nullable=False),
-    Index("agent_runtime_changes_by_thread", "thread"),
+    Column("status", Text, nullable=False),  # Of the call, if there is one, and else of the run.
+    Column("at", Double),  # A call has its own times.
+    Column("call", DigestText),
+    Column("attempt", Integer),
+    sqlite_with_rowid=False,
 )
 
 # The outcomes that a replay's calls are given.
@@ -158,4 +161,4 @@ gates = Table(
 )
 
 # Those whose rows belong to a thread.
-of_threads = (runs, turns, changes, recordings, pieces, checkpoints, writes, calls, gates)
+of_threads = (runs, turns, events, recordings, pieces, checkpoints, writes, calls, gates)

@@ -40,13 +40,16 @@ class Html(str):
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Html:
-    """`kind` stands for `class`, and an underscore in another attribute's name for a hyphen."""
+    """`kind` stands for `class`, and an underscore in another attribute's name for a hyphen.
+
+    An attribute that is None or empty is left out. `Html()` keeps an empty one.
+    """
     given = "".join(
         f' {"class" if key == "kind" else key.replace("_", "-")}="{html.escape(visible(str(value)))}"'
         for key, value in attributes.items()
-        if value not in (None, "")
+        if value not in (None, "") or isinstance(value, Html)
     )
-    return Html(f"<{name}{given}>" if name in ("br", "img") else f"<{name}{given}>{join(children)}</{name}>")
+    return Html(f"<{name}{given}>" if name in ("br", "img", "input") else f"<{name}{given}>{join(children)}</{name}>")
 
 
 def join(parts: Iterable[object], separator: str = "") -> Html:

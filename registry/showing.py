@@ -51,7 +51,7 @@ def tools_table(tools: Sequence[Described], total: int) -> Html:
     if not total:
         return dim("No tools yet.")
     rows = [
-        row(_name(tool), _parameters(tool), tool["role"], join(_badges(tool), "<br>"), tight=(2, 3)) for tool in tools
+        row(_name(tool), _parameters(tool), tool["role"], join(badges_of(tool), "<br>"), tight=(2, 3)) for tool in tools
     ]
     more = wide_row(4, f"… and {total - len(tools):,} more") if total > len(tools) else Html()
     return table(("Tool", "Parameters", "Role", "Policies"), [*rows, more])
@@ -123,7 +123,7 @@ def _parameters(tool: Described) -> Html:
     return join([*lines, dim(f"… and {len(found) - len(lines)} more") if len(found) > len(lines) else None])
 
 
-def _badges(tool: Described) -> list[Html]:
+def badges_of(tool: Described) -> list[Html]:
     return [badge(text, tone) if tone else tag("span", text, kind="dim") for text, tone in _policies(tool)]
 
 

@@ -29,6 +29,8 @@ def _own_folder_and_environment(tmp_path, monkeypatch):
                 "AGENT_RUNTIME_D",
                 "AGENT_RUNTIME_E",
                 "AGENT_RUNTIME_S",
+                "AGENT_RUNTIME_T",
+                "OTEL_",
                 "FORCE_COLOR",
             )
         ):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent_runtime.cli.options import DONE, Db, Json, Thread, parse_json
+from agent_runtime.display import data
 
 if TYPE_CHECKING:
     from agent_runtime import Run, Runs
@@ -27,7 +28,7 @@ def runs(
     store = Runs(db)
     found = store.list(status=status, limit=limit + 1, before=before)
     if as_json:
-        output.print_json([output.summary(run) for run in found[:limit]])
+        output.print_json([data.summary(run) for run in found[:limit]])
     elif found:
         reports.table(found[:limit])
     else:
@@ -52,8 +53,7 @@ def show(
     store = Runs(db)
     run = store.get(thread)
     if as_json:
-        details = {"messages": run.messages, "decisions": run.decisions, "checkpoints": run.checkpoints}
-        output.print_json(output.result(run) | details)
+        output.print_json(data.in_full(run))
         return DONE
     if checkpoints:
         reports.checkpoints(run)
@@ -121,7 +121,7 @@ def report(store: "Runs", run: "Run", text: str, *, as_json: bool) -> int:
     from agent_runtime.cli import output, reports
 
     if as_json:
-        output.print_json(output.summary(run))
+        output.print_json(data.summary(run))
     else:
         output.say(text)
         reports.next_steps(run, output.say, app="APP", location=location_to_name(store))

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from agent_runtime.cli import inspecting, running, tools, upkeep
+from agent_runtime.cli import inspecting, running, serving, tools, upkeep
 from agent_runtime.cli.options import FAILED, WRONG_USE, Json, WrongUse
 
 app = typer.Typer(
@@ -32,6 +32,8 @@ for command in (
     running.chat,
     running.resume,
     running.recover,
+    serving.serve,
+    serving.mcp,
     inspecting.runs,
     inspecting.show,
     inspecting.decide,

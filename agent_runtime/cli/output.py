@@ -1,17 +1,16 @@
 """Printing. Whatever a user, model or tool wrote is shown as text: never as markup, never as a terminal command."""
 
-import dataclasses
 import json
+import logging
 import re
 import sys
-from datetime import date
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-if TYPE_CHECKING:
-    from agent_runtime import Run
+from agent_runtime.display.data import plain
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -48,26 +47,18 @@ def print_json(value: Any) -> None:
     print(json.dumps(plain(value)), file=out.file, flush=True)
 
 
-def plain(value: Any) -> Any:
-    """JSON data for anything that a run may hold."""
-    if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        return [plain(item) for item in value]
-    if dataclasses.is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
-    if hasattr(value, "model_dump"):
-        return plain(value.model_dump())
-    if isinstance(value, date):
-        return value.isoformat()
-    is_json = isinstance(value, str | int | None) or (isinstance(value, float) and value - value == 0)
-    return value if is_json else str(getattr(value, "value", value))
+def show_log(*, as_json: bool) -> None:
+    """What becomes of each run, and every warning, on standard error. An app that has set up logging keeps its own."""
 
+    class Lines(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            text, at = self.format(record), datetime.fromtimestamp(record.created).astimezone()
+            if as_json:
+                line = {"at": at, "level": record.levelname, "thread_id": getattr(record, "thread_id", None)}
+                print(json.dumps(plain(line | {"text": text})), file=err.file, flush=True)
+            else:
+                note(f"{at:%H:%M:%S} {text}", "yellow" if record.levelno >= logging.WARNING else "")
 
-def summary(run: "Run") -> dict[str, Any]:
-    names = ("thread_id", "name", "status", "reason", "role", "turn", "usage", "pending", "created_at", "updated_at")
-    return {name: getattr(run, name) for name in names}
-
-
-def result(run: "Run") -> dict[str, Any]:
-    return summary(run) | {"output": run.output, "calls": run.calls}
+    if not logging.getLogger().handlers:
+        logging.getLogger("agent_runtime").setLevel(logging.INFO)
+        logging.getLogger().addHandler(Lines())

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, exit_code
+from agent_runtime.display import data
 
 NewThread = Annotated[
     str | None, typer.Option("--thread", metavar="ID", help="The thread to add to. Default: a new one.")
@@ -60,7 +61,7 @@ def recover(app: App, db: Db = None, as_json: Json = False) -> int:
     with opened(app, db, as_json=as_json) as session:
         recovered = session.app.recover()
     if as_json:
-        output.print_json([output.result(run) for run in recovered])
+        output.print_json([data.result(run) for run in recovered])
     elif recovered:
         reports.table(recovered)
     else:

@@ -16,6 +16,7 @@ from agent_runtime import Agent, Event, Run, RunFailed, Workflow
 from agent_runtime.cli import apps, output, reports
 from agent_runtime.cli.inspecting import location_to_name
 from agent_runtime.cli.options import WrongUse, parse_json
+from agent_runtime.display import data
 
 
 class Terminated(BaseException):
@@ -67,7 +68,7 @@ class Session:
 
     def report(self, run: Run) -> Run:
         if self.as_json:
-            output.print_json(output.result(run))
+            output.print_json(data.result(run))
         elif run.status == "completed" and run.output != self._shown:
             output.say(output.as_text(run.output))
         if run.status == "failed":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from agent_runtime.cli.options import DONE, Json, WrongUse, parse_json
+from agent_runtime.display import data
 
 if TYPE_CHECKING:
     from agent_runtime.registry import ToolRegistry
@@ -46,7 +47,7 @@ def show(source: Source, name: AnyName = None, as_json: Json = False) -> int:
     if as_json:
         output.print_json(shown[0] if name else shown)
     else:
-        output.say(json.dumps(output.plain(shown[0] if name else shown), indent=2, ensure_ascii=False))
+        output.say(json.dumps(data.plain(shown[0] if name else shown), indent=2, ensure_ascii=False))
     return DONE
 
 

@@ -12,6 +12,7 @@ import typer
 
 from agent_runtime.cli.inspecting import location_to_name, report
 from agent_runtime.cli.options import DONE, FAILED, Db, Json, Thread, WrongUse
+from agent_runtime.display import data
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _SHOWN = 20
@@ -73,7 +74,7 @@ def prune(
         older_than=None if older_than is None else _age(older_than), keep_last=keep_last, dry_run=dry_run
     )
     if as_json:
-        output.print_json(output.plain(pruned) | {"dry_run": dry_run})
+        output.print_json(data.plain(pruned) | {"dry_run": dry_run})
         return DONE
     threads, checkpoints = _count(len(pruned.threads), "thread"), _count(pruned.checkpoints, "checkpoint")
     if not pruned.threads:

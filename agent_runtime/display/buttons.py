@@ -1,7 +1,6 @@
 """Buttons under a waiting run."""
 
 import getpass
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from agent_runtime.display import live
 from agent_runtime.display.run_view import MAX_PENDING, subject_of
 from agent_runtime.registry import kernel
+from agent_runtime.registry.fields import json_or_text
 from agent_runtime.registry.markup import bare, dim, one_line, tag
 
 if TYPE_CHECKING:
@@ -73,9 +73,7 @@ class _Buttons:
             return
         value: Any = (typed.strip() or None) if action == "reject" else None
         if action in ("resolve", "answer"):
-            value = typed
-            with suppress(ValueError, RecursionError):
-                value = json.loads(typed)
+            value = json_or_text(typed)
         token = live.into.set(self._handle)
         try:
             run = self._runs.decide(self._thread_id, pending.id, action, value=value, by=_user())

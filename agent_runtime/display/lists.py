@@ -90,8 +90,6 @@ class RunList(Listing["Run"]):
         return own | usage | {"pending": len(one.pending), "created_at": one.created_at, "updated_at": one.updated_at}
 
     def _cells(self, one: "Run") -> Sequence[str]:
-        waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in one.pending)
-        note = waits or one.reason or (f"replay of {one.replay_of}" if one.replay_of else "")
         return (
             one.thread_id,
             one.status,
@@ -99,7 +97,7 @@ class RunList(Listing["Run"]):
             str(one.turn),
             f"{one.usage.total_tokens:,}",
             _when(one.updated_at),
-            note,
+            note_on(one),
         )
 
 
@@ -144,6 +142,12 @@ class CheckpointList(Listing["Checkpoint"]):
 
     def _cells(self, one: "Checkpoint") -> Sequence[str]:
         return str(one.step), ", ".join(one.next), _when(one.created_at), one.id
+
+
+def note_on(run: "Run") -> str:
+    """What it waits for, or why it is not going."""
+    waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in run.pending)
+    return waits or run.reason or (f"replay of {run.replay_of}" if run.replay_of else "")
 
 
 def _seconds(call: "Call") -> float | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from agent_runtime.checkpointers import StorageError
@@ -35,36 +36,58 @@ _MAX_IMAGES = 2
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+=*")
 
 
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """How much of a long run is shown."""
+
+    first: int = 4
+    last: int = 16
+    characters: int = _LONG  # Of each text.
+    images: int = _MAX_IMAGES
+    rest: str = "They are all in run.messages and run.calls."
+
+
 def run_html(run: "Run", *, typing: str = "") -> Html:
     """`typing` is what a model has said so far of a reply that is not saved yet."""
-    head = [title(run.thread_id, status_badge(run.status))]
+    head = title(run.thread_id, status_badge(run.status))
     try:
-        items, clock = story(run), Clock(run)
-        drawn = waterfall(run, clock)
-        head.append(dim(*facts(run, clock)))
+        parts = [about_html(run), story_html(run, Reach(), typing), timeline_html(run)]
     except StorageError as error:
-        return card(*head, tag("div", str(error), kind="note bad"))
-    shown = ends([*items, Item("model", typing[-_SAID:])] if typing else items, 4, 16)
-    with_images = [item for item in shown if isinstance(item, Item) and _images(item.content)][-_MAX_IMAGES:]
+        return card(head, tag("div", str(error), kind="note bad"))
+    return card(
+        head,
+        *parts,
+        *map(pending_html, run.pending[:MAX_PENDING]),  # Last, so that the buttons come right below.
+        dim(f"… and {len(run.pending) - MAX_PENDING:,} more in run.pending") if run.pending[MAX_PENDING:] else None,
+    )
+
+
+def about_html(run: "Run") -> Html:
+    why = tag("div", clip(run.reason, _LONG), kind=f"note text {TONES.get(run.status, '')}") if run.reason else None
+    return join([dim(*facts(run, Clock(run))), why])
+
+
+def story_html(run: "Run", reach: Reach, typing: str = "") -> Html:
+    items = story(run)
+    shown = ends([*items, Item("model", typing[-_SAID:])] if typing else items, reach.first, reach.last)
+    with_images = [item for item in shown if isinstance(item, Item) and _images(item.content)][-reach.images :]
     rows = [
-        wide_row(3, f"… {item:,} more. They are all in run.messages and run.calls.")
+        wide_row(3, f"… {item:,} more. ", reach.rest)
         if isinstance(item, int)
         else row(
             tag("span", item.who, kind="dim"),
-            item_html(item, images=any(item is one for one in with_images)),
+            item_html(item, images=any(item is one for one in with_images), most=reach.characters),
             _aside(item),
             tight=(0, 2),
         )
         for item in shown
     ]
-    return card(
-        *head,
-        tag("div", clip(run.reason, _LONG), kind=f"note text {TONES.get(run.status, '')}") if run.reason else None,
-        *([part("Conversation" if run.messages else "Calls and output"), table((), rows)] if rows else ()),
-        *([part("Timeline"), drawn] if drawn else ()),
-        *map(pending_html, run.pending[:MAX_PENDING]),  # Last, so that the buttons come right below.
-        dim(f"… and {len(run.pending) - MAX_PENDING:,} more in run.pending") if run.pending[MAX_PENDING:] else None,
-    )
+    return join([part("Conversation" if run.messages else "Calls and output"), table((), rows)] if rows else ())
+
+
+def timeline_html(run: "Run") -> Html:
+    drawn = waterfall(run, Clock(run))
+    return join([part("Timeline"), drawn] if drawn else ())
 
 
 def run_text(run: "Run") -> str:
@@ -104,10 +127,10 @@ def status_badge(status: str) -> Html:
     return badge(status.replace("_", " "), TONES.get(status, ""))
 
 
-def item_html(item: Item, *, images: bool = False) -> Html:
+def item_html(item: Item, *, images: bool = False, most: int = _LONG) -> Html:
     pictures = _images(item.content)[:_MAX_IMAGES] if images else []
     if item.who != "tool":
-        return join([_folded(text_of(item.content), code=item.who in ("input", "output")), *pictures])
+        return join([_folded(text_of(item.content), most, code=item.who in ("input", "output")), *pictures])
     args = item.args if isinstance(item.args, dict) else {}
     blocks = {name: value for name, value in args.items() if isinstance(value, str) and "\n" in value.strip()}
     inline = arguments({name: value for name, value in args.items() if name not in blocks})
@@ -117,8 +140,8 @@ def item_html(item: Item, *, images: bool = False) -> Html:
     return join(
         [
             tag("div", join([called, status_badge(item.status), tries], " ")),
-            *(tag("div", _folded(value, code=True), kind="note") for value in list(blocks.values())[:2]),
-            tag("div", _folded(outcome, code=item.status == "completed"), kind="dim") if outcome else None,
+            *(tag("div", _folded(value, most, code=True), kind="note") for value in list(blocks.values())[:2]),
+            tag("div", _folded(outcome, most, code=item.status == "completed"), kind="dim") if outcome else None,
             *pictures,
         ]
     )
@@ -133,8 +156,19 @@ def pending_html(pending: "Pending") -> Html:
     subject = tag("code", pending.tool) if pending.tool else None
     question = tag("div", as_text(pending.question), kind="text") if pending.kind == "question" else None
     why = tag("div", clip(pending.reason, _LONG), kind="text") if pending.reason else None
+    key = (
+        dim(join(["Its idempotency key is ", tag("code", pending.call_id)]))
+        if pending.kind == "in_doubt" and pending.call_id
+        else None
+    )
     return tag(
-        "div", tag("div", join([tag("b", _heading(pending)), subject], ": ")), question, *lines, why, kind="note warn"
+        "div",
+        tag("div", join([tag("b", _heading(pending)), subject], ": ")),
+        question,
+        *lines,
+        why,
+        key,
+        kind="note warn",
     )
 
 
@@ -157,7 +191,7 @@ def _aside(item: Item) -> Html:
     return tag("span", text, kind="dim")
 
 
-def _folded(text: str, *, code: bool) -> Html:
+def _folded(text: str, most: int, *, code: bool) -> Html:
     def shown(some: str) -> Html:
         return tag("code", some) if code else tag("span", some, kind="text")
 
@@ -167,7 +201,7 @@ def _folded(text: str, *, code: bool) -> Html:
     rest = tag(
         "details",
         tag("summary", f"{len(text) - cut:,} more characters", kind="dim"),
-        shown(f"{text[cut:_LONG]}{'…' if text[_LONG : _LONG + 1] else ''}"),
+        shown(f"{text[cut:most]}{'…' if text[most : most + 1] else ''}"),
     )
     return join([shown(text[:cut]), rest])
 

@@ -16,7 +16,8 @@ from agent_runtime.registry import bridge
 class Control:
     """To stop is to start nothing new, and let running tools finish. To abandon is to wait for nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, drain: threading.Event | None = None) -> None:
+        self._drain = drain
         self.graph = RunControl()
         self.stopping: Future[None] = Future()
         self.abandoned: Future[None] = Future()
@@ -29,6 +30,10 @@ class Control:
             self.graph.request_drain(reason)
         bridge.signal(self.stopping)
 
+    def heed_drain(self) -> None:
+        if self._drain is not None and self._drain.is_set():
+            self.stop("Drained.")
+
     def abandon(self, cause: BaseException) -> None:
         self.cause = self.cause or cause
         bridge.signal(self.abandoned)
@@ -37,6 +42,7 @@ class Control:
 
     def check(self) -> None:
         """Raise unless something new may start."""
+        self.heed_drain()
         if self.abandoned.done():
             raise Abandoned
         if self.stopping.done():

@@ -38,8 +38,17 @@ _log = logging.getLogger("agent_runtime")
 
 
 class Execution:
-    def __init__(self, program: Program, claim: Claim, take_lease: Callable[[Control], Lease | None]) -> None:
-        self.control = Control()
+    def __init__(
+        self,
+        program: Program,
+        claim: Claim,
+        take_lease: Callable[[Control], Lease | None],
+        *,
+        drain: threading.Event | None = None,
+    ) -> None:
+        """A worker gives `drain`. Then a run that is told to stop by anything but a cancel is left queued."""
+        self._hands_back = drain is not None
+        self.control = Control(drain)
         self.thread_id = claim.thread_id
         self.ran = False  # False if there was nothing to do.
         self._program = program
@@ -75,7 +84,7 @@ class Execution:
         """Free the thread now, without waiting for running tools. Their calls are left in doubt."""
         self.control.abandon(cause)
         with suppress(StorageError, LeaseLost):
-            self._release("stopped", reason="Interrupted while work was still running.")
+            self._stop("Interrupted while work was still running.")
 
     def _advance(
         self, lease: Lease, emit: Callable[[Event], None] | None, loop: asyncio.AbstractEventLoop | None
@@ -130,25 +139,33 @@ class Execution:
             if isinstance(error, StorageError) and not isinstance(error, Unstorable | Unreadable):
                 raise error  # Nothing can be written. The run counts as crashed, and loses nothing by it.
             if isinstance(error, GraphDrained):
-                self._release("stopped", reason=error.reason)
+                self._stop(error.reason)
             elif isinstance(error, GraphRecursionError):
                 self._release("stopped", reason=failures.out_of_steps(self._program.recursion_limit))
             elif isinstance(error, Exception):
                 if self._journal is not None:
                     self._journal.reopen_cause_of(error)
                 reason = failures.in_words(error, self._program.model)
-                _log.info("Thread %r failed: %s", self.thread_id, reason)
                 self._release("failed", reason=reason)
                 return error
             else:
-                self._release("stopped", reason="Interrupted.")
+                self._stop("Interrupted.")
                 raise error
         except LeaseLost as lost:
             raise ThreadBusy(f"{lost} Nothing more was written or started here.") from None
         return None
 
+    def _stop(self, reason: str) -> None:
+        if self._hands_back and self.control.stopping.done():
+            self._release("queued")
+        else:
+            self._release("stopped", reason=reason)
+
     def _release(self, status: str, **details: Any) -> bool:
         with self._ending:
             if self._lease is not None and not self._ended:
                 self._ended = self._lease.release(status, **details)
+                if self._ended:
+                    why = f": {details['reason']}" if "reason" in details else "."
+                    _log.info("Thread %r is %s%s", self.thread_id, status, why)
             return self._ended

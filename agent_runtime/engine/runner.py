@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import logging
 import math
+import threading
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
@@ -12,9 +13,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
-from agent_runtime.checkpointers import claims, recordings, records
+from agent_runtime.checkpointers import claims, recordings
 from agent_runtime.checkpointers.claims import Claim, Request
-from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, UnknownThread
+from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
 from agent_runtime.checkpointers.lease import Lease, Turn
 from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
@@ -32,8 +33,10 @@ from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.registry.roles import role_name
-from agent_runtime.run import Run, as_run
+from agent_runtime.run import Run
 from agent_runtime.runs import Runs, Storage, database_of
+
+_DUE = ("queued", "crashed")
 
 _log = logging.getLogger("agent_runtime")
 
@@ -73,7 +76,7 @@ class Runner(ABC):
             raise DefinitionError(f"name must be text, not {name!r}.", key="name")
         self.name = name
         self.checkpointer = checkpointer
-        self._role = role_name(role)
+        self.role = role_name(role)
         self._lease_seconds = at_least("lease_seconds", lease_seconds, 0.1)
         self._max_steps = at_least("max_steps", max_steps, 1)
         self._max_result_chars = at_least("max_result_chars", max_result_chars, excerpts.MIN_CHARS)
@@ -116,6 +119,49 @@ class Runner(ABC):
         """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
         return self._stream(self._begin_or_resume(input, options))
 
+    def submit(self, input: Any, **options: Unpack[Options]) -> Run:
+        """Save the input, queue the run for a worker, and return at once. With None as input, queue a resume.
+
+        Raises `ThreadBusy` as `run` and `resume` do. A repeat of a request id returns its run, and changes nothing.
+        """
+        if input is None:
+            claim = replace(self._claim(_thread_to_resume(options)), queues=True)
+            self._note_other_run()
+            claims.resume(claim)
+        else:
+            claim, request, _ = self._request(input, **options)
+            # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second turn.
+            request = replace(request, id=uuid.uuid4().hex if request.id is None else request.id, parent=None)
+            claims.begin_turn(replace(claim, queues=True), request)
+        return self.runs.get(claim.thread_id)
+
+    def advance(
+        self, thread_id: str, *, drain: threading.Event | None = None, on_event: Callable[[Event], None] | None = None
+    ) -> Run:
+        """A worker's job: carry the run on if it is queued or crashed, and return it as it then stands, even failed.
+
+        It is safe to call at any time, and any number of times. Once `drain` is set, or on SIGTERM, running tools
+        are saved and the run is left queued. `on_event` is given what `stream` would yield.
+        """
+        run = self.runs.get(thread_id)
+        if run.status not in _DUE or (drain and drain.is_set()) or (run.name == self.name and not self._can_take(run)):
+            return run
+        claim = self._claim(thread_id)
+        execution = Execution(
+            self._program(),
+            claim,
+            lambda _: claims.resume(claim, only=_DUE, as_worker=True),
+            drain=drain or threading.Event(),
+        )
+        with (
+            suppress(RunFailed, ThreadBusy),
+            closing(supervision.follow(execution, live=on_event is not None)) as events,
+        ):
+            for event in events:
+                if on_event and execution.ran:
+                    on_event(event)
+        return self.runs.get(thread_id)
+
     def replay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
         """Give another run's inputs to this agent, on a new thread where its recorded outcomes stand in for the tools.
 
@@ -135,6 +181,9 @@ class Runner(ABC):
 
     async def arun(self, input: Any, **options: Unpack[Options]) -> Run:
         return await self._afinish(await _made(partial(self._begin, input, **options)))
+
+    async def asubmit(self, input: Any, **options: Unpack[Options]) -> Run:
+        return await asyncio.to_thread(partial(self.submit, input, **options))
 
     async def aresume(self, thread_id: str) -> Run:
         return await self._afinish(self._resume(thread_id))
@@ -206,14 +255,17 @@ class Runner(ABC):
                 yield start.passed_up(event)
 
     def _begin_or_resume(self, input: Any, options: Options) -> _Start:
-        if input is not None:
-            return self._begin(input, **options)
-        thread_id = options.get("thread_id")
-        if thread_id is None or any(value is not None for name, value in options.items() if name != "thread_id"):
-            raise TypeError("With None as input, a stream resumes a thread. It takes thread_id, and no other option.")
-        return self._resume(thread_id)
+        return self._resume(_thread_to_resume(options)) if input is None else self._begin(input, **options)
 
-    def _begin(
+    def _begin(self, input: Any, **options: Unpack[Options]) -> _Start:
+        claim, request, nesting = self._request(input, **options)
+
+        def take_lease(control: Control) -> Lease | None:
+            return nesting.take_lease(claim, request, control) if nesting else claims.begin_turn(claim, request)
+
+        return _Start(Execution(self._program(), claim, take_lease), nesting)
+
+    def _request(
         self,
         input: Any,
         *,
@@ -221,7 +273,7 @@ class Runner(ABC):
         variables: Mapping[str, Any] | None = None,
         role: str | int | None = None,
         request_id: str | None = None,
-    ) -> _Start:
+    ) -> tuple[Claim, Request, Nesting | None]:
         if input is None:
             raise TypeError("A run needs an input. To carry a thread on, use resume(thread_id).")
         if variables is not None and not isinstance(variables, Mapping):
@@ -244,17 +296,16 @@ class Runner(ABC):
             fingerprint=fingerprint,
             parent=nesting.parent_thread if nesting else None,
         )
+        return claim, request, nesting
 
-        def take_lease(control: Control) -> Lease | None:
-            return nesting.take_lease(claim, request, control) if nesting else claims.begin_turn(claim, request)
+    def _resume(self, thread_id: str, *, only: tuple[str, ...] = ()) -> _Start:
+        self._note_other_run()
+        claim = self._claim(thread_id)
+        return _Start(Execution(self._program(), claim, lambda _: claims.resume(claim, only=only)))
 
-        return _Start(Execution(self._program(), claim, take_lease), nesting)
-
-    def _resume(self, thread_id: str, *, only_crashed: bool = False) -> _Start:
+    def _note_other_run(self) -> None:
         if isinstance(parent := active_journal.get(), RunJournal):
             parent.before_other_run(self.name)
-        claim = self._claim(thread_id)
-        return _Start(Execution(self._program(), claim, lambda _: claims.resume(claim, only_crashed=only_crashed)))
 
     def _replaying(self, source: Run | str, thread_id: str | None) -> list[_Start]:
         run = source if isinstance(source, Run) else self.runs.get(source)
@@ -276,27 +327,25 @@ class Runner(ABC):
         return [start(turn) for turn in recording.turns]
 
     def _crashed(self) -> list[_Start]:
-        starts = []
-        found = records.newest_first(self._database, status="crashed", name=self.name, before=None, page=None)
-        for record in reversed(
-            [record for record in found if record.parent is None]
-        ):  # The rest are their parents' work.
-            try:
-                lacks = self._lacks(as_run(self._database, record))
-            except StorageError as error:
-                _log.warning("Thread %r was not recovered: %s", record.thread_id, error)
-                continue
-            if lacks:
-                _log.warning(
-                    "Thread %r was not recovered: this agent has no tool %s.", record.thread_id, ", ".join(lacks)
-                )
-            else:
-                starts.append(self._resume(record.thread_id, only_crashed=True))
-        return starts
+        """Those that have a parent are its work."""
+        found = self.runs.list(status="crashed", name=self.name, oldest_first=True)
+        return [
+            self._resume(run.thread_id, only=("crashed",)) for run in found if not run.parent and self._can_take(run)
+        ]
+
+    def _can_take(self, run: Run) -> bool:
+        try:
+            lacks = self._lacks(run)
+        except Unreadable as error:
+            _log.warning("Thread %r was not taken up: %s", run.thread_id, error)
+            return False
+        if lacks:
+            _log.warning("Thread %r was not taken up: this agent has no tool %s.", run.thread_id, ", ".join(lacks))
+        return not lacks
 
     def _claim(self, thread_id: str) -> Claim:
         return Claim(
-            self._database, str(thread_id), self.name, self._lease_seconds, self._role, self._program().graph.nodes
+            self._database, str(thread_id), self.name, self._lease_seconds, self.role, self._program().graph.nodes
         )
 
 
@@ -316,6 +365,13 @@ class _Recovering:
         elif error is None and not self.start.execution.ran:
             self.recovered.pop()
         return isinstance(error, RunFailed | ThreadBusy | UnknownThread)
+
+
+def _thread_to_resume(options: Options) -> str:
+    thread_id = options.get("thread_id")
+    if thread_id is None or any(value is not None for name, value in options.items() if name != "thread_id"):
+        raise TypeError("With None as input, a thread is resumed. That takes thread_id, and no other option.")
+    return thread_id
 
 
 def at_least(name: str, value: Any, least: float) -> Any:

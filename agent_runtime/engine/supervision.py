@@ -45,6 +45,7 @@ def follow(execution: Execution, *, live: bool, watcher: Watcher | None = None) 
                         yield event
                 if watcher:
                     watcher.draw()
+                execution.control.heed_drain()
         except BaseException as cause:
             _stop(execution, cause)
             try:
@@ -126,5 +127,5 @@ def _stop(execution: Execution, cause: BaseException) -> None:
 
 def _last_events(finished: Future[Run]) -> list[Event]:
     run = finished.result()
-    waiting = [Event("waiting", run.thread_id, run=run)] if run.status == "waiting" else []
-    return [*waiting, Event("done", run.thread_id, run=run)]
+    waiting = [Event("waiting", run.thread_id, run=run, status=run.status)] if run.status == "waiting" else []
+    return [*waiting, Event("done", run.thread_id, run=run, status=run.status)]

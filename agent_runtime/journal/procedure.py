@@ -253,7 +253,11 @@ class Procedure:
 
     def _gate(self, kind: str, number: int, **request: Any) -> Gate:
         entry = self._entry
-        return Gate(gate_id(entry, kind, number), kind, {"tool": entry.tool, "args": entry.args, **request})
+        return Gate(
+            gate_id(entry, kind, number),
+            kind,
+            {"tool": entry.tool, "args": entry.args, "role": self._definition.role, "call": entry.id, **request},
+        )
 
     def _complete(self, result: Any) -> None:
         # The caller gets the result as it is stored, so a live run and a resumed one see the same value.

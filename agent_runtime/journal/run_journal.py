@@ -121,7 +121,7 @@ class RunJournal:
         event: Literal["tool_started", "tool_finished"] | None = None,
         check: Callable[[], None] | None = None,
     ) -> Entry:
-        calls.put(self.lease, entry, substitute=results.stand_in, check=check)
+        calls.put(self.lease, entry, is_event=event is not None, substitute=results.stand_in, check=check)
         if scope := self.scopes.find(entry.scope):
             scope.entries[entry.id] = entry
         with self._lock:

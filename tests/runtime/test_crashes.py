@@ -243,7 +243,7 @@ def test_recover_resumes_only_its_own_crashed_runs(db, tmp_path, do, caplog):
     assert do(Agent(model, shop.tools(), checkpointer=db, name="other"), "recover") == []
     with caplog.at_level(logging.WARNING):
         assert do(Agent(model, checkpointer=db), "recover") == []
-    assert "'t' was not recovered: this agent has no tool pay" in caplog.text
+    assert "'t' was not taken up: this agent has no tool pay" in caplog.text
     assert [(run.thread_id, run.output) for run in do(shop.app(), "recover")] == [("t", ALL_PAID)]
 
 

@@ -66,7 +66,7 @@ class Postgres:
         return self.url(name)
 
     def drop_database(self, url):
-        self.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+        self.execute(f"DROP DATABASE IF EXISTS {url.rpartition('/')[2]} WITH (FORCE)")
 
     def execute(self, sql, url=None):
         import psycopg

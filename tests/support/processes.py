@@ -13,7 +13,15 @@ ROOT = Path(__file__).resolve().parents[2]
 
 context = multiprocessing.get_context("forkserver")
 context.set_forkserver_preload(
-    ["tests.support.shop", "langchain_openai", "typer", "psycopg", "sqlalchemy.dialects.postgresql.psycopg"]
+    [
+        "tests.support.shop",
+        "langchain_openai",
+        "typer",
+        "psycopg",
+        "fastapi",
+        "uvicorn",
+        "sqlalchemy.dialects.postgresql.psycopg",
+    ]
 )
 
 

@@ -1,0 +1,38 @@
+"""Runs as JSON data, the same for the command line and the HTTP API."""
+
+import dataclasses
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from agent_runtime import Run
+
+_SUMMARY = "thread_id name status reason role turn usage pending created_at updated_at parent last_event_id"
+
+
+def plain(value: Any) -> Any:
+    """JSON data for anything that a run may hold."""
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [plain(item) for item in value]
+    if dataclasses.is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    if hasattr(value, "model_dump"):
+        return plain(value.model_dump())
+    if isinstance(value, date):
+        return value.isoformat()
+    is_json = isinstance(value, str | int | None) or (isinstance(value, float) and value - value == 0)
+    return value if is_json else str(getattr(value, "value", value))
+
+
+def summary(run: "Run") -> dict[str, Any]:
+    return {name: getattr(run, name) for name in _SUMMARY.split()}
+
+
+def result(run: "Run") -> dict[str, Any]:
+    return summary(run) | {"output": run.output, "calls": run.calls}
+
+
+def in_full(run: "Run") -> dict[str, Any]:
+    return result(run) | {"messages": run.messages, "decisions": run.decisions, "checkpoints": run.checkpoints}

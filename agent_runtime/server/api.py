@@ -1,0 +1,219 @@
+"""The routes under /api."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from typing import Annotated, Any
+from urllib.parse import quote, unquote
+
+from fastapi import APIRouter, Depends, Header, Path, Query, Request, Security
+from fastapi.security import HTTPBearer
+from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response, StreamingResponse
+
+from agent_runtime import Event, Run, UnknownThread
+from agent_runtime.checkpointers import StorageError
+from agent_runtime.display import data
+from agent_runtime.server import shapes
+from agent_runtime.server.desk import Desk, outcome
+from agent_runtime.server.feed import Feed
+from agent_runtime.server.replies import Refused, as_json, reply
+
+_HEALTH_SECONDS = 3.0
+_ERRORS = {
+    401: "No valid token.",
+    403: "Above the token's role, or from a page of another site.",
+    404: "No such thread or tool.",
+    409: "The thread is busy, the decision is already made, or this server does not run it.",
+    413: "The body is too large.",
+    422: "Bad input.",
+    503: "The database cannot be used.",
+}
+
+
+async def _desk(request: Request) -> Any:
+    return request.app.state.desk
+
+
+async def _role(request: Request) -> Any:
+    return request.state.role
+
+
+async def _thread_id(thread_id: Annotated[str, Path(description="Percent-encoded, slashes too.")]) -> str:
+    return unquote(thread_id, errors="surrogatepass")
+
+
+async def _name(name: Annotated[str, Path()]) -> str:
+    return unquote(name)
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+Role = Annotated[str, Depends(_role)]
+Thread = Annotated[str, Depends(_thread_id)]
+Name = Annotated[str, Depends(_name)]
+Key = Annotated[
+    str | None,
+    Header(alias="Idempotency-Key", min_length=1, max_length=256, description="A repeat returns the same run."),
+]
+
+unguarded = APIRouter(prefix="/api")
+routes = APIRouter(
+    prefix="/api",
+    dependencies=[Security(HTTPBearer(auto_error=False))],  # For the specification. The guard has checked the token.
+    responses={status: {"model": shapes.Error, "description": text} for status, text in _ERRORS.items()},
+)
+
+
+@unguarded.get("/health", response_model=shapes.Health, responses={503: {"model": shapes.Error}})
+async def health(request: Request, desk: TheDesk) -> Response:
+    """Whether the database answers. Needs no token."""
+
+    def answers() -> bool:
+        with suppress(StorageError):
+            desk.runs.list(limit=1)
+            return True
+        return False
+
+    state = request.app.state  # One look at a time: a database that is down is tried again for a minute.
+    if getattr(state, "look", None) is None or state.look.done():
+        state.look = asyncio.ensure_future(run_in_threadpool(answers))
+    done, _ = await asyncio.wait([look := state.look], timeout=_HEALTH_SECONDS)
+    if not done or not look.result():
+        raise Refused(503, "The database does not answer.")
+    return reply({"status": "ok"})
+
+
+@routes.get("/runs", response_model=shapes.Runs)
+def list_runs(
+    desk: TheDesk,
+    status: shapes.Status | None = None,
+    name: str | None = None,
+    pending: Annotated[bool, Query(description="Only runs that have something to decide.")] = False,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    before: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
+) -> Response:
+    """Newest thread first."""
+    found = desk.runs.list(status=status, name=name, pending=pending, limit=limit + 1, before=before)
+    following = found[limit - 1].thread_id if len(found) > limit else None
+    return reply({"runs": list(map(data.summary, found[:limit])), "next": following})
+
+
+@routes.post("/runs", response_model=shapes.Run, status_code=202)
+def start_run(body: shapes.NewRun, desk: TheDesk, role: Role, key: Key = None) -> Response:
+    """Save the input and queue the run. Given the id of a thread that exists, it is a message to that thread."""
+    options: dict[str, Any] = {"run_role": body.role, "variables": body.variables, "key": key}
+    return _located(desk.send(role, body.input, thread_id=body.thread_id, **options), 202)
+
+
+@routes.get("/runs/{thread_id}", response_model=shapes.RunInFull)
+def get_run(thread_id: Thread, desk: TheDesk) -> Response:
+    return reply(data.in_full(desk.runs.get(thread_id)))
+
+
+@routes.post("/runs/{thread_id}/messages", response_model=shapes.Run, status_code=202)
+def send_message(thread_id: Thread, body: shapes.Message, desk: TheDesk, role: Role, key: Key = None) -> Response:
+    """Start the next turn of a thread that exists."""
+    desk.runs.get(thread_id)
+    options: dict[str, Any] = {"run_role": body.role, "variables": body.variables, "key": key}
+    return _located(desk.send(role, body.input, thread_id=thread_id, **options), 202)
+
+
+@routes.post("/runs/{thread_id}/resume", response_model=shapes.Run, status_code=202)
+def resume_run(thread_id: Thread, desk: TheDesk, role: Role) -> Response:
+    """Queue an unfinished run. One that is completed, or has no decision yet, is returned as it is."""
+    return _located(desk.resume(role, thread_id), 202)
+
+
+@routes.post("/runs/{thread_id}/cancel", response_model=shapes.Run)
+def cancel_run(thread_id: Thread, desk: TheDesk, role: Role) -> Response:
+    """A running run stops once its running tools are saved."""
+    return reply(data.summary(desk.cancel(role, thread_id)))
+
+
+@routes.post("/runs/{thread_id}/fork", response_model=shapes.Run, status_code=201)
+def fork_run(thread_id: Thread, desk: TheDesk, role: Role, body: shapes.Fork | None = None) -> Response:
+    """A new thread that starts from a checkpoint. Resume it, or send it a message."""
+    body = body or shapes.Fork()
+    return _located(desk.fork(role, thread_id, body.at, body.thread_id), 201)
+
+
+@routes.post("/runs/{thread_id}/decisions", response_model=shapes.Run)
+def decide(thread_id: Thread, body: shapes.NewDecision, desk: TheDesk, role: Role) -> Response:
+    """Decide one of the run's `pending`. The run then goes on, if this server or a worker runs it."""
+    if body.action in ("resolve", "answer") and "value" not in body.model_fields_set:
+        raise ValueError(f"{body.action} needs a value. For none, send null.")
+    return reply(data.summary(desk.decide(role, thread_id, body.pending_id, body.action, body.value, body.by)))
+
+
+@routes.get(
+    "/runs/{thread_id}/events",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {}}}, 204: {"description": "It is over, with nothing new."}},
+)
+async def follow_run(
+    thread_id: Thread,
+    request: Request,
+    desk: TheDesk,
+    after: Annotated[int, Query(ge=0, lt=2**31, description="For a first request, in place of the header.")] = 0,
+    last: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, lt=2**31)] = None,
+) -> Response:
+    """Server-sent events, from after that id until the run is completed, failed or stopped."""
+    run = await run_in_threadpool(desk.runs.get, thread_id)
+    after = after if last is None else last
+    if after > run.last_event_id:
+        raise ValueError(f"This thread has no event {after}. Its newest is {run.last_event_id}.")
+    is_over = run.status in ("completed", "failed", "stopped")
+    if is_over and after == run.last_event_id:
+        return Response(status_code=204)  # Which tells a browser's EventSource not to ask again.
+    feed: Feed = request.app.state.feed
+
+    async def lines() -> AsyncIterator[bytes]:
+        yield format_sse_event(retry=1000)
+        with suppress(UnknownThread, StorageError):  # The client asks again, and is then told why.
+            async with aclosing(feed.follow(thread_id, after)) as events:
+                async for event in events:
+                    if event is None:
+                        yield KEEPALIVE_COMMENT
+                    else:
+                        yield await run_in_threadpool(_line, event) if event.run else _line(event)
+
+    return StreamingResponse(lines(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+@routes.get("/tools", response_model=shapes.Tools)
+def list_tools(desk: TheDesk) -> Response:
+    return reply({"tools": [desk.describe(name) for name in desk.tools]})
+
+
+@routes.post("/tools/{name}/validate", response_model=shapes.Arguments)
+def validate_arguments(name: Name, body: shapes.Arguments, desk: TheDesk) -> Response:
+    """The arguments with their defaults, or 422 with every fault. Runs nothing."""
+    return reply({"args": desk.validate(name, body.args)})
+
+
+@routes.post(
+    "/tools/{name}/call",
+    response_model=shapes.Outcome,
+    responses={202: {"model": shapes.Outcome, "description": "It waits for a person, or is still going."}},
+)
+async def call_tool(name: Name, body: shapes.NewCall, desk: TheDesk, role: Role, key: Key = None) -> Response:
+    """Call a tool with no model, as a run of its own, so that its approval and the journal hold."""
+    run = await desk.call(role, name, body.args, body.variables, key)
+    status = 200 if run.status in ("completed", "failed", "stopped") else 202
+    return reply(await run_in_threadpool(outcome, run) | {"run": data.summary(run)}, status)
+
+
+def path_of(run: Run) -> str:
+    return f"api/runs/{quote(run.thread_id, safe='', errors='surrogatepass')}"
+
+
+def _located(run: Run, status: int) -> Response:
+    return reply(data.summary(run), status, {"Location": f"/{path_of(run)}"})
+
+
+def _line(event: Event) -> bytes:
+    fields = {name: getattr(event, name) or None for name in ("id", "kind", "thread_id", "text", "status", "call")}
+    fields["run"] = event.run and data.summary(event.run) | {"output": event.run.output}
+    given = {name: value for name, value in fields.items() if value is not None}
+    return format_sse_event(data_str=as_json(given), event=event.kind, id=str(event.id) if event.id else None)

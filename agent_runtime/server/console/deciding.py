@@ -1,0 +1,100 @@
+"""What a run waits for, and the forms that decide it. Each action has its own, so Enter never picks another."""
+
+from agent_runtime import Pending, Run
+from agent_runtime.checkpointers import StorageError
+from agent_runtime.display.run_view import pending_html
+from agent_runtime.registry.markup import Html, dim, join, one_line, tag
+from agent_runtime.registry.roles import allows
+from agent_runtime.server.console.parts import (
+    Page,
+    address,
+    button,
+    empty,
+    form,
+    heading,
+    labelled,
+    link,
+    pretty,
+    when,
+)
+from agent_runtime.server.desk import Desk
+
+MOST = 100
+_AS_JSON = "Read as JSON if it is JSON, and else as text."
+
+
+def waiting(desk: Desk) -> list[Run]:
+    """Oldest first, so that a new one moves nothing under a reader's hand. A nested run shows on its parent."""
+    return [run for run in desk.runs.list(pending=True, limit=2 * MOST, oldest_first=True) if not run.parent]
+
+
+def inbox(desk: Desk, role: str, runs: list[Run]) -> Page:
+    items = [(run, pending) for run in runs for pending in run.pending]
+    cards = [card(desk, role, run, pending, _context(run)) for run, pending in items[:MOST]]
+    name = tag("input", data_name="yes", maxlength=200, autocomplete="name", placeholder="Recorded with your decisions")
+    body = [
+        heading("Inbox"),
+        tag("div", labelled("Your name", name), kind="name") if cards and allows(role, "operator") else None,
+        *(cards or [empty("Nothing needs you.", "Approvals, questions and calls in doubt appear here as they come.")]),
+        dim(link("There are more, among the waiting runs.", "runs", status="waiting")) if items[MOST:] else None,
+    ]
+    return Page("Inbox", "inbox", join(body))
+
+
+def card(desk: Desk, role: str, run: Run, pending: Pending, context: Html | None = None) -> Html:
+    needed = desk.needed_role(run, pending)
+    controls = _controls(run, pending) if allows(role, needed) else [dim(f"Deciding this needs the role {needed}.")]
+    key = address("pending", thread=run.thread_id, id=pending.id)
+    return tag("article", context, pending_html(pending), tag("div", *controls, kind="actions"), data_key=key)
+
+
+def _controls(run: Run, pending: Pending) -> list[Html]:
+    def deciding(action: str, *children: object, kind: str = "") -> Html:
+        return form(address("decide", thread=run.thread_id, pending=pending.id, action=action), *children, kind=kind)
+
+    def folded(summary: str, action: str, field: Html, submit: Html) -> Html:
+        return tag("details", tag("summary", summary), deciding(action, field, submit, kind="stack"))
+
+    def text(content: str = "", *, rows: int = 2, required: bool = True) -> Html:
+        return tag("textarea", content, name="value", rows=rows, spellcheck="false", required=required or None)
+
+    note = labelled("A note for the model, if you like", text(required=False))
+    if pending.kind == "question":
+        return [deciding("answer", labelled("Your answer", text(), _AS_JSON), button("Answer", "main"), kind="stack")]
+    if pending.kind == "approval":
+        args = pretty(pending.args)
+        edited = labelled("Arguments, as JSON", text(args, rows=min(args.count("\n") + 1, 16)))
+        return [
+            deciding("approve", button("Approve", "main")),
+            folded("Edit…", "approve", edited, button("Approve as edited", "main")),
+            folded("Reject…", "reject", note, button("Reject", "danger")),
+        ]
+    found = labelled("It did happen. The result that you found", text(), _AS_JSON)
+    return [
+        folded("Resolve…", "resolve", found, button("Resolve", "main")),
+        folded(
+            "Retry…",
+            "retry",
+            tag("p", "It runs again. If it did happen, it may happen twice."),
+            button("Retry", "danger"),
+        ),
+        folded(
+            "Reject…",
+            "reject",
+            join([tag("p", "The model hears that the outcome is unknown."), note]),
+            button("Reject", "danger"),
+        ),
+    ]
+
+
+def _context(run: Run) -> Html:
+    try:
+        given = run.inputs[-1]
+    except (StorageError, IndexError):
+        given = None
+    messages = given.get("messages") if isinstance(given, dict) else None
+    asked = getattr(messages[-1], "text", None) if isinstance(messages, list) and messages else None
+    where = dim(
+        link(one_line(run.thread_id, 60), "run", thread=run.thread_id), one_line(run.name, 60), when(run.updated_at)
+    )
+    return join([where, tag("q", one_line(asked, 300)) if isinstance(asked, str) and asked else None])

@@ -1,0 +1,162 @@
+"""The console's own routes. They are for its script alone, and may change: programs use /api."""
+
+import hashlib
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+from fastapi import APIRouter
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from agent_runtime import Agent, Run
+from agent_runtime.registry.fields import json_or_text
+from agent_runtime.registry.markup import STYLE, clip, join, tag
+from agent_runtime.server import shapes
+from agent_runtime.server.api import Key, Role, TheDesk
+from agent_runtime.server.console import deciding, run_pages, tool_pages
+from agent_runtime.server.console.parts import Page, address, link, pretty
+from agent_runtime.server.desk import outcome
+from agent_runtime.server.replies import Refused, reply
+
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_FILES = ("console.js", "morph.js", "token.js", "console.css", "icon.svg")
+_MAX_SHOWN = 200_000
+
+Typed = dict[str, str]  # A form's fields.
+
+routes = APIRouter(include_in_schema=False)
+
+
+@routes.get("/")
+def shell() -> Response:
+    return Response(_file("index.html"), media_type="text/html")
+
+
+@routes.get("/static/{name}")
+def static(name: str) -> Response:
+    if name == "run.css":  # The same that a notebook shows a run with.
+        return Response(STYLE, media_type="text/css")
+    if name not in _FILES:
+        raise Refused(404, "The console has no such file.")
+    return Response(_file(name), media_type=_TYPES[name.partition(".")[2]])
+
+
+@routes.get("/console/{view}")
+def page(
+    view: str,
+    desk: TheDesk,
+    role: Role,
+    seen: str = "",
+    thread: str | None = None,
+    whole: bool = False,
+    status: shapes.Status | None = None,
+    before: str | None = None,
+    find: str = "",
+    name: str = "",
+) -> Response:
+    """`seen` is the version that the reader has. A run that has not moved is not drawn again."""
+    waiting = deciding.waiting(desk)
+    run = None if thread is None else desk.runs.get(thread)
+    pages: dict[str, Callable[[], Page]] = {
+        "runs": lambda: run_pages.runs(desk, status, before, waiting),
+        "inbox": lambda: deciding.inbox(desk, role, waiting),
+        "chat": lambda: run_pages.chat(desk, role, run),
+        "tools": lambda: tool_pages.tools(desk, find),
+        "tool": lambda: tool_pages.tool(desk, role, name),
+        **({"run": lambda: run_pages.run(desk, role, run, whole=whole)} if run else {}),
+    }
+    if view not in pages:
+        raise Refused(404, "The console has no such page.")
+    about = {"role": role, "app": desk.app and desk.app.name, "waiting": sum(len(one.pending) for one in waiting)}
+    version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, role) if run else None
+    if version == seen:
+        return reply(about)
+    made = pages[view]()
+    version = version or _hash(made.html)
+    return reply(about if version == seen else about | {"version": version, "page": made})
+
+
+@routes.post("/console/send")
+def send(typed: Typed, desk: TheDesk, role: Role, thread: str | None = None, key: Key = None) -> Response:
+    text = typed.get("input", "")
+    given = text if isinstance(desk.app, Agent) else json_or_text(text, "The input state")
+    run_role = shapes.Message.model_validate({"input": None, "role": typed.get("role")}).role
+    run = desk.send(role, given, thread_id=thread, run_role=run_role, key=key)
+    return reply({"go": address("chat", thread=run.thread_id), "clear": True})
+
+
+@routes.post("/console/decide")
+def decide(thread: str, pending: str, action: str, typed: Typed, desk: TheDesk, role: Role) -> Response:
+    text = typed.get("value")
+    value: Any = None
+    if action == "reject":
+        value = (text or "").strip() or None
+    elif text is not None:
+        value = json_or_text(text, "The text")
+        if not text.strip() or (action == "approve" and not isinstance(value, dict)):
+            raise ValueError(
+                "Give all of the arguments, as a JSON object." if action == "approve" else "Type it first."
+            )
+    run = desk.decide(role, thread, pending, action, value, typed.get("by", "").strip()[:200] or None)
+    return _said(f"Recorded: {action}. ", link("See the run", "run", thread=run.thread_id))
+
+
+@routes.post("/console/resume")
+def resume(thread: str, desk: TheDesk, role: Role) -> Response:
+    return _said(f"It is {desk.resume(role, thread).status}.")
+
+
+@routes.post("/console/cancel")
+def cancel(thread: str, desk: TheDesk, role: Role) -> Response:
+    status = desk.cancel(role, thread).status
+    return _said("It will stop once its running tools are saved." if status == "running" else f"It is {status}.")
+
+
+@routes.post("/console/fork")
+def fork(thread: str, typed: Typed, desk: TheDesk, role: Role) -> Response:
+    at = typed.get("at", "").strip()
+    run = desk.fork(role, thread, int(at) if at.removeprefix("-").isdecimal() else at or None, None)
+    return reply({"go": address("run", thread=run.thread_id)})
+
+
+@routes.post("/console/validate")
+def validate(name: str, typed: Typed, desk: TheDesk) -> Response:
+    args = desk.validate(name, tool_pages.typed_arguments(desk.describe(name), typed))
+    return _output("good", "Valid. Nothing was run.", args)
+
+
+@routes.post("/console/call")
+async def call(name: str, typed: Typed, desk: TheDesk, role: Role, key: Key = None) -> Response:
+    variables = json_or_text(typed.get("variables", "").strip() or "null", "The text of the variables")
+    run = await desk.call(role, name, tool_pages.typed_arguments(desk.describe(name), typed), variables, key)
+    return await run_in_threadpool(_outcome, run)
+
+
+def _outcome(run: Run) -> Response:
+    ended, there = outcome(run), link("See the run", "run", thread=run.thread_id)
+    if ended["status"] == "completed":
+        return _output("good", join(["It returned this. ", there]), ended["result"])
+    if run.pending:
+        what = {"approval": "It needs approval, and has not run. "}.get(run.pending[0].kind, "It waits for a person. ")
+        return _output("warn", join([what, link("Decide", "run", thread=run.thread_id)]))
+    if run.status in ("queued", "running"):
+        return _output("busy", join(["It is still going. ", there]))
+    return _output("bad", join([clip(ended["error"] or f"It is {run.status}.", 5000), " ", there]))
+
+
+def _output(tone: str, text: object, *values: object) -> Response:
+    shown = (tag("pre", clip(pretty(value), _MAX_SHOWN), tabindex=0) for value in values)
+    return reply({"output": tag("div", tag("div", text, kind="text"), *shown, kind=f"note {tone}")})
+
+
+def _said(*text: object) -> Response:
+    return reply({"said": join(text)})
+
+
+def _file(name: str) -> bytes:
+    return files(__package__).joinpath("static", name).read_bytes()
+
+
+def _hash(*facts: object) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]

@@ -1,0 +1,188 @@
+"""All that a caller can change, and who may. The API and the console both go through here."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+
+from agent_runtime import Agent, Pending, Run, Runs, ThreadBusy, UnknownThread, Workflow
+from agent_runtime.direct_calls import DirectCalls
+from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry.data import plain
+from agent_runtime.registry.roles import ROLES, allows
+from agent_runtime.server.replies import Refused
+
+CALL_WAIT_SECONDS = 30.0
+MAX_DEPTH = 64
+_MAX_SIZE = 100_000_000  # More than a body of the largest size can hold.
+
+
+class Desk:
+    """`role` is always the caller's. Whatever is accepted is queued, so it outlives the request and the process."""
+
+    def __init__(self, runs: Runs, app: Agent | Workflow | None) -> None:
+        self.runs = runs
+        self.app = app
+        self.tools = app.tools if isinstance(app, Agent) else ToolRegistry()
+        self.direct = DirectCalls(app) if isinstance(app, Agent) else None
+        self.on_queued: Callable[[], None] = lambda: None
+        self.is_draining = False
+
+    def needed_role(self, run: Run, pending: Pending | None = None) -> str:
+        """Steering a run reaches all that it may use, and a nested run's decisions move its parents on too."""
+        needs = ["operator", run.role or (self.app.role if self.app else None), pending.role if pending else None]
+        seen = {run.thread_id}
+        with suppress(UnknownThread):
+            while run.parent and run.parent not in seen:
+                seen.add(run.parent)
+                run = self.runs.get(run.parent)
+                needs.append(run.role)
+        return max(filter(None, needs), key=ROLES.index)
+
+    def runner_of(self, run: Run) -> Agent | Workflow | None:
+        """A thread that a graph saved on its own has no name, and the app may take it over."""
+        return next((app for app in (self.app, self.direct) if app and run.name in (app.name, "")), None)
+
+    def send(
+        self,
+        role: str,
+        input: Any,
+        *,
+        thread_id: str | None,
+        run_role: str | None = None,
+        variables: Mapping[str, Any] | None = None,
+        key: str | None = None,
+    ) -> Run:
+        _require(role, run_role or "operator", "Starting a run" + (f" as {run_role}" if run_role else ""))
+        if self.app is None:
+            raise Refused(409, "This server was started with no APP, so it cannot run anything.")
+        if input is None or (isinstance(self.app, Agent) and not isinstance(input, str)):
+            raise ValueError(f"input must be {'the message, as text' if self.direct else 'the state to start from'}.")
+        try:
+            run = None if thread_id is None else self._steered(role, thread_id, "Sending it a message")
+        except UnknownThread:
+            run = None
+            _check_new_id(thread_id)
+        if run and self.runner_of(run) is not self.app:
+            raise _not_ours(run)
+        # Always named, so that a thread which another caller has made or raised meanwhile cannot lend its role.
+        run_role = run_role or (run and run.role) or min(role, self.app.role, key=ROLES.index)
+        return self._submit(self.app, input, thread_id=thread_id, role=run_role, variables=variables, request_id=key)
+
+    def resume(self, role: str, thread_id: str) -> Run:
+        run = self._steered(role, thread_id, "Resuming it")
+        if (app := self.runner_of(run)) is None:
+            raise _not_ours(run)
+        if run.parent:
+            raise Refused(409, f"Thread {thread_id!r} is part of the run {run.parent!r}. Resume that one.")
+        return self._submit(app, None, thread_id=thread_id)
+
+    def cancel(self, role: str, thread_id: str) -> Run:
+        self._steered(role, thread_id, "Cancelling it")
+        return self.runs.cancel(thread_id)
+
+    def fork(self, role: str, source: str, at: str | int | None, thread_id: str | None) -> Run:
+        self._steered(role, source, "Forking it")
+        _check_new_id(thread_id)
+        return self.runs.fork(source, at=at, thread_id=thread_id)
+
+    def decide(self, role: str, thread_id: str, pending_id: str, action: str, value: Any, by: str | None) -> Run:
+        run = self._steered(role, thread_id, "Deciding for it")
+        pending = next((one for one in run.pending if one.id == pending_id), None)
+        if pending is None:  # Its role could not be checked, so it must not be decided even if it has just come up.
+            made = next((one for one in run.decisions if one.id == pending_id), None)
+            if made:
+                raise Refused(409, f"That is already decided: {made.action}{f', by {made.by}' if made.by else ''}.")
+            raise ValueError(f"Thread {thread_id!r} does not wait for {pending_id!r}. It is {run.status}.")
+        _require(role, self.needed_role(run, pending), f"Deciding on {pending.tool}")
+        who = f"{by} ({role})" if by else role
+        root = run = self.runs.decide(thread_id, pending_id, action, value=value, by=who)
+        with suppress(UnknownThread):
+            for _ in range(MAX_DEPTH):
+                root = self.runs.get(root.parent) if root.parent else root
+        # One that its own program started is carried on here too. A decision has queued any other already.
+        if root.status == "waiting" and not root.parent and (app := self.runner_of(root)):
+            with suppress(ThreadBusy):  # Someone else has resumed it first.
+                app.submit(None, thread_id=root.thread_id)
+        self.on_queued()
+        return self.runs.get(run.thread_id)
+
+    def describe(self, name: str) -> dict[str, Any]:
+        try:
+            return self.tools.describe(name)
+        except KeyError as error:
+            raise Refused(404, str(error)) from None
+
+    def validate(self, name: str, args: Any) -> dict[str, Any]:
+        """With their defaults, and without the fixed ones, which are the configuration's own business."""
+        self.describe(name)
+        fixed = self.tools[name].get("fixed") or ()
+        return {key: value for key, value in self.tools.validate(name, args).items() if key not in fixed}
+
+    async def call(self, role: str, name: str, args: Any, variables: Mapping[str, Any] | None, key: str | None) -> Run:
+        """Waits a while for the call to end, or to come to need a person."""
+        run = await run_in_threadpool(self._begin_call, role, name, args, variables, key)
+        deadline, pause = time.monotonic() + CALL_WAIT_SECONDS, 0.02
+        while run.status in ("queued", "running") and time.monotonic() < deadline and not self.is_draining:
+            await asyncio.sleep(pause := min(pause * 1.3, 0.5))
+            run = await run_in_threadpool(self.runs.get, run.thread_id)
+        return run
+
+    def _begin_call(self, role: str, name: str, args: Any, variables: Mapping[str, Any] | None, key: str | None) -> Run:
+        tool = self.describe(name)
+        _require(role, max("operator", tool["role"], key=ROLES.index), f"Calling {name}")
+        if not tool["enabled"]:
+            raise Refused(403, f"{name} is switched off.")
+        self.validate(name, args)
+        assert self.direct is not None
+        run_role = min(role, max(tool["role"], self.direct.role, key=ROLES.index), key=ROLES.index)
+        return self._submit(
+            self.direct, {"tool": name, "args": args}, role=run_role, variables=variables, request_id=key
+        )
+
+    def _steered(self, role: str, thread_id: str, what: str) -> Run:
+        _require(role, "operator", what.replace(" it", " a run"))
+        run = self.runs.get(thread_id)
+        _require(role, self.needed_role(run), f"Thread {thread_id!r} may use the tools of a higher role. {what}")
+        return run
+
+    def _submit(self, app: Agent | Workflow, input: Any, **options: Any) -> Run:
+        for name, value in (("The input", input), ("A variable", options.get("variables"))):
+            try:
+                plain(value, max_depth=MAX_DEPTH + 1, max_size=_MAX_SIZE)
+            except ValueError as error:
+                raise ValueError(f"{name} is {error}.") from None
+        try:
+            run = app.submit(input, **options)
+        except TypeError as error:
+            raise ValueError(str(error)) from None
+        self.on_queued()
+        return run
+
+
+def outcome(run: Run) -> dict[str, Any]:
+    """Of a direct call."""
+    call = run.calls[0] if run.calls else None
+    if run.status != "completed":
+        return {"status": run.status, "result": None, "error": run.reason}
+    if call is None:
+        return {"status": "failed", "result": None, "error": run.output.get("error")}
+    return {"status": call.status, "result": call.result, "error": call.error}
+
+
+def _require(role: str, needed: str, what: str) -> None:
+    needed = max("operator", needed, key=ROLES.index)
+    if not allows(role, needed):
+        raise Refused(403, f"{what} needs the role {needed}, and this token has {role}.")
+
+
+def _not_ours(run: Run) -> Refused:
+    return Refused(409, f"Thread {run.thread_id!r} belongs to {run.name!r}, which this server does not run.")
+
+
+def _check_new_id(thread_id: str | None) -> None:
+    if thread_id in (".", ".."):
+        raise ValueError(f"A URL cannot hold the thread id {thread_id!r}. Choose another.")

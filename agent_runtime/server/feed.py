@@ -1,0 +1,130 @@
+"""A run's events for those who follow it.
+
+Stored events are always read from the database, by id, so none can be missed or come out of order. What this process
+sees of its own runs only says when to read, and brings their tokens, which are not stored.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+
+from agent_runtime import Event, Runs
+
+_POLL_SECONDS = 0.5  # For what other processes do. It grows with the number of runs that are followed.
+_POLLS_A_SECOND = 50
+_QUIET_SECONDS = 15.0
+_PAGE = 200
+_BACKLOG = 5000  # A reader that is this far behind loses tokens.
+_READERS = 2  # Threads for all followers together, so that they cannot crowd out other requests.
+_ENDS_A_REPLY = ("tool_started", "waiting", "done")
+
+
+class _Inbox:
+    def __init__(self) -> None:
+        self.live: deque[Event] = deque(maxlen=_BACKLOG)
+        self.filled = asyncio.Event()
+
+    def tokens(self) -> Iterator[Event]:
+        while self.live and self.live[0].kind == "token":
+            yield self.live.popleft()
+
+    def tokens_before(self, stored: Event) -> Iterator[Event]:
+        while self.live and stored.kind in _ENDS_A_REPLY:
+            if (event := self.live.popleft()).kind == stored.kind:
+                return
+            if event.kind == "token":
+                yield event
+
+
+class Feed:
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
+        self._inboxes: dict[str, set[_Inbox]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._readers = asyncio.Semaphore(_READERS)
+        self._next_reads: dict[tuple[str, int], asyncio.Task[list[Event]]] = {}
+        self._is_closed = False
+
+    def publish(self, event: Event) -> None:
+        """From any thread."""
+        if self._loop is not None and event.thread_id in self._inboxes:
+            with suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._deliver, event)
+
+    def close(self) -> None:
+        """End every stream. Its client asks again, with the id that it got last."""
+        self._is_closed = True
+        for inbox in (inbox for inboxes in self._inboxes.values() for inbox in inboxes):
+            inbox.filled.set()
+
+    async def follow(self, thread_id: str, after: int) -> AsyncGenerator[Event | None, None]:
+        """Until the run is completed, failed or stopped. None stands for a while in which nothing happened."""
+        loop = self._loop = asyncio.get_running_loop()
+        spoke_at, caught_up, is_over = loop.time(), False, False
+        with self._inbox(thread_id) as inbox:
+            while not self._is_closed:
+                cues = {
+                    id(event): event for event in inbox.live if event.kind != "token"
+                }  # This read answers them all.
+                stored = await self._read(thread_id, after)
+                for event in stored:
+                    for token in inbox.tokens_before(event) if caught_up else ():
+                        yield token
+                    yield event
+                    after, is_over, spoke_at = event.id or 0, event.kind in ("done", "forked"), loop.time()
+                if is_over and not stored:
+                    return
+                inbox.live = deque((event for event in inbox.live if id(event) not in cues), _BACKLOG)
+                if is_over or len(stored) == _PAGE:
+                    continue
+                caught_up = True
+                async for token in self._until_news(inbox):
+                    yield token
+                if loop.time() > spoke_at + _QUIET_SECONDS:
+                    spoke_at = loop.time()
+                    yield None
+
+    async def _read(self, thread_id: str, after: int) -> list[Event]:
+        """Followers at one place share a read, as long as it has not begun."""
+
+        async def read() -> list[Event]:
+            async with self._readers:
+                del self._next_reads[thread_id, after]
+                return await asyncio.to_thread(self._runs.events, thread_id, after=after, limit=_PAGE)
+
+        if (thread_id, after) not in self._next_reads:
+            self._next_reads[thread_id, after] = asyncio.create_task(read())
+        return await asyncio.shield(self._next_reads[thread_id, after])
+
+    async def _until_news(self, inbox: _Inbox) -> AsyncIterator[Event]:
+        pause, now = max(_POLL_SECONDS, len(self._inboxes) / _POLLS_A_SECOND), asyncio.get_running_loop().time()
+        deadline = (now // pause + 1) * pause  # The same for all, so that they share the read.
+        while True:
+            for token in inbox.tokens():
+                yield token
+            if inbox.live or self._is_closed:
+                return
+            inbox.filled.clear()
+            try:
+                async with asyncio.timeout_at(deadline):
+                    await inbox.filled.wait()
+            except TimeoutError:
+                return
+
+    @contextmanager
+    def _inbox(self, thread_id: str) -> Iterator[_Inbox]:
+        inbox = _Inbox()
+        others = self._inboxes.setdefault(thread_id, set())
+        others.add(inbox)
+        try:
+            yield inbox
+        finally:
+            others.discard(inbox)
+            if not others:
+                del self._inboxes[thread_id]
+
+    def _deliver(self, event: Event) -> None:
+        for inbox in self._inboxes.get(event.thread_id, ()):
+            inbox.live.append(event)
+            inbox.filled.set()

@@ -1,0 +1,111 @@
+"""What the API takes and gives, as OpenAPI shows it."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from agent_runtime.run import Call, Checkpoint, Decision, Pending, Usage
+
+Status = Literal["queued", "running", "waiting", "crashed", "stopped", "failed", "completed"]
+Role = Literal["observer", "operator", "developer", "admin"]
+NewId = Annotated[str | None, Field(min_length=1, max_length=256, description="Left out, one is made.")]
+Variables = Annotated[dict[str, Any] | None, Field(description="They fill {{sessionvariables.x}}.")]
+
+
+class Body(BaseModel):
+    """A key that is misspelt is refused, not dropped."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Message(Body):
+    input: Any = Field(description="Text for an agent, and the state for a workflow.", examples=["Refund order 7"])
+    role: Role | None = Field(None, description="Left out, the thread's, or else the app's. Never above the token's.")
+    variables: Variables = None
+
+
+class NewRun(Message):
+    thread_id: NewId = None
+
+
+class Fork(Body):
+    at: str | int | None = Field(default=None, description="A checkpoint's id or step. Left out, the newest.")
+    thread_id: NewId = None
+
+
+class NewDecision(Body):
+    pending_id: str
+    action: Literal["approve", "reject", "retry", "resolve", "answer"]
+    value: Any = Field(None, description="Edited arguments, a note, the result that was found, or the answer.")
+    by: str | None = Field(None, max_length=200, description="A name. It is recorded beside the token's role.")
+
+
+class Arguments(Body):
+    args: dict[str, Any] = {}
+
+
+class NewCall(Arguments):
+    variables: Variables = None
+
+
+class Error(BaseModel):
+    error: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class Run(BaseModel):
+    thread_id: str
+    name: str
+    status: Status
+    reason: str | None
+    role: str
+    turn: int
+    usage: Usage
+    pending: list[Pending]
+    created_at: datetime
+    updated_at: datetime
+    parent: str | None
+    last_event_id: int = Field(description="Follow from here to see only what happens next.")
+
+
+class RunInFull(Run):
+    output: Any
+    calls: list[Call]
+    messages: list[dict[str, Any]]
+    decisions: list[Decision]
+    checkpoints: list[Checkpoint]
+
+
+class Runs(BaseModel):
+    runs: list[Run]
+    next: str | None = Field(description="Pass it as `before` for the next page.")
+
+
+class Tool(BaseModel):
+    name: str
+    display_name: str
+    description: str
+    enabled: bool
+    role: Role
+    approval: bool | Literal["rule"]
+    on_crash: str
+    timeout: float | None
+    retries: int
+    max_calls: int | None
+    toolkit: str | None
+    shown: dict[str, Any] = Field(description="What a model is sent: the name, description and parameters.")
+
+
+class Tools(BaseModel):
+    tools: list[Tool]
+
+
+class Outcome(BaseModel):
+    status: str = Field(description="The call's once it has ended, and until then its run's.")
+    result: Any
+    error: str | None
+    run: Run

@@ -1,0 +1,1 @@
+"""Processes that take queued and crashed runs, and carry them on."""
