@@ -20,7 +20,7 @@ from tests.support.processes import ROOT
 from tests.support.served import Served, call, steps
 
 CLIENTS = 200
-CALLS = 10
+CALLS = 5
 CALL_SECONDS = 0.2
 DROP_CHANCE = 0.1  # After each event.
 

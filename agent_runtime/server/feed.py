@@ -16,7 +16,8 @@ _POLLS_A_SECOND = 50
 _QUIET_SECONDS = 15.0
 _PAGE = 200
 _BACKLOG = 5000  # A reader that is this far behind loses tokens.
-_READERS = 2  # Threads for all followers together, so that they cannot crowd out other requests.
+_LOOKERS = 2  # Threads for reads on the off chance, which must not hold up the ones that have news.
+_READERS = 8  # Threads for all followers together, so that they cannot crowd out other requests.
 _ENDS_A_REPLY = ("tool_started", "waiting", "done")
 
 
@@ -43,7 +44,8 @@ class Feed:
         self._inboxes: dict[str, set[_Inbox]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._readers = asyncio.Semaphore(_READERS)
-        self._next_reads: dict[tuple[str, int], asyncio.Task[list[Event]]] = {}
+        self._lookers = asyncio.Semaphore(_LOOKERS)
+        self._next_reads: dict[tuple[str, int, bool], asyncio.Task[list[Event]]] = {}
         self._is_closed = False
 
     def publish(self, event: Event) -> None:
@@ -67,7 +69,7 @@ class Feed:
                 cues = {
                     id(event): event for event in inbox.live if event.kind != "token"
                 }  # This read answers them all.
-                stored = await self._read(thread_id, after)
+                stored = await self._read(thread_id, after, has_news=bool(cues) or is_over or not caught_up)
                 for event in stored:
                     for token in inbox.tokens_before(event) if caught_up else ():
                         yield token
@@ -85,17 +87,18 @@ class Feed:
                     spoke_at = loop.time()
                     yield None
 
-    async def _read(self, thread_id: str, after: int) -> list[Event]:
+    async def _read(self, thread_id: str, after: int, *, has_news: bool) -> list[Event]:
         """Followers at one place share a read, as long as it has not begun."""
+        key = thread_id, after, has_news
 
         async def read() -> list[Event]:
-            async with self._readers:
-                del self._next_reads[thread_id, after]
+            async with self._readers if has_news else self._lookers:
+                del self._next_reads[key]
                 return await asyncio.to_thread(self._runs.events, thread_id, after=after, limit=_PAGE)
 
-        if (thread_id, after) not in self._next_reads:
-            self._next_reads[thread_id, after] = asyncio.create_task(read())
-        return await asyncio.shield(self._next_reads[thread_id, after])
+        if key not in self._next_reads:
+            self._next_reads[key] = asyncio.create_task(read())
+        return await asyncio.shield(self._next_reads[key])
 
     async def _until_news(self, inbox: _Inbox) -> AsyncIterator[Event]:
         pause, now = max(_POLL_SECONDS, len(self._inboxes) / _POLLS_A_SECOND), asyncio.get_running_loop().time()
