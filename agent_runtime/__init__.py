@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from agent_runtime import logs
+
 if TYPE_CHECKING:
     from agent_runtime.agent import Agent
     from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
@@ -40,6 +42,8 @@ _MODULES = {
     "UnknownThread": ".checkpointers.errors",
     "Workflow": ".workflow",
 }
+
+logs.set_up()
 
 
 def __getattr__(name: str) -> Any:

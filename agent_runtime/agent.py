@@ -144,6 +144,7 @@ class Agent(Runner):
             needs_loop=needs_loop,
             shares_state=shares_state,
             starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
+            is_agent=True,
             definitions=definitions,
         )
 

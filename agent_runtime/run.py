@@ -118,6 +118,7 @@ class Run:
     updated_at: datetime
     replay_of: str | None  # The thread whose recorded outcomes stand in for its tools.
     parent: str | None  # The thread of the run whose handler or node started it.
+    submitted: bool  # Whether workers run this turn, so that a decision queues it again.
     last_event_id: int  # For `Runs.events`, which gives what has happened since.
     _record: Record
     _database: Database
@@ -235,6 +236,7 @@ def as_run(database: Database, record: Record) -> Run:
         updated_at=_time(record.updated_at),
         replay_of=record.replay_of,
         parent=record.parent,
+        submitted=record.submitted,
         last_event_id=record.last_event,
         _record=record,
         _database=database,

@@ -98,7 +98,7 @@ class Runs:
         began, pause = time.monotonic(), 0.01
         while True:
             run = self.get(thread_id)
-            if run.status not in ("queued", "running") and not (run.status == "crashed" and run._record.submitted):
+            if run.status not in ("queued", "running") and not (run.status == "crashed" and run.submitted):
                 return run
             left = pause if timeout is None else began + timeout - time.monotonic()
             if left <= 0:

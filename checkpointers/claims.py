@@ -46,6 +46,7 @@ class Request:
     id: str | None
     fingerprint: str
     parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
+    trace: str | None = None  # The span of whoever submits it.
     replay: tuple[str, bytes] | None = None  # Makes a new thread a replay: its source's id, and the recorded outcomes.
 
 
@@ -58,7 +59,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
     def work(connection: Connection, token: str) -> Lease | None:
         key = threads.hold(connection, database, claim.thread_id, alone=True).key
         run = _locked(connection, key)
-        fresh = _FRESH | {"parent": request.parent, "submitted": claim.queues}
+        fresh = _FRESH | {"parent": request.parent, "submitted": claim.queues, "trace": request.trace}
         variables = packed_variables
         if request.replay and (run.token != token if run else plain_threads.head(connection, key)):
             raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")

@@ -116,7 +116,7 @@ def _carry_run(
     is_newest = start is _checkpoint(lineage, source, None)
     if run["status"] != "completed" or not is_newest:
         run |= {"status": "stopped", "reason": dump(f"Forked from thread {source!r} at step {step}."), "output": None}
-    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": ""}
+    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
     run |= dict.fromkeys(("cancelled", "submitted"), False)
     run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
     run |= dict.fromkeys(("created_at", "updated_at"), time.time())

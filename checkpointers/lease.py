@@ -70,6 +70,7 @@ class Lease(Thread):
         self.crashes: int = run.crashes
         self.role: str = run.role
         self.replay_of: str | None = run.replay_of
+        self.trace: str | None = run.trace
         self.cancelled: bool = run.cancelled
         self._mine = {"key": run.thread, "mine": run.token}
         self._seconds: float = run.lease_seconds
@@ -122,6 +123,10 @@ class Lease(Thread):
     def record_progress(self, connection: Connection, turn: int) -> None:
         """Note, in a checkpoint's transaction, that the checkpoint holds this turn's input."""
         connection.execute(_CHANGE, self._mine | {"applied_turn": turn, "crashes": 0})
+
+    def keep_trace(self, trace: str | None) -> None:
+        """So that whoever takes the run up next can link to this span, even after a crash."""
+        self.database.write(lambda connection: connection.execute(_CHANGE, self._mine | {"trace": trace}).close())
 
     def release(
         self, status: str, *, reason: str | None = None, output: Any = None, waits: Sequence[Gate] = ()
@@ -177,4 +182,9 @@ class Lease(Thread):
                 on_loss(lost)
                 return
             except StorageError as error:
-                _log.warning("Could not renew the lease on thread %r: %s", self.thread_id, error)
+                _log.warning(
+                    "Could not renew the lease on thread %r: %s",
+                    self.thread_id,
+                    error,
+                    extra={"thread_id": self.thread_id},
+                )

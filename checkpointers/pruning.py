@@ -83,7 +83,7 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
                     if count := _shorten(database, key, thread_id, lambda line: line.newest(keep), age, dry_run):
                         counts[thread_id] = count
                 except Unreadable as error:
-                    _log.warning("Thread %r was not pruned: %s", thread_id, error)
+                    _log.warning("Thread %r was not pruned: %s", thread_id, error, extra={"thread_id": thread_id})
         pruned += counts
         removed += sum(counts.values())
         if counts and not dry_run:
@@ -175,7 +175,7 @@ def _survey(connection: Connection, keys: list[int], age: float | None) -> tuple
             else:
                 unfinished.append(row.thread_id)
         except Unreadable as error:
-            _log.warning("Thread %r was not pruned: %s", row.thread_id, error)
+            _log.warning("Thread %r was not pruned: %s", row.thread_id, error, extra={"thread_id": row.thread_id})
     return due, unfinished
 
 

@@ -83,6 +83,7 @@ runs = Table(
     Column("model_calls", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),  # While running, the lease ends `lease_seconds` after this.
+    Column("trace", Text),  # The OpenTelemetry span that last ran or submitted this turn.
     Column("reason", Payload),
     Column("output", Payload),
     Index("agent_runtime_runs_by_status", "status", "thread"),

@@ -13,6 +13,7 @@ from langgraph.pregel import Pregel
 
 from agent_runtime import Agent, Workflow
 from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.cli import exporting
 from agent_runtime.cli.options import WrongUse
 from agent_runtime.registry import DefinitionError, ToolRegistry
 
@@ -21,6 +22,12 @@ _PRESETS = (".yaml", ".yml", ".json", ".toml")
 
 def load(reference: str, db: str | None) -> Agent | Workflow:
     """`--db` wins over the database that the app names."""
+    app = _load(reference, db)
+    exporting.set_up(app.name)
+    return app
+
+
+def _load(reference: str, db: str | None) -> Agent | Workflow:
     if db is not None:
         os.environ["AGENT_RUNTIME_DB"] = db  # For any other agent that the app makes.
     checkpointer = open_checkpointer(db)

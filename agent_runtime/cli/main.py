@@ -1,6 +1,7 @@
 """The commands, and the one place where an error becomes a line and an exit code."""
 
 import io
+import logging
 import os
 import sys
 
@@ -32,6 +33,8 @@ for command in (
     running.chat,
     running.resume,
     running.recover,
+    running.submit,
+    serving.worker,
     serving.serve,
     serving.mcp,
     inspecting.runs,
@@ -47,10 +50,18 @@ app.command("import")(upkeep.import_threads)
 app.add_typer(tools.app, name="tools")
 
 
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from agent_runtime.cli import output
+
+        output.note(record.getMessage(), "yellow")
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A model's text must not crash a terminal that cannot show it.
+    logging.getLogger("agent_runtime").addHandler(_Warnings(logging.WARNING))
     try:
         code = app(sys.argv[1:] or ["--help"], prog_name="agent-runtime", standalone_mode=False)
         sys.stdout.flush()
@@ -78,7 +89,7 @@ def _report(error: Exception) -> int:
         error, WrongUse | DefinitionError | InvalidArguments | InvalidDecision | UnknownThread | ValueError
     ):
         text, code = str(error), WRONG_USE
-    elif isinstance(error, StorageError | ThreadBusy | RunFailed | ToolError):
+    elif isinstance(error, StorageError | ThreadBusy | RunFailed | ToolError | TimeoutError):
         text, code = str(error), FAILED
     else:
         text, code = f"{type(error).__name__}: {error}. Set AGENT_RUNTIME_DEBUG=1 for the traceback.", FAILED

@@ -59,6 +59,8 @@ def show_log(*, as_json: bool) -> None:
             else:
                 note(f"{at:%H:%M:%S} {text}", "yellow" if record.levelno >= logging.WARNING else "")
 
+    logging.getLogger("agent_runtime").handlers = []
     if not logging.getLogger().handlers:
+        logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # We say once that the database is down.
         logging.getLogger("agent_runtime").setLevel(logging.INFO)
         logging.getLogger().addHandler(Lines())

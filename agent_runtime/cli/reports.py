@@ -126,6 +126,9 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         write(f"Carry it on with its own graph{', or see its question with:' if at_interrupt else '.'}", "")
         if at_interrupt:
             command("resume", shlex.quote(app), thread)
+    elif run.status == "queued" or (run.submitted and run.status in ("waiting", "crashed")):
+        write(f"{'It then goes' if run.status == 'waiting' else 'It goes'} on in a server or a worker:", "")
+        write(f"  agent-runtime worker {one_line(shlex.quote(app) + db, None)}", "cyan")
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
         command("resume", shlex.quote(app), thread)

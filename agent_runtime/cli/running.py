@@ -7,6 +7,7 @@ import typer
 from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, exit_code
 from agent_runtime.display import data
 
+Message = Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")]
 NewThread = Annotated[
     str | None, typer.Option("--thread", metavar="ID", help="The thread to add to. Default: a new one.")
 ]
@@ -18,7 +19,7 @@ Variables = Annotated[
 
 def run(
     app: App,
-    message: Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")],
+    message: Message,
     thread: NewThread = None,
     role: Role = None,
     var: Variables = None,
@@ -31,6 +32,34 @@ def run(
     with opened(app, db, as_json=as_json) as session:
         session.set_options(role, var)
         return exit_code(session.report(session.send(message, thread)).status)
+
+
+def submit(
+    app: App,
+    message: Message,
+    thread: NewThread = None,
+    wait: Annotated[
+        float | None, typer.Option(min=0, metavar="SECONDS", help="Wait this long for the run, and print its answer.")
+    ] = None,
+    role: Role = None,
+    var: Variables = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Queue one message for a worker, and print its thread id."""
+    from agent_runtime.cli import output
+    from agent_runtime.cli.session import opened
+
+    with opened(app, db, as_json=as_json) as session:
+        session.set_options(role, var)
+        queued = session.submit(message, thread)
+        if wait is not None:
+            return exit_code(session.report(session.app.runs.wait(queued.thread_id, timeout=wait)).status)
+    if as_json:
+        output.print_json(data.summary(queued))
+    else:
+        output.say(output.one_line(queued.thread_id, None))
+    return DONE
 
 
 def chat(

@@ -2,15 +2,21 @@
 
 import ipaddress
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, redirect_stdout
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_runtime.cli.options import DONE, Db, Json, WrongUse
+from agent_runtime.cli.options import DONE, App, Db, Json, WrongUse
 from agent_runtime.cli.tools import Source
+
+if TYPE_CHECKING:
+    from agent_runtime.workers.procrastinating import Worker
 
 CONCURRENCY = 16
 DRAINING = "Draining: running tools are saved, and their runs are left queued. A second signal leaves now."
@@ -67,6 +73,50 @@ def serve(
         output.show_log(as_json=as_json)
         server.on_drain = lambda: output.note(DRAINING)
         server.run([listener])
+    return DONE
+
+
+def worker(
+    app: App,
+    concurrency: Annotated[int, typer.Option(min=1, max=1000, help="Runs at once.")] = CONCURRENCY,
+    db: Db = None,
+    as_json: Json = False,
+) -> int:
+    """Take the app's queued and crashed runs, and carry them on. SIGTERM drains."""
+    from agent_runtime.cli import apps, output
+    from agent_runtime.workers.job import Job
+    from agent_runtime.workers.polling import Poller
+
+    with redirect_stdout(sys.stderr):
+        job = Job(apps.load(app, db))
+        name, location = job.app.name, job.app.runs.location
+        job.app.runs.list(limit=1)  # A database that cannot be used is an error now, not a line in the log.
+        taker: Poller | Worker = Poller(job, concurrency)
+        if location.startswith("postgresql://"):
+            with _extra("workers", "A worker on Postgres"):
+                from agent_runtime.workers import procrastinating
+            taker = procrastinating.Worker(job, concurrency)
+        signalled = threading.Event()
+
+        def drain(number: int, frame: object) -> None:
+            if signalled.is_set():  # All that counts is committed. Running calls are left in doubt.
+                os._exit(128 + number)
+            signalled.set()
+            taker.drain()
+            threading.Thread(target=output.note, args=(DRAINING,)).start()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, drain)
+        if as_json:
+            output.print_json({"name": name, "database": location, "concurrency": concurrency})
+        else:
+            output.say(f"Taking the runs of {name!r} in {location}, {concurrency} at a time")
+        output.show_log(as_json=as_json)
+        with ThreadPoolExecutor(1) as apart:  # So that the handler never runs inside a lock that it needs.
+            working = apart.submit(taker.run)
+            while not wait([working], 0.2).done:
+                pass
+        working.result()
     return DONE
 
 

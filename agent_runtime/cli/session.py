@@ -66,6 +66,12 @@ class Session:
         assert event.run is not None
         return event.run
 
+    def submit(self, message: str, thread_id: str | None) -> Run:
+        try:
+            return self.app.submit(self._input(message), thread_id=thread_id, **self._options)
+        except TypeError as error:
+            raise WrongUse(str(error)) from None
+
     def report(self, run: Run) -> Run:
         if self.as_json:
             output.print_json(data.result(run))
@@ -144,7 +150,7 @@ def opened(reference: str, db: str | None, *, as_json: bool) -> Iterator[Session
 
     signal.signal(signal.SIGTERM, terminate)
     notes = _Notes()
-    logging.getLogger("agent_runtime").addHandler(notes)
+    logging.getLogger("agent_runtime").handlers = [notes]
     logging.getLogger("agent_runtime.registry").setLevel(logging.INFO)
     session = None
     try:

@@ -62,6 +62,9 @@ class Live:
             self._show(bundle(run, self._typing))
         self._due = time.monotonic() + max(_REDRAW_SECONDS, 4 * (time.monotonic() - started))
 
+    def say(self, text: str) -> None:
+        self._show({"text/html": bare(tag("div", text, kind="note warn")), "text/plain": text})
+
     def end(self) -> None:
         """One line stays. The run itself is what the call returns."""
         if self._is_ours and self._handle is not None and (run := self._run()):

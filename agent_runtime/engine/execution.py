@@ -14,11 +14,12 @@ from typing import Any
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphDrained, GraphRecursionError
 
+from agent_runtime import logs
 from agent_runtime.checkpointers import records
 from agent_runtime.checkpointers.claims import Claim
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
 from agent_runtime.checkpointers.lease import Lease
-from agent_runtime.engine import failures, langgraph_hooks
+from agent_runtime.engine import failures, langgraph_hooks, tracing
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.observer import Observer, StreamingObserver, fragments
 from agent_runtime.engine.passes import Passes
@@ -57,24 +58,30 @@ class Execution:
         self._lease: Lease | None = None
         self._journal: RunJournal | None = None
         self._ending = threading.Lock()
-        self._ended = False
+        self._ended: str | None = None  # The status that it was left in.
 
     def run(self, emit: Callable[[Event], None] | None, loop: asyncio.AbstractEventLoop | None) -> Run:
         """Blocks until the run ends, waits or stops. Without `emit`, models are not asked to stream."""
+        logs.running_thread.set(self.thread_id)
         self._lease = lease = self._take_lease(self.control)
         failure = None
         if lease is not None:
             self.ran = True
+            span = tracing.RunSpan(lease, self._claim.name, is_agent=self._program.is_agent)
             try:
+                if lease.was == "crashed":
+                    _log.info("Thread %r had crashed, and is taken up again.", self.thread_id)
                 if lease.replay_of and self._program.shares_state:
                     open_replays.add(self)
                 lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
-                self._advance(lease, emit, loop)
+                span.enter()
+                self._advance(lease, emit, loop, span)
             except BaseException as error:
                 failure = self._end_in(self.control.cause or error)
             finally:
                 open_replays.discard(self)
                 lease.abandon()
+                span.end(self._ended, failure if self._ended else self.control.cause)
         run = as_run(self._claim.database, records.get(self._claim.database, self.thread_id))
         if failure is not None:
             raise RunFailed(run) from failure
@@ -87,7 +94,11 @@ class Execution:
             self._stop("Interrupted while work was still running.")
 
     def _advance(
-        self, lease: Lease, emit: Callable[[Event], None] | None, loop: asyncio.AbstractEventLoop | None
+        self,
+        lease: Lease,
+        emit: Callable[[Event], None] | None,
+        loop: asyncio.AbstractEventLoop | None,
+        span: tracing.RunSpan,
     ) -> None:
         program, control = self._program, self.control
         if emit:
@@ -107,7 +118,7 @@ class Execution:
             variable.set(None)
         active_journal.set(journal)
         langgraph_hooks.on_retry.set(journal.retry_task)
-        passes = Passes(program, journal, saver, observer, loop)
+        passes = Passes(program, journal, saver, [observer, *span.callbacks], loop)
         ended = passes.first(turns)
         while waits := passes.waits(ended):
             if control.stopping.done():
@@ -163,9 +174,8 @@ class Execution:
 
     def _release(self, status: str, **details: Any) -> bool:
         with self._ending:
-            if self._lease is not None and not self._ended:
-                self._ended = self._lease.release(status, **details)
-                if self._ended:
-                    why = f": {details['reason']}" if "reason" in details else "."
-                    _log.info("Thread %r is %s%s", self.thread_id, status, why)
-            return self._ended
+            if self._lease is not None and not self._ended and self._lease.release(status, **details):
+                self._ended = "stopped" if self._lease.cancelled and status in ("waiting", "queued") else status
+                why = f": {details['reason']}" if "reason" in details else "."
+                _log.info("Thread %r is %s%s", self.thread_id, self._ended, why, extra={"thread_id": self.thread_id})
+            return self._ended is not None

@@ -51,7 +51,7 @@ class Passes:
         program: Program,
         journal: RunJournal,
         saver: RunSaver,
-        observer: BaseCallbackHandler,
+        callbacks: list[BaseCallbackHandler],
         loop: asyncio.AbstractEventLoop | None,
     ) -> None:
         self._program = program
@@ -63,7 +63,7 @@ class Passes:
         self._thread: RunnableConfig = {"configurable": {"thread_id": self._lease.thread_id}}
         self._config: RunnableConfig = {
             **self._thread,
-            "callbacks": [observer],
+            "callbacks": callbacks,
             "recursion_limit": program.recursion_limit,
         }
 

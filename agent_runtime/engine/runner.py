@@ -20,7 +20,7 @@ from agent_runtime.checkpointers.lease import Lease, Turn
 from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
 from agent_runtime.display import app_view, live
-from agent_runtime.engine import supervision
+from agent_runtime.engine import supervision, tracing
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.execution import Execution
 from agent_runtime.engine.program import Program
@@ -131,7 +131,9 @@ class Runner(ABC):
         else:
             claim, request, _ = self._request(input, **options)
             # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second turn.
-            request = replace(request, id=uuid.uuid4().hex if request.id is None else request.id, parent=None)
+            request = replace(
+                request, id=uuid.uuid4().hex if request.id is None else request.id, parent=None, trace=tracing.current()
+            )
             claims.begin_turn(replace(claim, queues=True), request)
         return self.runs.get(claim.thread_id)
 
@@ -337,10 +339,15 @@ class Runner(ABC):
         try:
             lacks = self._lacks(run)
         except Unreadable as error:
-            _log.warning("Thread %r was not taken up: %s", run.thread_id, error)
+            _log.warning("Thread %r was not taken up: %s", run.thread_id, error, extra={"thread_id": run.thread_id})
             return False
         if lacks:
-            _log.warning("Thread %r was not taken up: this agent has no tool %s.", run.thread_id, ", ".join(lacks))
+            _log.warning(
+                "Thread %r was not taken up: this agent has no tool %s.",
+                run.thread_id,
+                ", ".join(lacks),
+                extra={"thread_id": run.thread_id},
+            )
         return not lacks
 
     def _claim(self, thread_id: str) -> Claim:

@@ -27,6 +27,8 @@ class Watcher(Protocol):
     def draw(self) -> None:
         """Called on the caller's thread, after each event and several times a second."""
 
+    def say(self, text: str) -> None: ...
+
 
 def follow(execution: Execution, *, live: bool, watcher: Watcher | None = None) -> Generator[Event, None, None]:
     """The events, or without `live` just the last ones. The run does not wait for its reader."""
@@ -47,7 +49,7 @@ def follow(execution: Execution, *, live: bool, watcher: Watcher | None = None) 
                     watcher.draw()
                 execution.control.heed_drain()
         except BaseException as cause:
-            _stop(execution, cause)
+            _stop(execution, cause, watcher)
             try:
                 while not wait([finished], _WAKE_SECONDS).done:
                     pass
@@ -88,7 +90,7 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
                     watcher.draw()
         except BaseException as cause:
             by_hand = signals.interrupts() > interrupts
-            _stop(execution, KeyboardInterrupt() if by_hand else cause)
+            _stop(execution, KeyboardInterrupt() if by_hand else cause, watcher)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
             try:
@@ -118,11 +120,14 @@ def _signals(execution: Execution) -> AbstractContextManager[None]:
     return signals.watching(execution.control) if active_journal.get() is None else nullcontext()
 
 
-def _stop(execution: Execution, cause: BaseException) -> None:
+def _stop(execution: Execution, cause: BaseException, watcher: Watcher | None) -> None:
     execution.control.stop("Its stream was closed." if isinstance(cause, GeneratorExit) else "Interrupted.")
     if isinstance(cause, KeyboardInterrupt):
         again = "Another interrupt" if kernel.in_notebook() else "Ctrl-C again"
-        _log.warning("Stopping thread %r once its running tools are saved. %s leaves now.", execution.thread_id, again)
+        text = f"Stopping thread {execution.thread_id!r} once its running tools are saved. {again} leaves now."
+        _log.warning("%s", text, extra={"thread_id": execution.thread_id})
+        if watcher:
+            watcher.say(text)
 
 
 def _last_events(finished: Future[Run]) -> list[Event]:

@@ -16,7 +16,7 @@ from agent_runtime.checkpointers import owners
 from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.packer import storable
-from agent_runtime.engine import langgraph_hooks
+from agent_runtime.engine import langgraph_hooks, tracing
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts, excerpts
 from agent_runtime.journal.replaying import StandIns
@@ -180,7 +180,9 @@ class Procedure:
         result: Any = None
         error: Exception | None = None
         try:
-            result = self._invocation.run(self._entry.args, self._begin, self._pause, [control.abandoned])
+            with tracing.tool_span(self._journal.lease.thread_id, self._entry) as traced:
+                result = self._invocation.run(self._entry.args, self._begin, self._pause, [control.abandoned])
+                traced.append(result)
         except (ToolError, GraphBubbleUp) as raised:
             error = raised
         if control.abandoned.done() and isinstance(error, StillRunning):

@@ -18,6 +18,7 @@ from agent_runtime.server.console import routes as console
 from agent_runtime.server.desk import Desk
 from agent_runtime.server.feed import Feed
 from agent_runtime.server.guard import Guard
+from agent_runtime.workers.job import Job
 from agent_runtime.workers.polling import Poller
 
 _DIRECT_CALLS = 8  # At once. They have places of their own, so they never wait behind an agent's runs.
@@ -42,7 +43,7 @@ class Server(uvicorn.Server):
     def __init__(self, runs: Runs, app: Agent | Workflow | None, tokens: Tokens, concurrency: int) -> None:
         self._desk, self._feed = Desk(runs, app), Feed(runs)
         sizes = [(app, concurrency), (self._desk.direct, _DIRECT_CALLS)]
-        self._pollers = [Poller(one, size, self._feed.publish) for one, size in sizes if one and size]
+        self._pollers = [Poller(Job(one, self._feed.publish), size) for one, size in sizes if one and size]
         self._desk.on_queued = self._wake
         self.on_drain: Callable[[], None] = lambda: None
         super().__init__(

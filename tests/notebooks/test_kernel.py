@@ -174,7 +174,7 @@ def test_a_second_interrupt_leaves_code_that_runs_on_and_the_notebook_still_prin
     wait_until((folder / "began").exists)
 
     kernel.interrupt()
-    kernel.finish(request, until=lambda cell: "Another interrupt leaves now" in cell.printed)
+    kernel.finish(request, until=lambda cell: "Another interrupt leaves now" in "".join(cell.html))
     kernel.interrupt()
     kernel.finish(request)
 

@@ -19,6 +19,7 @@ context.set_forkserver_preload(
         "typer",
         "psycopg",
         "fastapi",
+        "procrastinate",
         "uvicorn",
         "sqlalchemy.dialects.postgresql.psycopg",
     ]

@@ -145,7 +145,11 @@ def _actions(desk: Desk, role: str, run: Run) -> list[Html | None]:
 def _stands_still(desk: Desk, run: Run) -> Html | None:
     if desk.runner_of(run) or run.parent or run.pending or run.status in ("running", "completed"):
         return None
-    command = "worker APP" if run.status == "queued" else f"resume APP {shlex.quote(run.thread_id)}"
+    command = (
+        "worker APP"
+        if run.status == "queued" or (run.submitted and run.status == "crashed")
+        else f"resume APP {shlex.quote(run.thread_id)}"
+    )
     text = f"This server does not run {one_line(run.name, 60) or 'it'}. It goes on with "
     return tag("div", text, tag("code", f"agent-runtime {command}"), kind="note")
 

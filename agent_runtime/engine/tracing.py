@@ -1,0 +1,177 @@
+"""OpenTelemetry spans by the GenAI conventions. Until the program sets a tracer provider, none of this costs anything.
+
+An error is recorded by its type alone, since its text may quote content or a secret.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import BaseMessage
+from langchain_core.outputs import LLMResult
+from langgraph.errors import GraphBubbleUp
+
+from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.registry.results import as_text
+
+_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
+_ROLES = {"human": "user", "ai": "assistant"}
+
+
+def _api() -> Any:
+    """OpenTelemetry's trace module, if spans are wanted. A program that wants them has imported it."""
+    trace = sys.modules.get("opentelemetry.trace")
+    provider = getattr(trace, "get_tracer_provider", lambda: None)()
+    if trace is None or provider is None or isinstance(provider, trace.ProxyTracerProvider | trace.NoOpTracerProvider):
+        return None
+    return trace
+
+
+def current() -> str | None:
+    """The span that the caller is in, in a form to store."""
+    context = (trace := _api()) and trace.get_current_span().get_span_context()
+    return f"{context.trace_id:x}-{context.span_id:x}-{context.trace_flags:x}" if context and context.is_valid else None
+
+
+class RunSpan:
+    """One stretch of a run under one lease. It links to the stretch before, or to whoever submitted the run."""
+
+    def __init__(self, lease: Lease, name: str, *, is_agent: bool) -> None:
+        self._lease = lease
+        self._span: Any = None
+        self.callbacks: list[_ModelSpans] = []
+        if (trace := _api()) is None:
+            return
+        links = []
+        if lease.trace:
+            trace_id, span_id, flags = (int(part, 16) for part in lease.trace.split("-"))
+            links.append(trace.Link(trace.SpanContext(trace_id, span_id, True, trace.TraceFlags(flags))))
+        about = {"gen_ai.agent.name": name, "agent_runtime.turn": lease.turn, "agent_runtime.resumed_from": lease.was}
+        operation = "invoke_agent" if is_agent else "invoke_workflow"
+        self._span = _start(operation, name, lease.thread_id, about, links=links)
+        self.callbacks.append(_ModelSpans(lease.thread_id))
+
+    def enter(self) -> None:
+        """For the rest of this context, which is the execution's own."""
+        if self._span is not None:
+            sys.modules["opentelemetry.context"].attach(_api().set_span_in_context(self._span))
+            self._lease.keep_trace(current())
+
+    def end(self, status: str | None, error: BaseException | None) -> None:
+        if self._span is not None:
+            self.callbacks[0].end_all()
+            _end(self._span, {"agent_runtime.status": status}, error)
+
+
+@contextmanager
+def tool_span(thread_id: str, entry: Entry) -> Iterator[list[Any]]:
+    """Around a handler and its retries. The caller adds the result to the list."""
+    result: list[Any] = []
+    if (trace := _api()) is None:
+        yield result
+        return
+    about = {
+        "gen_ai.tool.name": entry.tool,
+        "gen_ai.tool.type": "function",
+        "gen_ai.tool.call.id": entry.tool_call_id,
+        "gen_ai.tool.call.arguments": as_text(entry.args) if _wants_content() else None,
+        "agent_runtime.call.id": entry.id,
+        "agent_runtime.call.attempt": entry.attempts + 1,
+    }
+    span, failure = _start("execute_tool", entry.tool, thread_id, about), None
+    try:
+        with trace.use_span(span, record_exception=False, set_status_on_exception=False):
+            yield result
+    except BaseException as error:
+        failure = None if isinstance(error, GraphBubbleUp) else error.__cause__ or error
+        raise
+    finally:
+        _end(span, {"gen_ai.tool.call.result": as_text(result[0]) if result and _wants_content() else None}, failure)
+
+
+class _ModelSpans(BaseCallbackHandler):
+    run_inline = True
+    ignore_chain = ignore_agent = ignore_retriever = True
+
+    def __init__(self, thread_id: str) -> None:
+        self._thread_id = thread_id
+        self._open: dict[UUID, Any] = {}
+
+    def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **kwargs: Any) -> None:
+        known = kwargs.get("metadata") or {}
+        about = {
+            "gen_ai.provider.name": known.get("ls_provider"),
+            "gen_ai.request.model": known.get("ls_model_name"),
+            "gen_ai.request.temperature": known.get("ls_temperature"),
+            "gen_ai.request.max_tokens": known.get("ls_max_tokens"),
+            "gen_ai.input.messages": json.dumps(list(map(_said, messages[0])), default=str)
+            if _wants_content()
+            else None,
+        }
+        name, kind = known.get("ls_model_name") or "", _api().SpanKind.CLIENT
+        self._open[kwargs["run_id"]] = _start("chat", name, self._thread_id, about, kind=kind)
+
+    def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
+        if (span := self._open.pop(kwargs["run_id"], None)) is None:
+            return
+        about = {}
+        for message in [one.message for one in response.generations[0][:1] if hasattr(one, "message")]:
+            usage, told = getattr(message, "usage_metadata", None) or {}, message.response_metadata
+            reason = told.get("finish_reason") or told.get("stop_reason")
+            said = [_said(message) | {"finish_reason": reason or "stop"}] if _wants_content() else None
+            about = {
+                "gen_ai.response.id": told.get("id"),
+                "gen_ai.response.model": told.get("model_name"),
+                "gen_ai.response.finish_reasons": reason and [reason],
+                "gen_ai.usage.input_tokens": usage.get("input_tokens"),
+                "gen_ai.usage.output_tokens": usage.get("output_tokens"),
+                "gen_ai.output.messages": said and json.dumps(said, default=str),
+            }
+        _end(span, about, None)
+
+    def on_llm_error(self, error: BaseException, **kwargs: Any) -> None:
+        if (span := self._open.pop(kwargs["run_id"], None)) is not None:
+            _end(span, {}, error)
+
+    def end_all(self) -> None:
+        """A run that stops does not wait for its model."""
+        for run_id in list(self._open):
+            if (span := self._open.pop(run_id, None)) is not None:
+                span.end()
+
+
+def _start(operation: str, name: str, thread_id: str, about: Mapping[str, Any], **options: Any) -> Any:
+    attributes = _given({"gen_ai.operation.name": operation, "gen_ai.conversation.id": thread_id, **about})
+    tracer = _api().get_tracer("agent_runtime")
+    return tracer.start_span(as_text(f"{operation} {name}".strip()), attributes=attributes, **options)
+
+
+def _end(span: Any, about: Mapping[str, Any], error: BaseException | None) -> None:
+    span.set_attributes(_given({**about, "error.type": error and type(error).__qualname__}))
+    if error is not None:
+        span.set_status(_api().StatusCode.ERROR)
+    span.end()
+
+
+def _given(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """A lone surrogate would make the exporter drop its whole batch."""
+    return {key: as_text(v) if isinstance(v, str) else v for key, v in attributes.items() if v is not None}
+
+
+def _wants_content() -> bool:
+    return os.environ.get(_CONTENT, "").strip().lower() in ("true", "span_only", "span_and_event")
+
+
+def _said(message: BaseMessage) -> dict[str, Any]:
+    parts: list[dict[str, Any]] = [{"type": "text", "content": str(message.text)}] if message.text else []
+    if message.type == "tool":
+        parts = [{"type": "tool_call_response", "id": vars(message)["tool_call_id"], "response": str(message.text)}]
+    for call in vars(message).get("tool_calls", ()):
+        parts.append({"type": "tool_call", "id": call["id"], "name": call["name"], "arguments": call["args"]})
+    return {"role": _ROLES.get(message.type, message.type), "parts": parts}

@@ -1,0 +1,58 @@
+"""What every kind of worker does with a run."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from agent_runtime import Agent, Event, Run, UnknownThread, Workflow
+from agent_runtime.checkpointers import StorageError
+
+_AFTER_ERROR_SECONDS = 5.0
+_AFTER_REFUSAL_SECONDS = 300.0
+
+_log = logging.getLogger("agent_runtime.workers")
+
+
+class Job:
+    """`advance`, with a memory of the runs that it could not move, so that they are not tried without pause."""
+
+    def __init__(self, app: Agent | Workflow, on_event: Callable[[Event], None] | None = None) -> None:
+        self.app = app
+        self.draining = threading.Event()
+        self._on_event = on_event
+        self._put_off: dict[tuple[str, int], float] = {}  # Until when, by thread and newest event.
+
+    def do(self, thread_id: str) -> None:
+        """Never raises."""
+        key, pause = None, 0.0
+        try:
+            run = self.app.runs.get(thread_id)
+            if not self.is_put_off(run):
+                key = thread_id, run.last_event_id
+                after = self.app.advance(thread_id, drain=self.draining, on_event=self._on_event)
+                if after.status in ("queued", "crashed") and after.last_event_id == run.last_event_id:
+                    pause = _AFTER_REFUSAL_SECONDS  # It needs a tool that this app lacks.
+        except UnknownThread:
+            pass
+        except BaseException as error:
+            cause = error if isinstance(error, StorageError) else type(error).__name__  # Others may quote a secret.
+            _log.warning("Thread %r will be tried again: %s", thread_id, cause, extra={"thread_id": thread_id})
+            pause = _AFTER_ERROR_SECONDS
+        if key and pause:
+            self._put_off[key] = time.monotonic() + pause
+
+    def is_put_off(self, run: Run) -> bool:
+        return self._put_off.get((run.thread_id, run.last_event_id), 0) > time.monotonic()
+
+    def count_put_off(self) -> int:
+        for key, until in list(self._put_off.items()):
+            if until < time.monotonic():
+                self._put_off.pop(key, None)
+        return len(self._put_off)
+
+    def crashed(self) -> list[Run]:
+        """One that has a parent is taken up by that parent."""
+        self.count_put_off()
+        found = self.app.runs.list(status="crashed", name=self.app.name, oldest_first=True)
+        return [run for run in found if not run.parent and not self.is_put_off(run)]

@@ -1,0 +1,1 @@
+"""Workers on one Postgres: under faults, and at speed."""
