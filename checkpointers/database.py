@@ -107,7 +107,7 @@ class Database:
         if self._ready:
             return
         self.dialect.make_folder()
-        if self._version() < len(migrations.MIGRATIONS):
+        if self._version() < migrations.FORMAT:
             if self._is_source:
                 raise StorageError(f"{self.location} is in an older format. Open it once with this version first.")
             new = encryption.new_proof(self._key) if self._key else None

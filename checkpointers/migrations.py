@@ -1,4 +1,4 @@
-"""Numbered migrations. Format N is what the first N of them make."""
+"""Numbered migrations. A new database gets the tables as they are declared, and an older one is brought up to them."""
 
 from collections.abc import Callable
 
@@ -8,23 +8,22 @@ from agent_runtime.checkpointers import tables
 from agent_runtime.checkpointers.dialect import Dialect
 from agent_runtime.checkpointers.errors import StorageError
 
-
-def _create_tables(connection: Connection) -> None:
-    tables.metadata.create_all(connection, checkfirst=False)
-
-
-MIGRATIONS: list[Callable[[Connection], None]] = [_create_tables]
+FORMAT = 1
+UPGRADES: dict[int, Callable[[Connection], None]] = {}  # Each makes its format from the one before.
 
 
 def apply(connection: Connection, dialect: Dialect, proof: bytes | None) -> None:
     """`proof` makes a new database an encrypted one."""
     dialect.lock_schema(connection)
     found = version(connection, dialect)  # Read under the lock: another process may have migrated meanwhile.
-    for done in range(found, len(MIGRATIONS)):
-        MIGRATIONS[done](connection)
-        connection.execute(tables.format_version.insert().values(version=done + 1))
-    if proof and not found:
-        connection.execute(tables.encryption.insert().values(proof=proof))
+    if not found:
+        tables.metadata.create_all(connection, checkfirst=False)
+        if proof:
+            connection.execute(tables.encryption.insert().values(proof=proof))
+    for number in range(found + 1, FORMAT + 1):
+        if found:
+            UPGRADES[number](connection)
+        connection.execute(tables.format_version.insert().values(version=number))
 
 
 def version(connection: Connection, dialect: Dialect) -> int:
@@ -33,9 +32,9 @@ def version(connection: Connection, dialect: Dialect) -> int:
     if tables.format_version.name not in inspect(connection).get_table_names(dialect.schema):
         return 0
     found: int = connection.scalar(select(func.max(tables.format_version.c.version))) or 0
-    if found > len(MIGRATIONS):
+    if found > FORMAT:
         raise StorageError(
             f"The database {dialect.location} is in storage format {found}, and this version of agent-runtime reads "
-            f"up to format {len(MIGRATIONS)}. Upgrade agent-runtime to open it."
+            f"up to format {FORMAT}. Upgrade agent-runtime to open it."
         )
     return found

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import sys
 from datetime import datetime
 from typing import Any
@@ -11,20 +10,15 @@ from rich.console import Console
 from rich.text import Text
 
 from agent_runtime.display.data import plain
-
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from agent_runtime.registry.markup import visible
 
 # Bound now: while an app runs, its own prints are sent to standard error.
 out = Console(file=sys.stdout, highlight=False, markup=False, emoji=False, soft_wrap=True)
 err = Console(file=sys.stderr, highlight=False, markup=False, emoji=False, soft_wrap=True)
 
 
-def safe(text: str) -> str:
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
-
-
 def one_line(value: Any, width: int | None = 120) -> str:
-    text = safe(as_text(value)).replace("\n", "\\n").replace("\t", " ")
+    text = visible(as_text(value)).replace("\n", "\\n").replace("\t", " ")
     return text if width is None or len(text) <= width else f"{text[: width - 3]}..."
 
 
@@ -34,13 +28,13 @@ def as_text(value: Any) -> str:
 
 def say(text: str, style: str = "", *, end: str = "\n") -> None:
     if out.is_terminal:
-        out.print(Text(safe(text), style), end=end)
+        out.print(Text(visible(text), style), end=end)
     else:  # Rich would turn tabs into spaces.
-        print(safe(text), end=end, file=out.file, flush=True)
+        print(visible(text), end=end, file=out.file, flush=True)
 
 
 def note(text: str, style: str = "dim") -> None:
-    err.print(Text(safe(text), style))
+    err.print(Text(visible(text), style))
 
 
 def print_json(value: Any) -> None:

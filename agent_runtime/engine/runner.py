@@ -1,34 +1,25 @@
 """The verbs that agents and workflows share."""
 
 import asyncio
-import hashlib
 import logging
 import math
 import threading
-import uuid
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from contextlib import aclosing, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
-from agent_runtime.checkpointers import claims, recordings
-from agent_runtime.checkpointers.claims import Claim, Request
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
-from agent_runtime.checkpointers.lease import Lease, Turn
-from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
 from agent_runtime.display import app_view, live
-from agent_runtime.engine import supervision, tracing
-from agent_runtime.engine.control import Control
-from agent_runtime.engine.execution import Execution
+from agent_runtime.engine import supervision
 from agent_runtime.engine.program import Program
+from agent_runtime.engine.starts import DUE, Options, Start, Starts
 from agent_runtime.errors import RunFailed
 from agent_runtime.events import Event
 from agent_runtime.journal import excerpts
-from agent_runtime.journal.nesting import Nesting
-from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.errors import DefinitionError
@@ -36,30 +27,7 @@ from agent_runtime.registry.roles import role_name
 from agent_runtime.run import Run
 from agent_runtime.runs import Runs, Storage, database_of
 
-_DUE = ("queued", "crashed")
-
 _log = logging.getLogger("agent_runtime")
-
-
-class Options(TypedDict, total=False):
-    """`thread_id`: left out, a new thread. `variables` and `role`: left out, those that the thread has.
-    `request_id`: a repeat of it is the same run, not a new turn."""
-
-    thread_id: str | None
-    variables: Mapping[str, Any] | None
-    role: str | int | None
-    request_id: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class _Start:
-    execution: Execution
-    nesting: Nesting | None = None
-
-    def passed_up(self, event: Event) -> Event:
-        if self.nesting is not None and event.run is not None:
-            self.nesting.pass_up(event.run)
-        return event
 
 
 class Runner(ABC):
@@ -76,7 +44,7 @@ class Runner(ABC):
             raise DefinitionError(f"name must be text, not {name!r}.", key="name")
         self.name = name
         self.checkpointer = checkpointer
-        self.role = role_name(role)
+        self._role = role_name(role)
         self._lease_seconds = at_least("lease_seconds", lease_seconds, 0.1)
         self._max_steps = at_least("max_steps", max_steps, 1)
         self._max_result_chars = at_least("max_result_chars", max_result_chars, excerpts.MIN_CHARS)
@@ -92,6 +60,11 @@ class Runner(ABC):
         self._checkpointer = checkpointer if isinstance(checkpointer, Checkpointer) else for_database(self._database)
 
     @property
+    def role(self) -> str:
+        """That of new threads."""
+        return self._role
+
+    @property
     def runs(self) -> Runs:
         """The runs in this database."""
         return Runs(self._checkpointer)
@@ -101,11 +74,11 @@ class Runner(ABC):
 
         Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
         """
-        return self._finish(self._begin(input, **options))
+        return self._finish(self._starts.begin(input, **options))
 
     def resume(self, thread_id: str) -> Run:
         """Carry an unfinished run on. One that is completed, or still waits, is returned as it is."""
-        return self._finish(self._resume(thread_id))
+        return self._finish(self._starts.resume(thread_id))
 
     def recover(self) -> list[Run]:
         """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
@@ -117,25 +90,14 @@ class Runner(ABC):
 
     def stream(self, input: Any, **options: Unpack[Options]) -> Generator[Event, None, None]:
         """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
-        return self._stream(self._begin_or_resume(input, options))
+        return self._stream(self._starts.begin_or_resume(input, options))
 
     def submit(self, input: Any, **options: Unpack[Options]) -> Run:
         """Save the input, queue the run for a worker, and return at once. With None as input, queue a resume.
 
         Raises `ThreadBusy` as `run` and `resume` do. A repeat of a request id returns its run, and changes nothing.
         """
-        if input is None:
-            claim = replace(self._claim(_thread_to_resume(options)), queues=True)
-            self._note_other_run()
-            claims.resume(claim)
-        else:
-            claim, request, _ = self._request(input, **options)
-            # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second turn.
-            request = replace(
-                request, id=uuid.uuid4().hex if request.id is None else request.id, parent=None, trace=tracing.current()
-            )
-            claims.begin_turn(replace(claim, queues=True), request)
-        return self.runs.get(claim.thread_id)
+        return self.runs.get(self._starts.queue(input, options))
 
     def advance(
         self, thread_id: str, *, drain: threading.Event | None = None, on_event: Callable[[Event], None] | None = None
@@ -146,15 +108,9 @@ class Runner(ABC):
         are saved and the run is left queued. `on_event` is given what `stream` would yield.
         """
         run = self.runs.get(thread_id)
-        if run.status not in _DUE or (drain and drain.is_set()) or (run.name == self.name and not self._can_take(run)):
+        if run.status not in DUE or (drain and drain.is_set()) or (run.name == self.name and not self._can_take(run)):
             return run
-        claim = self._claim(thread_id)
-        execution = Execution(
-            self._program(),
-            claim,
-            lambda _: claims.resume(claim, only=_DUE, as_worker=True),
-            drain=drain or threading.Event(),
-        )
+        execution = self._starts.job(thread_id, drain or threading.Event())
         with (
             suppress(RunFailed, ThreadBusy),
             closing(supervision.follow(execution, live=on_event is not None)) as events,
@@ -170,25 +126,25 @@ class Runner(ABC):
         No handler runs, now or when that thread goes on. A call that was not recorded leaves the run `stopped`.
         Given the thread of an earlier replay of that run, it resumes that and takes the turns that are left.
         """
-        for start in self._replaying(source, thread_id):
+        for start in self._replays(source, thread_id):
             if (run := self._finish(start)).status != "completed":
                 break
         return run
 
     async def areplay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
-        for start in await asyncio.to_thread(self._replaying, source, thread_id):
+        for start in await asyncio.to_thread(self._replays, source, thread_id):
             if (run := await self._afinish(start)).status != "completed":
                 break
         return run
 
     async def arun(self, input: Any, **options: Unpack[Options]) -> Run:
-        return await self._afinish(await _made(partial(self._begin, input, **options)))
+        return await self._afinish(await _made(partial(self._starts.begin, input, **options)))
 
     async def asubmit(self, input: Any, **options: Unpack[Options]) -> Run:
         return await asyncio.to_thread(partial(self.submit, input, **options))
 
     async def aresume(self, thread_id: str) -> Run:
-        return await self._afinish(self._resume(thread_id))
+        return await self._afinish(self._starts.resume(thread_id))
 
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
@@ -198,7 +154,7 @@ class Runner(ABC):
         return recovered
 
     def astream(self, input: Any, **options: Unpack[Options]) -> AsyncGenerator[Event, None]:
-        return self._astream(partial(self._begin_or_resume, input, options))
+        return self._astream(partial(self._starts.begin_or_resume, input, options))
 
     def _repr_html_(self) -> str:
         return app_view.app_html(*self._about())
@@ -221,23 +177,23 @@ class Runner(ABC):
         """Tools that the run needs and this runner does not have."""
         return []
 
-    def _finish(self, start: _Start) -> Run:
+    def _finish(self, start: Start) -> Run:
         with self._shown(start) as cell:
             return self._carried_on(start, list(supervision.follow(start.execution, live=False, watcher=cell))[-1])
 
-    async def _afinish(self, start: _Start) -> Run:
+    async def _afinish(self, start: Start) -> Run:
         with self._shown(start) as cell:
             events = [event async for event in supervision.afollow(start.execution, live=False, watcher=cell)]
             return self._carried_on(start, events[-1])
 
-    def _carried_on(self, start: _Start, done: Event) -> Run:
+    def _carried_on(self, start: Start, done: Event) -> Run:
         """The run, which knows who can resume it, so that a notebook's buttons can."""
         run = start.passed_up(done).run
         assert run is not None
         return replace(run, _resume=self.resume) if run.status == "waiting" else run
 
     @contextmanager
-    def _shown(self, start: _Start) -> Iterator[live.Live | None]:
+    def _shown(self, start: Start) -> Iterator[live.Live | None]:
         cell = live.Live(self.runs, start.execution.thread_id) if live.is_wanted() and not start.nesting else None
         try:
             yield cell
@@ -245,94 +201,27 @@ class Runner(ABC):
             if cell:
                 cell.end()
 
-    def _stream(self, start: _Start) -> Generator[Event, None, None]:
+    def _stream(self, start: Start) -> Generator[Event, None, None]:
         with closing(supervision.follow(start.execution, live=True)) as events:
             for event in events:
                 yield start.passed_up(event)
 
-    async def _astream(self, make: Callable[[], _Start]) -> AsyncGenerator[Event, None]:
+    async def _astream(self, make: Callable[[], Start]) -> AsyncGenerator[Event, None]:
         start = await _made(make)
         async with aclosing(supervision.afollow(start.execution, live=True)) as events:
             async for event in events:
                 yield start.passed_up(event)
 
-    def _begin_or_resume(self, input: Any, options: Options) -> _Start:
-        return self._resume(_thread_to_resume(options)) if input is None else self._begin(input, **options)
+    def _replays(self, source: Run | str, thread_id: str | None) -> list[Start]:
+        return self._starts.replay(source if isinstance(source, Run) else self.runs.get(source), thread_id)
 
-    def _begin(self, input: Any, **options: Unpack[Options]) -> _Start:
-        claim, request, nesting = self._request(input, **options)
-
-        def take_lease(control: Control) -> Lease | None:
-            return nesting.take_lease(claim, request, control) if nesting else claims.begin_turn(claim, request)
-
-        return _Start(Execution(self._program(), claim, take_lease), nesting)
-
-    def _request(
-        self,
-        input: Any,
-        *,
-        thread_id: str | None = None,
-        variables: Mapping[str, Any] | None = None,
-        role: str | int | None = None,
-        request_id: str | None = None,
-    ) -> tuple[Claim, Request, Nesting | None]:
-        if input is None:
-            raise TypeError("A run needs an input. To carry a thread on, use resume(thread_id).")
-        if variables is not None and not isinstance(variables, Mapping):
-            raise TypeError(f"variables must be a dict, not {type(variables).__name__}.")
-        graph_input, fingerprint = self._graph_input(input), _hash(input)
-        nesting = None
-        if isinstance(parent := active_journal.get(), RunJournal):
-            nesting = Nesting(parent, self.name, _hash([fingerprint, thread_id]), repr(input)[:500])
-            if request_id is None:
-                request_id = fingerprint = nesting.key
-                thread_id = nesting.key if thread_id is None else thread_id
-        if thread_id is None:
-            thread_id = uuid.uuid4().hex[:16] if request_id is None else _hash([self.name, str(request_id)])[:24]
-        claim = self._claim(thread_id)
-        request = Request(
-            input=graph_input,
-            variables=None if variables is None else dict(variables),
-            role=None if role is None else role_name(role),
-            id=None if request_id is None else str(request_id),
-            fingerprint=fingerprint,
-            parent=nesting.parent_thread if nesting else None,
-        )
-        return claim, request, nesting
-
-    def _resume(self, thread_id: str, *, only: tuple[str, ...] = ()) -> _Start:
-        self._note_other_run()
-        claim = self._claim(thread_id)
-        return _Start(Execution(self._program(), claim, lambda _: claims.resume(claim, only=only)))
-
-    def _note_other_run(self) -> None:
-        if isinstance(parent := active_journal.get(), RunJournal):
-            parent.before_other_run(self.name)
-
-    def _replaying(self, source: Run | str, thread_id: str | None) -> list[_Start]:
-        run = source if isinstance(source, Run) else self.runs.get(source)
-        recording = recordings.make(run._database, run._record)
-        if not recording.turns or recording.turns[0].input is None:
-            raise ValueError(
-                f"Thread {run.thread_id!r} began without a journal, so there is nothing to replay it from."
-            )
-        claim = self._claim(uuid.uuid4().hex[:16] if thread_id is None else thread_id)
-
-        def start(turn: Turn) -> _Start:
-            replay = (recording.thread_id, recording.outcomes) if turn is recording.turns[0] else None
-            request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input), replay=replay)
-            return _Start(Execution(self._program(), claim, lambda _: claims.begin_turn(claim, request)))
-
-        with suppress(UnknownThread):
-            if (begun := self.runs.get(claim.thread_id)).replay_of == run.thread_id:
-                return [self._resume(claim.thread_id), *map(start, recording.turns[begun.turn :])]
-        return [start(turn) for turn in recording.turns]
-
-    def _crashed(self) -> list[_Start]:
+    def _crashed(self) -> list[Start]:
         """Those that have a parent are its work."""
         found = self.runs.list(status="crashed", name=self.name, oldest_first=True)
         return [
-            self._resume(run.thread_id, only=("crashed",)) for run in found if not run.parent and self._can_take(run)
+            self._starts.resume(run.thread_id, only=("crashed",))
+            for run in found
+            if not run.parent and self._can_take(run)
         ]
 
     def _can_take(self, run: Run) -> bool:
@@ -350,17 +239,16 @@ class Runner(ABC):
             )
         return not lacks
 
-    def _claim(self, thread_id: str) -> Claim:
-        return Claim(
-            self._database, str(thread_id), self.name, self._lease_seconds, self.role, self._program().graph.nodes
-        )
+    @property
+    def _starts(self) -> Starts:
+        return Starts(self._database, self.name, self._lease_seconds, self._role, self._program(), self._graph_input)
 
 
 @dataclass(frozen=True, slots=True)
 class _Recovering:
     """Keeps one run's trouble from ending the recovery of the rest, and leaves out a run that a rival took."""
 
-    start: _Start
+    start: Start
     recovered: list[Run]
 
     def __enter__(self) -> None:
@@ -374,13 +262,6 @@ class _Recovering:
         return isinstance(error, RunFailed | ThreadBusy | UnknownThread)
 
 
-def _thread_to_resume(options: Options) -> str:
-    thread_id = options.get("thread_id")
-    if thread_id is None or any(value is not None for name, value in options.items() if name != "thread_id"):
-        raise TypeError("With None as input, a thread is resumed. That takes thread_id, and no other option.")
-    return thread_id
-
-
 def at_least(name: str, value: Any, least: float) -> Any:
     kinds = (int, float) if isinstance(least, float) else int
     if isinstance(value, bool) or not isinstance(value, kinds) or not least <= value < math.inf:
@@ -391,10 +272,6 @@ def at_least(name: str, value: Any, least: float) -> Any:
     return value
 
 
-def _hash(value: Any) -> str:
-    return hashlib.blake2b(dump(value), digest_size=16).hexdigest()
-
-
-async def _made(make: Callable[[], _Start]) -> _Start:
+async def _made(make: Callable[[], Start]) -> Start:
     # A nested run looks itself up in its parent's journal, which blocks.
     return make() if active_journal.get() is None else await asyncio.to_thread(make)

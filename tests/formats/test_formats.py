@@ -1,0 +1,107 @@
+"""What a release stored must open, whole, in every later one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from sqlalchemy import create_engine, inspect
+
+from agent_runtime.checkpointers import StorageError, migrations, open_checkpointer
+from tests.formats import app
+from tests.formats.write import contents
+
+HERE = Path(__file__).parent
+STORED = [
+    f"{number}/{kind}{suffix}"
+    for number in range(1, migrations.FORMAT + 1)
+    for kind in ("sqlite", "postgres")
+    for suffix in ("", "-encrypted")
+]
+
+
+@pytest.fixture(params=STORED)
+def stored(request):
+    return request.param
+
+
+@pytest.fixture
+def copy(stored, request, tmp_path):
+    if "sqlite" in stored:
+        return f"sqlite:///{shutil.copy(HERE / f'{stored}.db', tmp_path)}"
+    url = request.getfixturevalue("postgres_url")
+    request.getfixturevalue("postgres").execute((HERE / f"{stored}.sql").read_text(), url)
+    return url
+
+
+def has(found, recorded):
+    """A later release may add fields."""
+    if isinstance(recorded, dict):
+        return all(key in found and has(found[key], value) for key, value in recorded.items())
+    if isinstance(recorded, list):
+        return len(found) == len(recorded) and all(map(has, found, recorded))
+    return found == recorded
+
+
+def test_its_runs_read_as_they_did_and_the_unfinished_ones_finish(stored, copy):
+    saver = open_checkpointer(copy, encryption_key=app.KEY if "encrypted" in stored else None)
+    agent, workflow = app.agent(saver), app.workflow(saver)
+    runs, recorded = agent.runs, json.loads((HERE / f"{stored}.json").read_text())
+
+    found = {run.thread_id: contents(run, runs) for run in runs.list()}
+    assert found.keys() == recorded.keys()
+    for thread, then in recorded.items():
+        assert has(found[thread], then), (found[thread], then)
+    assert (runs.get("completed").calls[0].result, saver.load()) == (app.PAGE, {"step": 3})
+    assert agent.run("completed", thread_id="completed", request_id="r1").turn == 2
+
+    (crashed,) = agent.recover()
+    runs.decide("crashed", crashed.pending[0].id, "resolve", value="It went through.")
+    runs.decide("waiting", runs.get("waiting").pending[0].id, "approve")
+    runs.decide("workflow", runs.get("workflow").pending[0].id, "answer", value="answered")
+
+    finished = [agent.resume(thread) for thread in ("crashed", "waiting", "decided", "forked")]
+    assert [run.output for run in [*finished, agent.advance("queued")]] == ["Paid."] * 5
+    assert {line.order for line in workflow.resume("workflow").output["lines"]} == {"in a node", "answered"}
+    assert Path("ledger").read_text().split() == ["waiting", "edited", "completed", "queued"]
+    if "encrypted" in stored:
+        with pytest.raises(StorageError, match="encrypted"):
+            open_checkpointer(copy).load()
+
+
+def layout(url):
+    engine = create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+    look = inspect(engine)
+    found = {
+        table: (
+            sorted((column["name"], str(column["type"]), column["nullable"]) for column in look.get_columns(table)),
+            look.get_pk_constraint(table)["constrained_columns"],
+            sorted((index["name"], index["column_names"], bool(index["unique"])) for index in look.get_indexes(table)),
+        )
+        for table in look.get_table_names()
+    }
+    engine.dispose()
+    return found
+
+
+@pytest.mark.parametrize("stored", [name for name in STORED if "encrypted" not in name])
+def test_once_opened_it_has_the_tables_of_a_new_database(stored, copy, request):
+    new = "sqlite:///new.db" if "sqlite" in stored else request.getfixturevalue("postgres").new_database()
+
+    for url in (copy, new):
+        with open_checkpointer(url) as saver:
+            saver.save("something")
+
+    assert layout(copy) == layout(new)
+
+
+def test_an_upgrade_runs_once_on_an_older_database_and_not_on_a_new_one(tmp_path, monkeypatch):
+    ran = []
+    monkeypatch.setattr(migrations, "FORMAT", migrations.FORMAT + 1)
+    monkeypatch.setitem(migrations.UPGRADES, migrations.FORMAT, ran.append)
+    old = shutil.copy(HERE / "1/sqlite.db", tmp_path)
+
+    for path in (old, old, "new.db"):
+        open_checkpointer(path).save("something")
+
+    assert len(ran) == 1
