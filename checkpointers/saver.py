@@ -238,6 +238,9 @@ class SqliteCheckpointer(Checkpointer):
 
     _dialect = Sqlite
 
+    def __init__(self, target: Target | Database, *, encryption_key: str | bytes | None = None) -> None:
+        super().__init__(target, encryption_key=encryption_key)
+
 
 class PostgresCheckpointer(Checkpointer):
     """A saver on Postgres, given as a `postgresql://` URL or an Engine."""

@@ -1,5 +1,6 @@
 """1,000 runs over four workers under faults, then runs a second for 1, 2 and 4 workers. Exits 1 on a fault of ours."""
 
+import argparse
 import os
 import statistics
 import sys
@@ -25,9 +26,11 @@ def fleet(server: Postgres, concurrency: int, **options: Any) -> Iterator[trials
 
 def main() -> int:
     os.environ["PYTHONPATH"] = str(ROOT)
-    is_sound = True
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["faults", "speed"])
+    only, is_sound = parser.parse_args().only, True
     with Postgres(fsync=True) as server:
-        for keyed in (True, False):
+        for keyed in () if only == "speed" else (True, False):
             with fleet(server, 16, keyed=keyed) as made:
                 found = trials.under_faults(made, runs=1000, calls=2, workers=4, pause=4, freeze=LEASE_SECONDS + 4)
             times = found.failovers
@@ -40,6 +43,8 @@ def main() -> int:
             is_sound &= (
                 not (found.repeated or found.lost or (keyed and found.doubts)) and max(times) <= LEASE_SECONDS + 10
             )
+        if only == "faults":
+            return int(not is_sound)
         print(
             "\n| Concurrency | Workers | Runs a second | Processors busy | Connections a worker |\n" + "|---" * 5 + "|"
         )
