@@ -6,6 +6,7 @@ So every doubt counts as alive.
 
 import os
 import socket
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def _pid_space() -> str:
     """Equal for two processes only if a pid means the same to both; empty if that cannot be told."""
     if os.name != "posix":
         return ""
-    if os.uname().sysname == "Darwin":
+    if sys.platform == "darwin":
         return f"{socket.gethostname()} {_mac_host_id()}"
     try:
         boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()

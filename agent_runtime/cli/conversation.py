@@ -7,9 +7,9 @@ from typing import Any
 
 from agent_runtime import InvalidDecision, Pending, Run, ThreadBusy, UnknownThread
 from agent_runtime.cli import output, reports
-from agent_runtime.cli.inspecting import user_name
 from agent_runtime.cli.options import DONE, WrongUse, exit_code, parse_json
 from agent_runtime.cli.session import Session
+from agent_runtime.display import local
 
 _PROMPTS = {
     "approval": "approve (y), reject (n) [NOTE], or edit JSON",
@@ -63,7 +63,7 @@ def _decide(session: Session, thread_id: str, pending: Pending) -> None:
     while pending in session.app.runs.get(thread_id).pending:  # Someone else may decide it meanwhile.
         try:
             action, value = _decision(pending, _read(_PROMPTS[pending.kind]))
-            session.app.runs.decide(thread_id, pending.id, action, value=value, by=user_name())
+            session.app.runs.decide(thread_id, pending.id, action, value=value, by=local.user_name())
         except (InvalidDecision, WrongUse) as error:
             output.note(str(error), "red")
 

@@ -1,12 +1,11 @@
 """The commands that need only the database."""
 
-import getpass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from agent_runtime.cli.options import DONE, Db, Json, Thread, parse_json
-from agent_runtime.display import data
+from agent_runtime.display import data, local
 
 if TYPE_CHECKING:
     from agent_runtime import Run, Runs
@@ -85,7 +84,7 @@ def decide(
         raise WrongUse(f"{action} needs --value, as JSON. For no value, write --value null.")
     store = Runs(db)
     parsed = None if value is None else parse_json(value, "--value")
-    run = store.decide(thread, pending, action, value=parsed, by=by or user_name())
+    run = store.decide(thread, pending, action, value=parsed, by=by or local.user_name())
     return report(store, run, f"Recorded: {action}.", as_json=as_json)
 
 
@@ -97,13 +96,6 @@ def cancel(thread: Thread, db: Db = None, as_json: Json = False) -> int:
     run = store.cancel(thread)
     said = {"running": "It will stop once its running tools are saved.", "completed": "It is already completed."}
     return report(store, run, said.get(run.status, "It is stopped."), as_json=as_json)
-
-
-def user_name() -> str | None:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return None
 
 
 def location_to_name(store: "Runs") -> str | None:

@@ -2,13 +2,13 @@
 
 import shlex
 from collections.abc import Callable
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from agent_runtime.cli.output import as_text, one_line, out, say
+from agent_runtime.display import local
 
 if TYPE_CHECKING:
     from agent_runtime import Call, Pending, Run
@@ -30,14 +30,14 @@ def table(runs: "list[Run]") -> None:
     def row(run: "Run") -> tuple[str, ...]:
         waits = ", ".join(f"{pending.kind} {pending.tool or ''}".strip() for pending in run.pending)
         note = one_line(waits or run.reason or "", 50)
-        return run.thread_id, run.status, run.name, str(run.turn), _when(run.updated_at), note
+        return run.thread_id, run.status, run.name, str(run.turn), local.time(run.updated_at), note
 
     columns(("THREAD", "STATUS", "NAME", "TURNS", "UPDATED", "NOTE"), list(map(row, runs)))
 
 
 def checkpoints(run: "Run") -> None:
     rows = [
-        (point.id, str(point.step), point.source, _when(point.created_at), ", ".join(point.next))
+        (point.id, str(point.step), point.source, local.time(point.created_at), ", ".join(point.next))
         for point in run.checkpoints
     ]
     columns(("CHECKPOINT", "STEP", "SOURCE", "SAVED", "NEXT"), list(rows))
@@ -59,7 +59,7 @@ def in_full(run: "Run") -> None:
     usage = run.usage
     say(f"Thread {one_line(run.thread_id, None)}: {run.status}", f"bold {STYLES.get(run.status, '')}")
     about = f"{run.name}, role {run.role}, turn {run.turn}" if run.turn else "Saved by a graph, with no journal"
-    say(f"{about}, updated {_when(run.updated_at)}", "dim")
+    say(f"{about}, updated {local.time(run.updated_at)}", "dim")
     if usage.model_calls:
         say(
             f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens",
@@ -70,7 +70,7 @@ def in_full(run: "Run") -> None:
     _section(
         "Decisions",
         [
-            f"{_when(made.at)}  {made.action} {made.tool or made.kind}"
+            f"{local.time(made.at)}  {made.action} {made.tool or made.kind}"
             + (f" by {one_line(made.by)}" if made.by else "")
             + ("" if made.value is None else f": {one_line(made.value)}")
             for made in run.decisions
@@ -147,7 +147,3 @@ def _message(message: object) -> list[str]:
     lines = [one_line(text, 200)] if kind == "tool" else as_text(text).splitlines()
     lines += [f"calls {one_line(call['name'])} {one_line(call['args'])}" for call in getattr(message, "tool_calls", ())]
     return [f"{'' if at else who:6} {line}" for at, line in enumerate(lines)]
-
-
-def _when(time: datetime) -> str:
-    return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"

@@ -90,12 +90,12 @@ def worker(
     with redirect_stdout(sys.stderr):
         job = Job(apps.load(app, db))
         name, location = job.app.name, job.app.runs.location
-        job.app.runs.list(limit=1)  # A database that cannot be used is an error now, not a line in the log.
         taker: Poller | Worker = Poller(job, concurrency)
         if location.startswith("postgresql://"):
             with _extra("workers", "A worker on Postgres"):
                 from agent_runtime.workers import procrastinating
             taker = procrastinating.Worker(job, concurrency)
+        job.app.runs.list(limit=1)  # A database that cannot be used is an error now, not a line in the log.
         signalled = threading.Event()
 
         def drain(number: int, frame: object) -> None:

@@ -1,11 +1,10 @@
 """Buttons under a waiting run."""
 
-import getpass
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.display import live
+from agent_runtime.display import live, local
 from agent_runtime.display.run_view import MAX_PENDING, subject_of
 from agent_runtime.registry import kernel
 from agent_runtime.registry.fields import json_or_text
@@ -76,7 +75,7 @@ class _Buttons:
             value = json_or_text(typed)
         token = live.into.set(self._handle)
         try:
-            run = self._runs.decide(self._thread_id, pending.id, action, value=value, by=_user())
+            run = self._runs.decide(self._thread_id, pending.id, action, value=value, by=local.user_name())
             self._offer(run)
             self._said.value = ""
             if not run.pending and self._resume is not None:
@@ -94,10 +93,3 @@ class _Buttons:
 
     def _say(self, text: str, tone: str) -> None:
         self._said.value = bare(tag("div", text, kind=f"note {tone}"))
-
-
-def _user() -> str | None:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return None

@@ -1,9 +1,9 @@
 """Lists of runs, calls and checkpoints that show themselves as tables, and turn into rows for pandas."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex, TypeVar, overload
 
+from agent_runtime.display import local
 from agent_runtime.display.run_view import status_badge
 from agent_runtime.display.story import arguments, ends, item_of, text_of
 from agent_runtime.display.waterfall import duration
@@ -96,7 +96,7 @@ class RunList(Listing["Run"]):
             one.name,
             str(one.turn),
             f"{one.usage.total_tokens:,}",
-            _when(one.updated_at),
+            local.time(one.updated_at),
             note_on(one),
         )
 
@@ -141,7 +141,7 @@ class CheckpointList(Listing["Checkpoint"]):
         return {name: getattr(one, name) for name in ("id", "step", "source", "created_at", "next")}
 
     def _cells(self, one: "Checkpoint") -> Sequence[str]:
-        return str(one.step), ", ".join(one.next), _when(one.created_at), one.id
+        return str(one.step), ", ".join(one.next), local.time(one.created_at), one.id
 
 
 def note_on(run: "Run") -> str:
@@ -152,7 +152,3 @@ def note_on(run: "Run") -> str:
 
 def _seconds(call: "Call") -> float | None:
     return (call.finished_at - call.started_at).total_seconds() if call.started_at and call.finished_at else None
-
-
-def _when(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"

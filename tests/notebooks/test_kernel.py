@@ -60,7 +60,7 @@ def test_a_cell_follows_its_run_and_an_interrupt_leaves_it_stopped(kernel, folde
     assert ">running<" in live.html[-1]
 
     kernel.interrupt()
-    kernel.finish(request, until=lambda cell: "once its running tools are saved" in cell.printed)
+    kernel.finish(request, until=lambda cell: any("once its running tools are saved" in html for html in cell.html))
     (folder / "stall-B").unlink()
     ended = kernel.finish(request)
 

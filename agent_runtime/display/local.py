@@ -1,0 +1,15 @@
+"""The person at this machine: their name, for decisions, and times in their zone."""
+
+import getpass
+from datetime import datetime
+
+
+def user_name() -> str | None:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return None
+
+
+def time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
