@@ -15,6 +15,7 @@ from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
 from agent_runtime.engine.program import Program, has_async_nodes
+from agent_runtime.engine.reviews import reviewed_tools
 from agent_runtime.engine.runner import Runner, at_least
 from agent_runtime.journal.paging import READ_RESULT
 from agent_runtime.middleware import DurableMiddleware
@@ -148,6 +149,11 @@ class Agent(Runner):
             definitions=definitions,
         )
 
+    def _direct_tools(self) -> ToolRegistry:
+        """For calls that pass through no middleware: a tool that middleware has a person review needs approval."""
+        reviewed = reviewed_tools(self._middleware)
+        return self.tools._with_approval(reviewed) if reviewed else self.tools
+
     def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry]:
         model = getattr(self._model, "model_name", None) or getattr(self._model, "model", None)
         facts = [f"model {model if isinstance(model, str) else type(self._model).__name__}", f"role {self.role}"]
@@ -168,7 +174,10 @@ class Agent(Runner):
 
     def _lacks(self, run: Run) -> list[str]:
         has = {wire_name(name) for name in self.tools} | {tool.name for tool in self._other_tools}
-        needs = {wire_name(call.tool) for call in run.calls if call.turn == run.turn and call.status != "failed"}
+        made = [call for call in run.calls if call.turn == run.turn and call.status != "failed" and call.tool_call_id]
+        # Only what its model asked for. A handler may call tools that it keeps to itself.
+        asked = {call["id"] for one in run.messages if isinstance(one, AIMessage) for call in one.tool_calls}
+        needs = {wire_name(call.tool) for call in made if call.tool_call_id in asked}
         last = run.messages[-1] if run.messages else None
         if isinstance(last, AIMessage):
             needs |= {call["name"] for call in last.tool_calls} - set(last.response_metadata.get(replies.MADE_UP, ()))

@@ -23,7 +23,7 @@ class DirectCalls(Workflow):
     def __init__(self, agent: Agent) -> None:
         def call(state: _State) -> _State:
             try:
-                agent.tools.call(state["tool"], state["args"])
+                self.tools.call(state["tool"], state["args"])
             except ToolError as error:
                 return {"error": str(error)}
             return {}
@@ -37,9 +37,9 @@ class DirectCalls(Workflow):
             lease_seconds=agent._lease_seconds,
             store=agent._options["store"],
         )
-        self._tools = agent.tools
+        self.tools = agent._direct_tools()
         its = agent._program()  # A tool may use the agent's model, or look at its other tools.
         self._built = replace(self._built, model=its.model, definitions=its.definitions, find_tool=its.find_tool)
 
     def _lacks(self, run: Run) -> list[str]:
-        return [given["tool"] for given in run.inputs[-1:] if given["tool"] not in self._tools]
+        return [given["tool"] for given in run.inputs[-1:] if given["tool"] not in self.tools]

@@ -17,6 +17,7 @@ from mcp.server.stdio import stdio_server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry, results
+from agent_runtime.registry.context import served_role
 from agent_runtime.registry.definition import Definition
 from agent_runtime.registry.errors import suggestion
 from agent_runtime.registry.invocation import Invocation
@@ -84,6 +85,7 @@ class _Offer:
         if (definition := self._all.get(params.name)) is None:
             hint = suggestion(params.name, [one.wire_name for one in self._usable])
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}. {hint}")
+        served_role.set(self._role)
         try:
             invocation = Invocation(definition, params.arguments or {}, mend=True)
             invocation.check_access(self._role)

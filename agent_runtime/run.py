@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 from agent_runtime.checkpointers import calls, checkpoints, gates, records, timeline
 from agent_runtime.checkpointers.calls import Entry
@@ -68,7 +69,7 @@ class Pending:
     reason: str | None
     actions: tuple[str, ...]
     call_id: str | None  # Its call's id, which is the idempotency key to look for at the receiver.
-    role: str | None  # The lowest that may use its tool.
+    role: str | None  # The lowest that may use its tool, and steer any nested run that asks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +222,15 @@ class Run:
         buttons.show(self, Runs(self._database), self._resume)
 
 
+def thread_of(given: object) -> str:
+    """A thread's id, from itself or its run. The repr of anything else would silently name a new thread."""
+    if isinstance(given, Run):
+        return given.thread_id
+    if not isinstance(given, str | int | UUID):
+        raise TypeError(f"A thread id is text, not {type(given).__name__}.")
+    return str(given)
+
+
 def as_run(database: Database, record: Record) -> Run:
     input_tokens, output_tokens, model_calls = record.usage
     return Run(
@@ -287,7 +297,7 @@ def _messages_in(state: Any) -> "list[BaseMessage]":
     found = state.get("messages") if isinstance(state, dict) else getattr(state, "messages", None)
     try:
         return convert_to_messages(found if isinstance(found, list) else [found] if found else [])
-    except (ValueError, NotImplementedError):  # A workflow's "messages" may be anything.
+    except Exception:  # A workflow's "messages" may be anything.
         return []
 
 

@@ -20,7 +20,7 @@ from agent_runtime.display.lists import RunList
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.events import Event
 from agent_runtime.registry.roles import role_name
-from agent_runtime.run import STATUSES, Checkpoint, Run, as_run
+from agent_runtime.run import STATUSES, Checkpoint, Run, as_run, thread_of
 
 if TYPE_CHECKING:
     from agent_runtime.checkpointers.saver import Checkpointer
@@ -80,14 +80,14 @@ class Runs:
 
     def get(self, thread_id: str) -> Run:
         """The thread's run. Raises `UnknownThread`."""
-        return as_run(self._database, records.get(self._database, str(thread_id)))
+        return as_run(self._database, records.get(self._database, thread_of(thread_id)))
 
     def events(self, thread_id: str, *, after: int | None = None, limit: int | None = None) -> builtins.list[Event]:
         """The thread's stored events, oldest first: all but tokens. Their ids count from 1, with no gaps."""
         for option, value in (("after", after), ("limit", limit)):
             if value is not None and not (type(value) is int and 0 <= value < 2**62):
                 raise ValueError(f"{option} must be a whole number, 0 or more, not {value!r:.40}.")
-        return events.stored(self._database, str(thread_id), after or 0, limit)
+        return events.stored(self._database, thread_of(thread_id), after or 0, limit)
 
     def wait(self, thread_id: str, *, timeout: float | None = None) -> Run:
         """The run, once it needs no runner: it is completed, failed or stopped, or waits for a person.
@@ -114,7 +114,7 @@ class Runs:
         """
         from agent_runtime import decisions
 
-        record = records.get(self._database, str(thread_id))
+        record = records.get(self._database, thread_of(thread_id))
         gate = decisions.open_gate(record, gates.find(self._database, record.key, str(pending_id)), pending_id)
         value = decisions.checked_value(gate, action, value)
         if not gates.decide(self._database, record.key, gate.id, action, value, None if by is None else str(by)):
@@ -126,12 +126,12 @@ class Runs:
 
     def cancel(self, thread_id: str) -> Run:
         """Stop a run, wherever it is. A live runner first lets its running tools finish."""
-        claims.cancel(self._database, str(thread_id))
+        claims.cancel(self._database, thread_of(thread_id))
         return self.get(thread_id)
 
     def set_role(self, thread_id: str, role: str | int) -> Run:
         """Change the role of a thread. It holds for every call that starts after this, even in a live run."""
-        claims.set_role(self._database, str(thread_id), role_name(role))
+        claims.set_role(self._database, thread_of(thread_id), role_name(role))
         return self.get(thread_id)
 
     def fork(
@@ -147,17 +147,17 @@ class Runs:
         Resume the fork, or send it a message. A call that the source had started in that step waits as in doubt.
         `results` maps ids of calls to the results that they are to have instead; the fork then starts at their step.
         """
-        new = uuid.uuid4().hex[:16] if thread_id is None else str(thread_id)
+        new = uuid.uuid4().hex[:16] if thread_id is None else thread_of(thread_id)
         if results is not None and not (isinstance(results, Mapping) and all(isinstance(key, str) for key in results)):
             raise TypeError("results maps a call's id to a result, as in {run.calls[0].id: 'Out of stock.'}.")
-        source = source.thread_id if isinstance(source, Run) else str(source)
+        source = thread_of(source)
         forks.fork(self._database, source, at.id if isinstance(at, Checkpoint) else at, new, results or {})
         return self.get(new)
 
     def delete(self, thread_id: str) -> None:
         """Remove all that is stored of a thread. Raises `ThreadBusy` if it is running."""
-        if not pruning.delete(self._database, str(thread_id)):
-            raise records.unknown(self._database, str(thread_id))
+        if not pruning.delete(self._database, thread_of(thread_id)):
+            raise records.unknown(self._database, thread_of(thread_id))
 
     def prune(
         self, *, older_than: timedelta | None = None, keep_last: int | None = None, dry_run: bool = False

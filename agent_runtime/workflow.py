@@ -1,16 +1,19 @@
 """A user's own LangGraph graph, run with a lease and a journal."""
 
+import warnings
 from typing import Any
 
 from langgraph.graph import StateGraph
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
-from agent_runtime.engine.program import Program, has_async_nodes
+from agent_runtime.engine.program import Program, has_async_nodes, nodes_of
 from agent_runtime.engine.runner import Runner
 from agent_runtime.registry.definition import Definition, known_definitions
 from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.registry.structured import RegistryTool
 from agent_runtime.runs import Storage
 
 
@@ -39,6 +42,12 @@ class Workflow(Runner):
         if checkpointer is None and not isinstance(graph.checkpointer, bool):
             checkpointer = graph.checkpointer  # type: ignore[assignment]
         super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
+        if unjournalled := _unjournalled(graph):
+            warnings.warn(
+                f"These tools are not in a registry, so a crash can repeat their calls: {', '.join(unjournalled)}. "
+                "Give the graph ToolRegistry(tools).as_tools() in their place.",
+                stacklevel=2,
+            )
         self._graph = graph if store is None else graph.copy({"store": store})
         self._built = Program(
             self._graph,
@@ -73,6 +82,11 @@ class Workflow(Runner):
         ):
             raise TypeError(f"This workflow takes its input state as a dict (a JSON object), not {input!r:.60}.")
         return input
+
+
+def _unjournalled(graph: Pregel[Any, Any, Any, Any]) -> list[str]:
+    tools = (pair for node in nodes_of(graph) if isinstance(node, ToolNode) for pair in node.tools_by_name.items())
+    return sorted({name for name, tool in tools if not isinstance(tool, RegistryTool)})
 
 
 def _only_tool_named(name: str) -> Definition | None:

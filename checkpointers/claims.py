@@ -7,7 +7,17 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from agent_runtime.checkpointers import gates, lease, owners, plain_threads, records, tables, threads, timeline
+from agent_runtime.checkpointers import (
+    gates,
+    lease,
+    owners,
+    plain_threads,
+    records,
+    tables,
+    threads,
+    timeline,
+    unimported,
+)
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
@@ -53,6 +63,7 @@ class Request:
 def begin_turn(claim: Claim, request: Request) -> Lease | None:
     """Commit a new input and take the lease. A repeated request is the same run: None if that needs no runner."""
     database = claim.database
+    unimported.refuse(database, claim.thread_id)
     packed_input = dump(request.input)
     packed_variables = None if request.variables is None else dump(request.variables)
 
@@ -248,7 +259,9 @@ def _earlier_turn(connection: Connection, key: int, request: Request) -> int | N
     query = select(turns.c.turn, turns.c.fingerprint).where(turns.c.thread == key, turns.c.request_id == request.id)
     earlier = connection.execute(query).first()
     if earlier is not None and earlier.fingerprint != request.fingerprint:
-        raise ValueError(f"The request id {request.id!r} was used for another input. Give each request its own id.")
+        raise ValueError(
+            f"The request id {request.id!r} was used for another input or variables. Give each request its own."
+        )
     return None if earlier is None else int(earlier.turn)
 
 

@@ -24,6 +24,7 @@ T = TypeVar("T")
 Target: TypeAlias = str | os.PathLike[str] | URL | Engine
 
 RETRY_SECONDS = 60.0
+_FIRST_PAUSE = 0.01
 
 _log = logging.getLogger("agent_runtime.checkpointers")
 
@@ -38,6 +39,7 @@ class Database:
         if target is None:
             target = os.environ.get("AGENT_RUNTIME_DB") or os.path.join(".agent_runtime", "runs.db")
         self.dialect = _dialect(target if isinstance(target, Engine | URL) else _url(target), schema)
+        self.may_hold_unimported = True
         self._key = encryption.checked_key(key)
         self._cipher: Cipher | None = None
         self._ready = False
@@ -140,7 +142,7 @@ class Database:
 
     def _persist(self, attempt: Callable[[], T]) -> T:
         deadline = time.monotonic() + RETRY_SECONDS
-        pause = 0.01
+        pause = _FIRST_PAUSE
         while True:
             try:
                 return attempt()
@@ -155,7 +157,8 @@ class Database:
                     raise StorageError(
                         f"Cannot use the database {self.location}: {cause}. {self.dialect.advice(error)}"
                     ) from None
-                _log.info("Trying %s again: %s", self.location, cause)
+                if pause == _FIRST_PAUSE:
+                    _log.info("Trying %s again, for up to %g s: %s", self.location, RETRY_SECONDS, cause)
             time.sleep(pause)
             pause = min(pause * 2, 0.5)
 

@@ -20,7 +20,8 @@ class Cipher:
             from cryptography.hazmat.primitives.ciphers.aead import AESSIV
         except ImportError:
             raise StorageError(
-                'Encryption needs the "encryption" extra. In the project\'s folder, run: pip install ".[encryption]"'
+                'Encryption needs the "encryption" extra. '
+                'In agent-runtime\'s source folder, run: pip install ".[encryption]"'
             ) from None
         self._aead = AESSIV(hashlib.scrypt(key, salt=salt, n=2**15, r=8, p=1, maxmem=2**26, dklen=64))
         self._refusal = InvalidTag

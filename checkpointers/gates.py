@@ -1,7 +1,7 @@
 """Gates: what a run has asked of a person, and what the person decided."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,7 +47,10 @@ def find(database: Database, thread: int, gate_id: str) -> Gate | None:
 
 
 def reopen(connection: Connection, database: Database, thread: int, waits: Sequence[Gate]) -> bool:
-    """Make `waits` the thread's only open gates. Returns whether one of them is decided already."""
+    """Make `waits` the thread's only open gates. Returns whether one of them is decided already.
+
+    One that a nested run has passed up may have been decided there, while this run was busy with other calls.
+    """
     connection.execute(gates.update().where(gates.c.thread == thread, gates.c.open).values(open=False))
     if not waits:
         return False
@@ -56,7 +59,10 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
         for g in waits
     ]
     connection.execute(database.dialect.upsert(_REOPEN), rows)
-    return any(gate.verdict for gate in of_thread(connection, thread, only_open=True))
+    asked_in = {gate.id: gate.request.get("asked_in") for gate in waits}
+    return any(
+        gate.verdict and gate.request.get("asked_in") == asked_in[gate.id] for gate in _locked(connection, asked_in)
+    )
 
 
 def decide(database: Database, thread: int, gate_id: str, action: str, value: Any, by: str | None) -> bool:
@@ -74,6 +80,7 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
         connection.execute(
             select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
         )
+        _locked(connection, [gate_id])  # A parent that is taking its copy now either sees this decision, or is seen.
         row = connection.execute(select(gates).where(this, gates.c.thread == thread)).one()
         if row.decision is not None or not row.open:
             return bool(row.decision == decision)
@@ -90,6 +97,12 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
         return True
 
     return database.write(work)
+
+
+def _locked(connection: Connection, ids: Iterable[str]) -> list[Gate]:
+    """The open gates with these ids, on any thread."""
+    query = select(gates).where(gates.c.id.in_(list(ids)), gates.c.open).order_by(gates.c.seq).with_for_update()
+    return [_gate(row) for row in connection.execute(query).all()]
 
 
 def _gate(row: Row[*tuple[Any, ...]]) -> Gate:

@@ -1,6 +1,7 @@
 """Postgres through psycopg 3, with no prepared statements and no session state, so that poolers can sit between."""
 
 import os
+import re
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -69,7 +70,7 @@ class Postgres(Dialect):
             )
         except ImportError:
             raise StorageError(
-                'Postgres needs the "postgres" extra. In the project\'s folder, run: pip install ".[postgres]"'
+                'Postgres needs the "postgres" extra. In agent-runtime\'s source folder, run: pip install ".[postgres]"'
             ) from None
 
     @contextmanager
@@ -154,6 +155,8 @@ class Postgres(Dialect):
     def advice(self, error: DBAPIError) -> str:
         if _state(error) == "42501":
             return "Grant this user the right to create and use tables, and to create the schema if it is not there."
+        if re.search('database ".*" does not exist', str(error.orig)):  # A failure to connect has no code.
+            return "Make it with createdb, or correct the URL. Its tables are then made for you."
         return "Check that the server is up and has room, and that the URL is right."
 
 

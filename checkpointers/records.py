@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from agent_runtime.checkpointers import gates, lease, owners, plain_threads, tables
+from agent_runtime.checkpointers import gates, lease, owners, plain_threads, tables, unimported
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
@@ -82,7 +82,8 @@ def get(database: Database, thread_id: str) -> Record:
     with database.about(thread_id):
         plain = database.read(lambda connection: _plain(connection, thread_id)) if database.exists() else None
     if plain is None:
-        raise unknown(database, thread_id)
+        why = unimported.reason(database, thread_id)
+        raise UnknownThread(why) if why else unknown(database, thread_id)
     return plain
 
 

@@ -19,7 +19,7 @@ from langgraph.checkpoint.base import (
     get_checkpoint_metadata,
 )
 
-from agent_runtime.checkpointers import checkpoints, deltas, forks, labels, pruning
+from agent_runtime.checkpointers import checkpoints, deltas, forks, labels, pruning, unimported
 from agent_runtime.checkpointers.checkpoints import Point, Saved, Writes
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.checkpointers.dialect import Dialect
@@ -79,7 +79,9 @@ class Checkpointer(BaseCheckpointSaver[int]):
         return f"{type(self).__name__}({self._database.location!r})"
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        saved = checkpoints.get(*self._address(config))
+        thread, ns, checkpoint_id = self._address(config)
+        if (saved := checkpoints.get(thread, ns, checkpoint_id)) is None:
+            unimported.refuse(self._database, thread.thread_id)
         return _as_tuple(saved) if saved else None
 
     def list(

@@ -57,6 +57,8 @@ class Journal(Protocol):
 
 active_journal: ContextVar[Journal | None] = ContextVar("agent_runtime_journal", default=None)
 active_call: ContextVar[Call | None] = ContextVar("agent_runtime_call", default=None)
+# Set while serving a caller who has this role and no run. What a handler calls for them must not exceed it.
+served_role: ContextVar[str | None] = ContextVar("agent_runtime_role", default=None)
 
 # The replays under way in which a user's code runs. A thread that such code starts has no journal to stop its calls.
 open_replays: set[object] = set()

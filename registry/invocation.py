@@ -16,7 +16,7 @@ from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.registry import bridge, foreign, roles, templates
-from agent_runtime.registry.context import Call, active_call, active_journal, open_replays
+from agent_runtime.registry.context import Call, active_call, active_journal, open_replays, served_role
 from agent_runtime.registry.definition import Definition
 from agent_runtime.registry.errors import OutcomeUnknown, ToolError
 from agent_runtime.registry.results import describe
@@ -51,8 +51,13 @@ class Invocation:
                 f"{self.definition.name} was not run: a replay is under way, and this thread may belong to "
                 "it. Start a node's threads with contextvars.copy_context().run, so that their calls are journalled."
             )
-        self.check_access("admin")
+        self.check_access(served_role.get() or "admin")
         args = self.accept()
+        if served_role.get() and active_call.get() and self.needs_approval(args, {}):
+            raise ToolError(
+                f"{self.definition.name} needs a person's approval, which cannot be asked for from inside another "
+                "tool here. It was not run."
+            )
         config = var_child_runnable_config.get() or {}
         # Called by hand, a tool has its caller's approval. Called by a graph, it has nobody's.
         if "langgraph_node" in config.get("metadata", {}) and self.needs_approval(args, {}):

@@ -25,7 +25,8 @@ def widgets() -> Any:
         return import_module("ipywidgets")
     except ImportError:
         raise ImportError(
-            'Buttons and forms need the "notebooks" extra. In the project\'s folder, run: pip install ".[notebooks]"'
+            'Buttons and forms need the "notebooks" extra. '
+            'In agent-runtime\'s source folder, run: pip install ".[notebooks]"'
         ) from None
 
 

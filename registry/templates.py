@@ -54,6 +54,13 @@ def without_secrets(text: str, *, min_length: int = 1) -> str:
     return text
 
 
+def environment_names(setting: Any) -> set[str]:
+    if isinstance(setting, str):
+        return {found["env"] for found in _PLACEHOLDER.finditer(setting) if found["env"]}
+    parts = setting.values() if type(setting) is dict else setting if type(setting) is list else ()
+    return {name for part in parts for name in environment_names(part)}
+
+
 def has_placeholders(value: Any) -> bool:
     return any(found["env"] or found["variable"] for found in _PLACEHOLDER.finditer(repr(value)))
 
@@ -94,7 +101,10 @@ def _argument(found: re.Match[str], parameters: Mapping[str, Any]) -> str | None
 
 def _variable(name: str, variables: Mapping[str, Any]) -> Any:
     if name not in variables:
-        raise ToolError(f"The run has no variable {name!r}. Start it with variables={{{name!r}: ...}}.")
+        raise ToolError(
+            f"The run has no variable {name!r}. Send the message again with variables={{{name!r}: ...}}, "
+            f"or on the command line --var {name}=TEXT."
+        )
     return variables[name]
 
 

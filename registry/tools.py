@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, TypeVar, overload
 
 from langchain_core.tools import StructuredTool
 
-from agent_runtime.registry import entries, form, kernel, roles, showing, wire
+from agent_runtime.registry import entries, form, kernel, roles, showing, templates, wire
 from agent_runtime.registry.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 from agent_runtime.registry.files import Loader
@@ -182,6 +182,20 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
 
     def _definitions(self) -> list[Definition]:
         return [known.definition for known in self._tools.values()]
+
+    def _with_approval(self, wire_names: Collection[str]) -> "ToolRegistry":
+        other = ToolRegistry()
+        other._add(replace(one, approval=True) if one.wire_name in wire_names else one for one in self._definitions())
+        return other
+
+    def _unset_environment(self) -> dict[str, list[str]]:
+        """Each variable that is not set, with the enabled tools whose settings read it."""
+        unset: dict[str, list[str]] = {}
+        for one in self._usable("admin"):
+            settings = [one.origin.tool.get("conf"), one.origin.tool.get("fixed")]
+            for name in templates.environment_names(settings) - {*os.environ, *one.schema.json.get("properties", ())}:
+                unset.setdefault(name, []).append(one.name)
+        return unset
 
     def _usable(self, role: str) -> list[Definition]:
         return [one for one in self._definitions() if one.enabled and roles.allows(role, one.role)]

@@ -13,18 +13,27 @@ from langgraph.pregel import Pregel
 
 from agent_runtime import Agent, Workflow
 from agent_runtime.checkpointers import StorageError, open_checkpointer
-from agent_runtime.cli import exporting
+from agent_runtime.cli import exporting, output
 from agent_runtime.cli.options import WrongUse
 from agent_runtime.registry import DefinitionError, ToolRegistry
 
 _PRESETS = (".yaml", ".yml", ".json", ".toml")
 
 
-def load(reference: str, db: str | None) -> Agent | Workflow:
+def load(reference: str, db: str | None, *, runs_tools: bool = True) -> Agent | Workflow:
     """`--db` wins over the database that the app names."""
     app = _load(reference, db)
     exporting.set_up(app.name)
+    if runs_tools and isinstance(app, Agent):
+        warn_of_unset(app.tools)
     return app
+
+
+def warn_of_unset(tools: ToolRegistry) -> None:
+    """Now, and not only when a call fails, which may be after someone has approved it."""
+    for name, users in sorted(tools._unset_environment().items()):
+        more = f" and {len(users) - 3} more" if users[3:] else ""
+        output.note(f"${name} is not set, so calls of {', '.join(users[:3])}{more} will fail.", "yellow")
 
 
 def _load(reference: str, db: str | None) -> Agent | Workflow:
@@ -51,7 +60,7 @@ def load_tools(source: str) -> ToolRegistry:
     if not hasattr(module, name):
         raise WrongUse(f"{where} has nothing named {name!r}.")
     found = getattr(module, name)
-    return found.tools if isinstance(found, Agent) else ToolRegistry(found)
+    return found._direct_tools() if isinstance(found, Agent) else ToolRegistry(found)
 
 
 def _split(reference: str) -> tuple[str, str]:

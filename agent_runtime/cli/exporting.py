@@ -17,7 +17,7 @@ def set_up(service: str) -> None:
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
     except ImportError:
-        hint = 'In the project\'s folder, run: pip install ".[otel]"'
+        hint = 'In agent-runtime\'s source folder, run: pip install ".[otel]"'
         output.note(f'No spans are sent: that needs the "otel" extra. {hint}', "yellow")
         return
     if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from agent_runtime.cli.output import as_text, one_line, out, say
-from agent_runtime.display import local
+from agent_runtime.display import lists, local
 
 if TYPE_CHECKING:
     from agent_runtime import Call, Pending, Run
@@ -28,8 +28,7 @@ _VALUES = {"resolve": " --value '\"the result that you found\"'", "answer": " --
 
 def table(runs: "list[Run]") -> None:
     def row(run: "Run") -> tuple[str, ...]:
-        waits = ", ".join(f"{pending.kind} {pending.tool or ''}".strip() for pending in run.pending)
-        note = one_line(waits or run.reason or "", 50)
+        note = one_line(lists.note_on(run), 50)
         return run.thread_id, run.status, run.name, str(run.turn), local.time(run.updated_at), note
 
     columns(("THREAD", "STATUS", "NAME", "TURNS", "UPDATED", "NOTE"), list(map(row, runs)))
@@ -99,7 +98,8 @@ def describe(pending: "Pending") -> str:
         )
     if pending.kind == "approval":
         return f"Approval needed: {call_line(pending, None)}"
-    return f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}"
+    key = f" Its idempotency key is {pending.call_id}." if pending.call_id else ""
+    return f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}{key}"
 
 
 def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, location: str | None) -> None:
@@ -127,7 +127,9 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         if at_interrupt:
             command("resume", shlex.quote(app), thread)
     elif run.status == "queued" or (run.submitted and run.status in ("waiting", "crashed")):
-        write(f"{'It then goes' if run.status == 'waiting' else 'It goes'} on in a server or a worker:", "")
+        write(
+            f"{'It then goes' if run.status == 'waiting' else 'It goes'} on in a server or a worker. If none is up:", ""
+        )
         write(f"  agent-runtime worker {one_line(shlex.quote(app) + db, None)}", "cyan")
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")

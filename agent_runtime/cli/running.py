@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, exit_code
+from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, WrongUse, exit_code
 from agent_runtime.display import data
 
 Message = Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")]
@@ -36,7 +36,9 @@ def run(
 
 def submit(
     app: App,
-    message: Message,
+    message: Annotated[
+        str | None, typer.Argument(metavar="[MESSAGE]", help="As for run. Left out, a resume of --thread is queued.")
+    ] = None,
     thread: NewThread = None,
     wait: Annotated[
         float | None, typer.Option(min=0, metavar="SECONDS", help="Wait this long for the run, and print its answer.")
@@ -50,7 +52,9 @@ def submit(
     from agent_runtime.cli import output
     from agent_runtime.cli.session import opened
 
-    with opened(app, db, as_json=as_json) as session:
+    if message is None and (thread is None or role or var):
+        raise WrongUse("Give a MESSAGE. To queue a resume instead, give --thread, and no --role or --var.")
+    with opened(app, db, as_json=as_json, runs_tools=False) as session:
         session.set_options(role, var)
         queued = session.submit(message, thread)
         if wait is not None:

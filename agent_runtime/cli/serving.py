@@ -131,6 +131,7 @@ def mcp(
         from agent_runtime import mcp_server
     with mcp_server.wire_kept_clean():
         tools = apps.load_tools(source)
+        apps.warn_of_unset(tools)
     try:
         mcp_server.serve(tools, role)
     finally:
@@ -146,5 +147,5 @@ def _extra(name: str, command: str) -> Iterator[None]:
         if (error.name or "").startswith("agent_runtime"):
             raise
         raise WrongUse(
-            f'{command} needs the "{name}" extra. In the project\'s folder, run: pip install ".[{name}]"'
+            f'{command} needs the "{name}" extra. In agent-runtime\'s source folder, run: pip install ".[{name}]"'
         ) from None

@@ -66,7 +66,7 @@ class Session:
         assert event.run is not None
         return event.run
 
-    def submit(self, message: str, thread_id: str | None) -> Run:
+    def submit(self, message: str | None, thread_id: str | None) -> Run:
         try:
             return self.app.submit(self._input(message), thread_id=thread_id, **self._options)
         except TypeError as error:
@@ -144,7 +144,7 @@ class _Notes(logging.Handler):
 
 
 @contextmanager
-def opened(reference: str, db: str | None, *, as_json: bool) -> Iterator[Session]:
+def opened(reference: str, db: str | None, *, as_json: bool, runs_tools: bool = True) -> Iterator[Session]:
     def terminate(*_: object) -> None:
         raise Terminated
 
@@ -155,7 +155,9 @@ def opened(reference: str, db: str | None, *, as_json: bool) -> Iterator[Session
     session = None
     try:
         with redirect_stdout(sys.stderr):  # Standard output is for the answer.
-            session = notes.session = Session(apps.load(reference, db), reference, as_json=as_json)
+            session = notes.session = Session(
+                apps.load(reference, db, runs_tools=runs_tools), reference, as_json=as_json
+            )
             yield session
     except (KeyboardInterrupt, Terminated) as stop:
         if session is not None and session.thread_id is not None:

@@ -54,11 +54,13 @@ def show(source: Source, name: AnyName = None, as_json: Json = False) -> int:
 @app.command()
 def validate(source: Source, name: AnyName = None, args: Args = None, as_json: Json = False) -> int:
     """Check the definitions or, with NAME, arguments for one tool. Runs no handler."""
-    from agent_runtime.cli import output
+    from agent_runtime.cli import apps, output
 
     if name is None and args is not None:
         raise WrongUse("--args needs the NAME of a tool.")
     tools = _load(source)
+    if name is None:
+        apps.warn_of_unset(tools)
     result = {"tools": list(tools)} if name is None else tools.validate(_known(tools, name), _arguments(args))
     if as_json:
         output.print_json(result)

@@ -15,6 +15,7 @@ from agent_runtime.cli.options import DONE, FAILED, Db, Json, Thread, WrongUse
 from agent_runtime.display import data
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+_UNFINISHED = ("queued", "waiting", "crashed", "stopped", "failed")
 _SHOWN = 20
 
 
@@ -112,6 +113,14 @@ def import_threads(
         output.say(f"Skipped {_count(len(done.skipped), 'thread')} that had been copied before.")
     for thread_id, reason in done.failed.items():
         output.note(f"Not copied: {output.one_line(thread_id, None)}. {reason}", "red")
+    copied = set(done.copied)
+    open_runs = (run for status in _UNFINISHED for run in store.list(status=status)) if copied else ()
+    if unfinished := [run.thread_id for run in open_runs if run.thread_id in copied]:
+        output.note(
+            f"Unfinished here and in the source: {_some(unfinished)}. If both go on, both make the next call, "
+            "so delete each from the database that you leave.",
+            "yellow",
+        )
     if done.copied and not done.copied[-1].startswith("-"):
         where = f" --db {shlex.quote(location)}" if (location := location_to_name(store)) else ""
         if not store.list(limit=1):

@@ -147,6 +147,8 @@ class CheckpointList(Listing["Checkpoint"]):
 def note_on(run: "Run") -> str:
     """What it waits for, or why it is not going."""
     waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in run.pending)
+    if not waits and run.status in ("waiting", "crashed") and not run.submitted and not run.parent:
+        return "decided, and needs a resume" if run.status == "waiting" else "needs a resume"
     return waits or run.reason or (f"replay of {run.replay_of}" if run.replay_of else "")
 
 

@@ -69,8 +69,8 @@ class Execution:
             self.ran = True
             span = tracing.RunSpan(lease, self._claim.name, is_agent=self._program.is_agent)
             try:
-                if lease.was == "crashed":
-                    _log.info("Thread %r had crashed, and is taken up again.", self.thread_id)
+                how = "had crashed, and is taken up again" if lease.was == "crashed" else "is running"
+                _log.info("Thread %r %s.", self.thread_id, how)
                 if lease.replay_of and self._program.shares_state:
                     open_replays.add(self)
                 lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)

@@ -16,7 +16,7 @@ from agent_runtime.checkpointers import checkpoints, gates
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.lease import Turn
-from agent_runtime.engine import shortcuts
+from agent_runtime.engine import reviews, shortcuts
 from agent_runtime.engine.langgraph_hooks import INTERRUPT
 from agent_runtime.engine.program import Program
 from agent_runtime.engine.run_saver import RunSaver
@@ -92,7 +92,11 @@ class Passes:
             asked.id: Gate(
                 asked.id,
                 "question",
-                {"question": asked.value, "schema": asked.response_schema, "asked_in": self._lease.thread_id},
+                {
+                    "question": asked.value,
+                    "schema": asked.response_schema or reviews.answer_schema(asked.value),
+                    "asked_in": self._lease.thread_id,
+                },
             )
             for asked in ended.interrupts
         }

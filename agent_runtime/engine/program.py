@@ -25,8 +25,11 @@ class Program:
     definitions: Sequence[Definition] = ()  # An agent's tools.
 
 
-def has_async_nodes(graph: Pregel[Any, Any, Any, Any]) -> bool:
+def nodes_of(graph: Pregel[Any, Any, Any, Any]) -> list[Any]:
+    """What each node runs, in subgraphs too."""
     graphs = [graph, *(subgraph for _, subgraph in graph.get_subgraphs(recurse=True))]
-    return any(
-        getattr(node.bound, "func", True) is None for one in graphs for node in getattr(one, "nodes", {}).values()
-    )
+    return [node.bound for one in graphs for node in getattr(one, "nodes", {}).values()]
+
+
+def has_async_nodes(graph: Pregel[Any, Any, Any, Any]) -> bool:
+    return any(getattr(node, "func", True) is None for node in nodes_of(graph))

@@ -19,6 +19,7 @@ from agent_runtime.engine.control import Control
 from agent_runtime.engine.program import Program
 
 _SENDS = "__pregel_tasks"
+_NOT_STATE = ("branch:", "join:", "__")
 _NOT_A_RESULT = ("__return__", "__error")  # What a functional task returns comes in mid-step.
 
 
@@ -36,6 +37,7 @@ class RunSaver(Checkpointer):
         self._held: list[tuple[str, str, GraphBubbleUp]] = []
         self._recorded_turn: int | None = None
         self._kept: dict[str, list[Writes]] = {}  # By checkpoint, for those whose step has one task.
+        self._foreign: dict[str, Any] = {}  # State that another graph left in the thread. LangGraph would drop it.
         self._lock = threading.Lock()
 
     def wait_for(self, checkpoint_id: str) -> None:
@@ -61,6 +63,12 @@ class RunSaver(Checkpointer):
         if found:
             where = found.config["configurable"]
             self._note(where["thread_id"], where["checkpoint_ns"], found.checkpoint["id"], found.metadata)
+            if not where["checkpoint_ns"] and where["thread_id"] == self._lease.thread_id:
+                self._foreign = {
+                    name: value
+                    for name, value in found.checkpoint["channel_values"].items()
+                    if name not in self._program.graph.channels and not name.startswith(_NOT_STATE)
+                }
         return found
 
     def put_writes(
@@ -103,6 +111,9 @@ class RunSaver(Checkpointer):
         for task_ns, checkpoint_id, signal in self._held:
             if parent_id == checkpoint_id or (self.heads.get(ns) == parent_id and task_ns.startswith(ns)):
                 raise signal
+        if self._foreign and thread is self._lease and not ns:
+            values = self._foreign | point.checkpoint["channel_values"]
+            point = point._replace(checkpoint={**point.checkpoint, "channel_values": values})
         tasks = _count_tasks(point.checkpoint["channel_values"])
         with self._lock:
             earlier = self._kept.pop(parent_id or "", [])

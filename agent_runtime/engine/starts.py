@@ -23,7 +23,7 @@ from agent_runtime.journal.nesting import Nesting
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.roles import role_name
-from agent_runtime.run import Run
+from agent_runtime.run import Run, thread_of
 
 DUE = ("queued", "crashed")  # What a worker takes.
 
@@ -126,10 +126,12 @@ class Starts:
             raise TypeError("A run needs an input. To carry a thread on, use resume(thread_id).")
         if variables is not None and not isinstance(variables, Mapping):
             raise TypeError(f"variables must be a dict, not {type(variables).__name__}.")
-        graph_input, fingerprint = self.graph_input(input), _hash(input)
+        thread_id = None if thread_id is None else thread_of(thread_id)
+        graph_input = self.graph_input(input)
+        fingerprint = _hash([input, sorted(variables.items(), key=lambda pair: str(pair[0]))] if variables else input)
         nesting = None
         if isinstance(parent := active_journal.get(), RunJournal):
-            nesting = Nesting(parent, self.name, _hash([fingerprint, thread_id]), repr(input)[:500])
+            nesting = Nesting(parent, self.name, _hash([_hash(input), thread_id]), repr(input)[:500])
             if request_id is None:
                 request_id = fingerprint = nesting.key
                 thread_id = nesting.key if thread_id is None else thread_id
@@ -152,7 +154,9 @@ class Starts:
         return self._claim(thread_id)
 
     def _claim(self, thread_id: str) -> Claim:
-        return Claim(self.database, str(thread_id), self.name, self.lease_seconds, self.role, self.program.graph.nodes)
+        return Claim(
+            self.database, thread_of(thread_id), self.name, self.lease_seconds, self.role, self.program.graph.nodes
+        )
 
 
 def _thread_to_resume(options: Options) -> str:

@@ -18,6 +18,7 @@ from agent_runtime.journal.procedure import gate_id
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.context import active_call
 from agent_runtime.registry.errors import OutcomeUnknown
+from agent_runtime.registry.roles import ROLES
 from agent_runtime.run import Run
 
 
@@ -75,4 +76,9 @@ class Nesting:
 
     def pass_up(self, child: Run) -> None:
         if child.status == "waiting":
-            self._parent.wait_at(self._scope, child._record.open_gates)
+            self._parent.wait_at(self._scope, [_needing(child.role, gate) for gate in child._record.open_gates])
+
+
+def _needing(role: str, gate: Gate) -> Gate:
+    """Whoever decides on the parent steers the child, which may have the higher role."""
+    return replace(gate, request=gate.request | {"role": max(role, gate.request.get("role") or role, key=ROLES.index)})

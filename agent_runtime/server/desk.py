@@ -26,8 +26,8 @@ class Desk:
     def __init__(self, runs: Runs, app: Agent | Workflow | None) -> None:
         self.runs = runs
         self.app = app
-        self.tools = app.tools if isinstance(app, Agent) else ToolRegistry()
         self.direct = DirectCalls(app) if isinstance(app, Agent) else None
+        self.tools = self.direct.tools if self.direct else ToolRegistry()
         self.on_queued: Callable[[], None] = lambda: None
         self.is_draining = False
 

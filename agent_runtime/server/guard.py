@@ -3,6 +3,7 @@
 The token travels only in a header, never in a cookie, so another site has nothing to ride on.
 """
 
+import re
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -13,6 +14,7 @@ from agent_runtime.server.access import Tokens
 from agent_runtime.server.replies import MAX_BODY_BYTES, TOO_LARGE, refusal
 
 _OPEN = ("/", "/api/health", "/api/openapi.json")  # These, and the console's files, say nothing of any run or tool.
+_SECRET = re.compile(rb"token|key|auth|bearer", re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
@@ -39,6 +41,9 @@ class Guard:
 
         # Routes see the path as it was sent, so that a thread's or a tool's name may hold an encoded slash.
         scope["path"] = scope["raw_path"].decode("latin-1")
+        # A token in a URL is never taken, and must not reach a span either.
+        pairs = scope["query_string"].split(b"&")
+        scope["query_string"] = b"&".join(pair for pair in pairs if not _SECRET.search(pair.partition(b"=")[0]))
         await (self._refusal(scope) or self._app)(scope, receive, with_headers)
 
     def _refusal(self, scope: Scope) -> Response | None:

@@ -21,29 +21,31 @@ class Job:
         self.app = app
         self.draining = threading.Event()
         self._on_event = on_event
-        self._put_off: dict[tuple[str, int], float] = {}  # Until when, by thread and newest event.
+        # Until when, by thread and newest event. With no event, for a run that could not even be read.
+        self._put_off: dict[tuple[str, int | None], float] = {}
 
     def do(self, thread_id: str) -> None:
         """Never raises."""
-        key, pause = None, 0.0
+        event, pause = None, 0.0
         try:
             run = self.app.runs.get(thread_id)
-            if not self.is_put_off(run):
-                key = thread_id, run.last_event_id
+            if not self._is_put_off(thread_id, run.last_event_id):
+                event = run.last_event_id
                 after = self.app.advance(thread_id, drain=self.draining, on_event=self._on_event)
                 if after.status in ("queued", "crashed") and after.last_event_id == run.last_event_id:
                     pause = _AFTER_REFUSAL_SECONDS  # It needs a tool that this app lacks.
         except UnknownThread:
             pass
         except BaseException as error:
-            cause = error if isinstance(error, StorageError) else type(error).__name__  # Others may quote a secret.
-            _log.warning("Thread %r will be tried again: %s", thread_id, cause, extra={"thread_id": thread_id})
+            _log.warning(
+                "Thread %r will be tried again: %s", thread_id, cause_of(error), extra={"thread_id": thread_id}
+            )
             pause = _AFTER_ERROR_SECONDS
-        if key and pause:
-            self._put_off[key] = time.monotonic() + pause
+        if pause:
+            self._put_off[thread_id, event] = time.monotonic() + pause
 
     def is_put_off(self, run: Run) -> bool:
-        return self._put_off.get((run.thread_id, run.last_event_id), 0) > time.monotonic()
+        return self._is_put_off(run.thread_id, run.last_event_id) or self._is_put_off(run.thread_id, None)
 
     def count_put_off(self) -> int:
         for key, until in list(self._put_off.items()):
@@ -56,3 +58,11 @@ class Job:
         self.count_put_off()
         found = self.app.runs.list(status="crashed", name=self.app.name, oldest_first=True)
         return [run for run in found if not run.parent and not self.is_put_off(run)]
+
+    def _is_put_off(self, thread_id: str, event: int | None) -> bool:
+        return self._put_off.get((thread_id, event), 0) > time.monotonic()
+
+
+def cause_of(error: BaseException) -> str:
+    """For a log. An error that is not ours may quote a secret."""
+    return str(error) if isinstance(error, StorageError) else type(error).__name__

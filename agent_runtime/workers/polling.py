@@ -5,8 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from agent_runtime.checkpointers import StorageError
-from agent_runtime.workers.job import Job
+from agent_runtime.workers.job import Job, cause_of
 
 _POLL_SECONDS = 0.25
 _SWEEP_SECONDS = 1.0
@@ -32,8 +31,8 @@ class Poller:
                     for thread_id in self._due(self._concurrency - len(self._busy)):
                         self._busy.add(thread_id)
                         pool.submit(self._do, thread_id)
-                except StorageError as error:
-                    _log.warning("Could not look for runs: %s", error)
+                except Exception as error:
+                    _log.warning("Could not look for runs: %s", cause_of(error))
                     self._job.draining.wait(_AFTER_ERROR_SECONDS)
                 self._woken.wait(_POLL_SECONDS)
 

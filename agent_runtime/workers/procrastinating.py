@@ -16,7 +16,7 @@ from procrastinate.manager import JobManager
 
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.checkpointers.job_queue import TASK, JobQueue
-from agent_runtime.workers.job import Job
+from agent_runtime.workers.job import Job, cause_of
 
 _CONNECTIONS = 2  # And one that listens.
 _POLL_SECONDS = 1.0  # For when a notification is lost, as all are behind PgBouncer.
@@ -33,6 +33,7 @@ class Worker:
         self._concurrency = concurrency
         self._queue = JobQueue(job.app.runs._database, job.app.name)
         pool = {"kwargs": self._queue.connection_options(), "min_size": 1, "max_size": _CONNECTIONS, "timeout": 3}
+        pool["reconnect_timeout"] = 3  # Or its pauses double, and after an outage it idles for about as long again.
         self._app = App(connector=PsycopgConnector(configure=_autocommit, **pool))  # type: ignore[arg-type]
         self._app.job_manager = _Steadfast(self._app.connector)
         self._queue.install(self._app.schema_manager.get_schema())
@@ -89,8 +90,8 @@ class Worker:
                 if mended_at is None or time.monotonic() > mended_at + _MEND_SECONDS:
                     self._queue.mend(at_start=mended_at is None)
                     mended_at = time.monotonic()
-            except StorageError as error:
-                _log.warning("Could not sweep: %s", error)
+            except Exception as error:
+                _log.warning("Could not sweep: %s", cause_of(error))
                 self._job.draining.wait(_MEND_SECONDS)
             self._job.draining.wait(_SWEEP_SECONDS)
 

@@ -81,4 +81,4 @@ def flag(conf: Mapping[str, Any], key: str, default: bool) -> bool:
 
 
 def needs_extra(what: str, extra: str) -> str:
-    return f'{what} needs the "{extra}" extra. In the project\'s folder, run: pip install ".[{extra}]"'
+    return f'{what} needs the "{extra}" extra. In agent-runtime\'s source folder, run: pip install ".[{extra}]"'

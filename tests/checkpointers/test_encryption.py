@@ -97,7 +97,9 @@ def test_importing_encrypts_changes_the_key_and_decrypts(db):
         Runs(saver).prune(keep_last=1)
         run = Runs(saver).get("t2")
         assert (run.messages, run.calls) == (expected.messages, expected.calls)
-        assert agent_on(saver).run("the message", thread_id="t", request_id="r").turn == 1
+        assert (
+            agent_on(saver).run("the message", thread_id="t", request_id="r", variables={"v": "the variable"}).turn == 1
+        )
 
 
 @pytest.mark.parametrize("key", [None, KEY])

@@ -105,3 +105,8 @@ def test_commits_are_durable_even_if_the_server_says_otherwise(postgres, postgre
     saver.save(2)  # By the short cut.
 
     assert postgres.execute("SELECT * FROM seen", postgres_url) == [("on",), ("on",)]
+
+
+def test_a_database_that_is_not_there_names_the_fix(postgres_url):
+    with pytest.raises(StorageError, match="createdb"):
+        open_checkpointer(f"{postgres_url}_absent").load()

@@ -30,7 +30,10 @@ def test_a_whole_server_is_a_toolkit_on_one_session(caplog, monkeypatch, server)
     kit = toolkits.mcp({"mcpServers": {"local": STDIO | {"env": {"SECRET": "${KEY}"}}}})
     tools = ToolRegistry(kit)
 
-    assert (list(tools), kit.guidelines) == (["pid", "echo", "fail", "picture", "die", "secret"], "Speak softly.")
+    assert (list(tools), kit.guidelines) == (
+        ["pid", "echo", "fail", "picture", "die", "secret", "stall"],
+        "Speak softly.",
+    )
     assert "'broken'" in caplog.text
     assert [tools.describe(name)["on_crash"] for name in ("pid", "echo", "die")] == ["retry", "retry", "ask"]
     assert (tools.call("pid"), tools.call("secret")) == (tools.call("pid"), "hunter2")

@@ -235,3 +235,26 @@ def test_import_says_what_it_copied_and_what_it_could_not(cli):
     assert done.code == 1 and "Not copied: b. A thread with this id is already here" in done.err
     assert "Copied 1 thread" in done.out and "agent-runtime show a\n" in done.out
     assert json.loads(cli("import", "laptop.db", "--json").out)["skipped"] == ["a"]
+
+
+def test_a_waiting_run_moves_to_another_database_and_to_workers(cli):
+    cli("run", "app.py", "big", "--thread", "t", "--db", "old.db")
+    assert "Unfinished here and in the source: t." in cli("import", "old.db").err
+    cli("decide", "t", Runs().get("t").pending[0].id, "approve")
+    assert "decided, and needs a resume" in cli("runs").out
+
+    assert cli("submit", "app.py").code == 2
+    assert (cli("submit", "app.py", "--thread", "t").out, Runs().get("t").status) == ("t\n", "queued")
+
+
+def test_an_unset_variable_of_the_environment_is_named_before_any_call(cli):
+    conf = {"url": "https://shop.example/refund", "headers": {"X-Key": "${UNSET_KEY}", "X-Path": "${PATH}"}}
+    tool = {"name": "refund", "description": "Refund.", "class": "HTTPTool", "conf": conf}
+    Path("tools.json").write_text(json.dumps([tool]))
+    Path("keyed.py").write_text(
+        "from agent_runtime import Agent, testing\nagent = Agent(testing.ScriptedModel(['Hello.']), 'tools.json')"
+    )
+
+    for words in (("tools", "validate", "tools.json"), ("run", "keyed.py", "Hi")):
+        done = cli(*words)
+        assert (done.code, done.err) == (0, "$UNSET_KEY is not set, so calls of refund will fail.\n")

@@ -184,3 +184,19 @@ def test_wrong_tokens_are_refused_without_being_quoted(text):
         Tokens(text)
 
     assert "s3cret" not in str(raised.value)
+
+
+def test_a_direct_call_waits_for_a_tool_that_middleware_has_a_person_review(tmp_path):
+    (tmp_path / "app.py").write_text(
+        "from langchain.agents.middleware import HumanInTheLoopMiddleware\n"
+        "from tests.support.desk_app import make\n"
+        "agent = make(middleware=[HumanInTheLoopMiddleware({'pay': True, 'echo': False})])"
+    )
+    with Served(tmp_path, "app.py") as served:
+        assert served.post("/tools/echo/call", {"args": {"text": "x"}}).status_code == 200
+        run = served.runs.get(served.post("/tools/pay/call", {"args": {"order": "A"}}).json()["run"]["thread_id"])
+        assert (run.status, ledger(tmp_path)) == ("waiting", [])
+
+        served.decide(run, "approve")
+
+        assert (served.settled(run.thread_id).status, ledger(tmp_path)) == ("completed", [("A", 1)])

@@ -6,6 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from agent_runtime.registry.definition import wire_name
 from tests.conftest import need
 from tests.support import desk_app
 from tests.support.served import TOKENS, Served, call, ledger, steps
@@ -176,9 +177,9 @@ def test_signing_in_chatting_and_approving_need_only_the_keyboard(served, visit)
     page = visit(served, role=None)
     keys = page.keyboard
 
-    def tab_to(name):
+    def tab_to(name, key="Tab"):
         for _ in range(40):
-            keys.press("Tab")
+            keys.press(key)
             if page.evaluate("document.activeElement.textContent") == name:
                 return keys.press("Enter")
         raise AssertionError(f"{name} cannot be reached")
@@ -188,7 +189,7 @@ def test_signing_in_chatting_and_approving_need_only_the_keyboard(served, visit)
         keys.type(token)
         keys.press("Enter")
         expect(page.get_by_text(shown)).to_be_visible()
-    tab_to("Chat")
+    tab_to("Chat", "Shift+Tab")
     for message, shown in (
         ("Hello", "You said: Hello"),
         (steps(call("pay", order="typed", amount=500)), "Approval needed"),
@@ -238,3 +239,13 @@ def test_runs_that_need_a_person_are_on_top_and_an_observer_gets_no_controls(tmp
         other = visit(served, role=None)  # A new tab is signed in by the first, and signs both out.
         press(other, "Sign out")
         expect(page.get_by_label("Token")).to_be_visible()
+
+
+def test_a_chat_can_be_given_variables(served, visit):
+    page = visit(served, "chat")
+    page.get_by_text("Variables", exact=True).click()
+    page.get_by_label("As a JSON object").fill('{"customer": "Bo"}')
+    page.get_by_label("Message").fill(steps(call(wire_name("look/around"))))
+    page.get_by_role("button", name="Send").click()
+
+    expect(page.get_by_text(re.compile("Done: .*customer.*Bo"))).to_be_visible()

@@ -13,6 +13,7 @@ print("noise")
 os.system("echo more noise")
 picture = [{"type": "image", "base64": "aGk=", "mime_type": "image/png"}]
 tools.register({"name": "once", "max_calls": 1, "handler": lambda: print("noise") or picture})
+tools.register({"name": "relay", "handler": lambda name, args: tools.call(name, args)})
 """
 
 
@@ -29,7 +30,7 @@ def launch(tmp_path):
     return parameters
 
 
-async def said(client, name, **args):
+async def said(client, name, /, **args):
     result = await client.call_tool(name, args)
     return result.is_error, result.content[0].text
 
@@ -47,6 +48,8 @@ async def test_validation_fixed_arguments_roles_and_approval_all_hold(launch, tm
             ("pay", {"order": "B", "amount": 500}, "needs a person's approval"),
             ("wipe", {}, "needs the role admin"),
             ("off", {}, "switched off"),
+            ("relay", {"name": "wipe", "args": {}}, "needs the role admin"),
+            ("relay", {"name": "pay", "args": {"order": "B", "amount": 500}}, "needs a person's approval"),
             ("ask", {"question": "?"}, ""),
         ]:
             is_error, text = await said(client, name, **args)

@@ -17,7 +17,7 @@ TOOLS = [
         input_schema=TEXT,
         annotations=types.ToolAnnotations(idempotent_hint=True),
     ),
-    *(types.Tool(name=name, input_schema={"type": "object"}) for name in ("fail", "picture", "die", "secret")),
+    *(types.Tool(name=name, input_schema={"type": "object"}) for name in ("fail", "picture", "die", "secret", "stall")),
     types.Tool(name="broken", input_schema={"type": "object", "properties": {"a": {"$ref": "#/gone"}}}),
 ]
 
@@ -32,6 +32,10 @@ async def list_tools(context, params):
 async def call_tool(context, params):
     if params.name == "die":
         os._exit(1)
+    if params.name == "stall":
+        with open("stalled", "a") as mark:
+            mark.write("once ")
+        await anyio.sleep(60)
     headers = getattr(context.request, "headers", {})
     said = {
         "pid": os.getpid(),

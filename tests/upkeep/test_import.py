@@ -20,7 +20,7 @@ from langgraph.types import Command, interrupt
 from pydantic import BaseModel, Field, SecretStr, computed_field
 from sqlalchemy import text
 
-from agent_runtime import Agent, Runs, Workflow
+from agent_runtime import Agent, Runs, UnknownThread, Workflow
 from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes, stories
@@ -323,3 +323,22 @@ def test_a_model_that_would_no_longer_validate_still_loads():
 
     valid, lapsed = hold(open_checkpointer("ours.db"), "t", None)
     assert (valid, type(lapsed), lapsed.days_left) == (value[0], Strict, 0)
+
+
+def test_a_thread_that_was_not_imported_in_place_never_starts_blank(db):
+    with official(db) as theirs:
+        hold(theirs, "old", 1)
+    runs, ours = Runs(db), open_checkpointer(db)
+    agent = Agent(ScriptedModel(["Hello."]), checkpointer=db)
+    with pytest.raises(UnknownThread, match="agent-runtime import"):
+        runs.get("old")
+    hold(ours, "new", 2)
+    runs.fork("new")
+    for use in (lambda: hold(ours, "old", 3), lambda: agent.run("Hi.", thread_id="old")):
+        with pytest.raises(ValueError, match=r"'old' is in the official saver's tables.* agent-runtime import"):
+            use()
+
+    assert (runs.import_threads(db).copied, hold(ours, "old", None)) == (["old"], 1)
+    hold(ours, "other", 4)
+    runs.delete("old")
+    assert hold(ours, "old", 5) == {"value": 5}

@@ -1,6 +1,8 @@
 """`submit`, `advance`, `wait` and stored events, with no worker process."""
 
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -8,6 +10,7 @@ from agent_runtime import Agent, Runs, ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.registry import bridge
 from agent_runtime.testing import ScriptedModel
+from agent_runtime.workers.job import Job
 from tests.support import processes
 from tests.support.shop import KINDS, Shop, pay, recap
 
@@ -166,3 +169,15 @@ def test_a_commit_that_is_made_twice_adds_no_event_or_turn(shop, monkeypatch):
 
     assert app.advance("t").turn == 1
     assert kinds(app) == ["queued", "started", "tool_started", "tool_finished", "done"]
+
+
+def test_a_run_that_cannot_be_read_is_put_off(tmp_path):
+    shop = Shop("runs.db", tmp_path)
+    job = Job(shop.app())
+    job.app.submit(shop.input, thread_id="t")
+    with closing(sqlite3.connect("runs.db")) as connection, connection:
+        connection.execute("UPDATE agent_runtime_runs SET reason = x'0102030405060708'")
+
+    job.do("t")
+
+    assert job.is_put_off(*job.app.runs.list(status="queued"))

@@ -15,8 +15,18 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from agent_runtime import Agent
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
-from tests.support.served import call, steps, write_app
+from tests.support.served import Served, call, steps, write_app
 from tests.support.shop import Shop, pay, recap
+
+TRACED_APP = """
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider, export
+from tests.support.desk_app import make
+
+trace.set_tracer_provider(provider := TracerProvider())
+provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporter(out=open("spans", "w"))))
+agent = make()
+"""
 
 
 def traced(shop, what, content=""):
@@ -107,6 +117,7 @@ def test_every_log_record_of_a_run_has_its_thread_id(caplog):
     Agent(ScriptedModel([{"name": "a"}, {"name": "b"}]), tools).run("Go.", thread_id="t")
 
     assert [(record.levelname, record.thread_id) for record in caplog.records] == [
+        ("INFO", "t"),
         ("DEBUG", "t"),
         ("WARNING", "t"),
         ("INFO", "t"),
@@ -144,3 +155,12 @@ def test_the_command_sends_spans_to_the_collector_that_the_environment_names(tmp
     assert {one.key: one.value.string_value for one in sent.resource.attributes}["service.name"] == "desk"
     found = [(span.name, span.status.code) for span in sent.scope_spans[0].spans]
     assert found == [("chat", 0), ("execute_tool echo", 2), ("chat", 0), ("invoke_agent desk", 0)]
+
+
+def test_a_token_in_a_url_reaches_no_span(tmp_path):
+    (tmp_path / "app.py").write_text(TRACED_APP)
+    with Served(tmp_path, "app.py") as served:
+        served.get("/runs", limit=7, access_token="a-secret")
+
+        recorded = processes.wait_until(lambda: "limit=7" in (text := (tmp_path / "spans").read_text()) and text)
+    assert "a-secret" not in recorded

@@ -82,7 +82,7 @@ def send(typed: Typed, desk: TheDesk, role: Role, thread: str | None = None, key
     text = typed.get("input", "")
     given = text if isinstance(desk.app, Agent) else json_or_text(text, "The input state")
     run_role = shapes.Message.model_validate({"input": None, "role": typed.get("role")}).role
-    run = desk.send(role, given, thread_id=thread, run_role=run_role, key=key)
+    run = desk.send(role, given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
     return reply({"go": address("chat", thread=run.thread_id), "clear": True})
 
 
@@ -128,9 +128,12 @@ def validate(name: str, typed: Typed, desk: TheDesk) -> Response:
 
 @routes.post("/console/call")
 async def call(name: str, typed: Typed, desk: TheDesk, role: Role, key: Key = None) -> Response:
-    variables = json_or_text(typed.get("variables", "").strip() or "null", "The text of the variables")
-    run = await desk.call(role, name, tool_pages.typed_arguments(desk.describe(name), typed), variables, key)
+    run = await desk.call(role, name, tool_pages.typed_arguments(desk.describe(name), typed), _variables(typed), key)
     return await run_in_threadpool(_outcome, run)
+
+
+def _variables(typed: Typed) -> Any:
+    return json_or_text(typed.get("variables", "").strip() or "null", "The text of the variables")
 
 
 def _outcome(run: Run) -> Response:

@@ -36,9 +36,9 @@ def runs(desk: Desk, status: str | None, before: str | None, waiting: list[Run])
     urgent: list[Run] = []
     if status is None and before is None:
         urgent += waiting[:_ON_TOP]
-        urgent += [
-            run for one in ("crashed", "failed") for run in desk.runs.list(status=one, limit=_ON_TOP) if not run.parent
-        ]
+        idle = [run for run in desk.runs.list(status="waiting", limit=_PAGE) if not run.pending][:_ON_TOP]
+        idle += [run for one in ("crashed", "failed") for run in desk.runs.list(status=one, limit=_ON_TOP)]
+        urgent += [run for run in idle if not run.parent]
     tabs = [
         tag("a", one or "all", href=f"#{address('runs', status=one)}", aria_current="true" if one == status else None)
         for one in (None, *STATUSES)
@@ -151,7 +151,8 @@ def _stands_still(desk: Desk, run: Run) -> Html | None:
         else f"resume APP {shlex.quote(run.thread_id)}"
     )
     text = f"This server does not run {one_line(run.name, 60) or 'it'}. It goes on with "
-    return tag("div", text, tag("code", f"agent-runtime {command}"), kind="note")
+    then = ". A call in doubt can be decided after that." if run.status == "crashed" else None
+    return tag("div", text, tag("code", f"agent-runtime {command}"), then, kind="note")
 
 
 def _pending(desk: Desk, role: str, run: Run) -> list[Html]:
@@ -197,10 +198,14 @@ def _composer(desk: Desk, role: str, run: Run | None) -> Html:
         None if run else labelled("as", tag("select", *roles, name="role", aria_label="Role of the run")),
     ]
     hint = "Enter sends. Shift+Enter starts a new line." if is_agent else None
+    variables = labelled(
+        "As a JSON object", tag("textarea", name="variables", rows=2), "Left empty, the thread keeps those that it has."
+    )
     sending = form(
         address("send", thread=run and run.thread_id),
         labelled("Message" if is_agent else "Input state, as JSON", text, hint),
         tag("div", *controls, kind="actions"),
+        tag("details", tag("summary", "Variables"), variables),
         kind="stack",
     )
     return tag("div", sending, kind="composer", data_key="composer")
