@@ -7,7 +7,7 @@ demo: .venv/.base
 	@$(BIN)/agent-runtime demo
 
 test: .venv/.dev .venv/schemathesis/bin/schemathesis
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

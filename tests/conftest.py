@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 
 import pytest
@@ -7,6 +8,14 @@ from tests.support import postgres as postgres_support
 from tests.support.openai_server import OpenAIServer
 from tests.support.processes import ROOT
 from tests.support.web import Web
+
+
+def pytest_xdist_auto_num_workers():
+    return min((os.cpu_count() or 1) + 1, 8)  # One more, since many tests wait for a process or a lease.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries are loaded by now, and each full collection would walk them again.
 
 
 def need(found, what):

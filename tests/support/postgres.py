@@ -38,6 +38,8 @@ class Postgres:
         self.folder = Path(tempfile.mkdtemp(prefix="agent-runtime-pg-", dir=parent))
         self.port = free_port()
         self._settings = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=300 -c fsync={fsync}"
+        if not fsync:  # Tests make and drop hundreds of databases.
+            self._settings += " -c shared_buffers=32MB -c wal_level=minimal -c max_wal_senders=0"
 
     def __enter__(self):
         self._run("initdb", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")

@@ -12,18 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 context = multiprocessing.get_context("forkserver")
-context.set_forkserver_preload(
-    [
-        "tests.support.shop",
-        "langchain_openai",
-        "typer",
-        "psycopg",
-        "fastapi",
-        "procrastinate",
-        "uvicorn",
-        "sqlalchemy.dialects.postgresql.psycopg",
-    ]
-)
+context.set_forkserver_preload(["tests.support.preloaded"])
 
 
 def start(function, *args, **options):
