@@ -50,6 +50,10 @@ class Fleet:
     def unfinished(self) -> int:
         return int(self.one("SELECT count(*) FROM agent_runtime_runs WHERE status IN ('queued', 'running')"))
 
+    def holding_runs(self, workers: list[Any]) -> list[Any]:
+        owners = self.server.execute("SELECT owner FROM agent_runtime_runs WHERE status = 'running'", self.db)
+        return [worker for worker in workers if any(f"|{worker.pid}|" in owner for (owner,) in owners)]
+
     def finish(self, timeout: float = 300) -> None:
         wait_until(lambda: time.sleep(0.2) or not self.unfinished(), timeout)
 
@@ -71,7 +75,7 @@ class Outcome:
 
 
 def under_faults(fleet: Fleet, *, runs: int, calls: int, workers: int, pause: float, freeze: float) -> Outcome:
-    """Every `pause` seconds a worker is killed and replaced, or frozen. Postgres is stopped abruptly once, halfway."""
+    """Every `pause` seconds a busy worker is killed and replaced, or frozen. Postgres stops abruptly once, halfway."""
     outcome, chance, thaws = Outcome(), random.Random(0), {}
     fleet.submit(runs, calls)
     for _ in range(workers):
@@ -87,8 +91,8 @@ def under_faults(fleet: Fleet, *, runs: int, calls: int, workers: int, pause: fl
             outcome.faults["restart"] += 1
             fleet.server.stop()
             fleet.server.start()
-        elif now > due and len(awake) > 1 and left > runs / 10:
-            victim, due = chance.choice(awake), now + pause
+        elif now > due and len(awake) > 1 and left > runs / 10 and (busy := fleet.holding_runs(awake)):
+            victim, due = chance.choice(busy), now + pause
             outcome.faults[fault := next(faults)] += 1
             if fault == "kill":
                 victim.kill()
