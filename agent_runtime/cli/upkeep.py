@@ -131,13 +131,16 @@ def import_threads(
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     from agent_runtime.cli import output
 
+    if not output.err.is_terminal:  # Even disabled, a bar prints a blank line in rich 14.0.
+        yield None
+        return
     columns = ("Importing", BarColumn(), MofNCompleteColumn(), "checkpoints", TimeRemainingColumn())
-    with Progress(*columns, console=output.err, transient=True, disable=not output.err.is_terminal) as bar:
+    with Progress(*columns, console=output.err, transient=True) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

@@ -169,7 +169,7 @@ def test_every_broken_file_is_reported_with_its_line_and_nothing_changes():
     good = "handler: echo.py:run\n"
     files = {
         "a.yaml": f"- name: fine\n  {good}- name: a\n  {good}  aproval: true\n- name: a2\n  {good}  timeout: soon\n",
-        "b.json": '{\n"name": "b",\n}',
+        "b.json": '{\n\n"name": "b",}',
         "c.toml": 'name = "c"\nhandler =',
         "d.py": "x = 1\nraise KeyError('boom')",
         "e.yaml": "name: e\napproval: true\napproval: false",
