@@ -86,7 +86,8 @@ def _parse(path: Path, text: str) -> list[Any]:
 
         return yaml_files.parse(text, lambda line, problem: FileError(path, line, problem))
     except json.JSONDecodeError as error:
-        hint = " JSON allows no comments and no trailing commas." if re.match(r"[\]}/#]", text[error.pos :]) else ""
+        is_lax = re.match(r"[/#]|,?\s*[\]}]", text[error.pos :])  # Python 3.13 points at the comma, not past it.
+        hint = " JSON allows no comments and no trailing commas." if is_lax else ""
         raise FileError(path, error.lineno, f"this is not valid JSON: {error.msg}.{hint}") from None
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).rpartition(" (at ")

@@ -13,7 +13,8 @@ def values(notebook):
     """What its cells come to, without the parts that differ from run to run, or between pandas 2 and 3."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     texts = [output["data"]["text/plain"] for output in outputs if output.output_type == "execute_result"]
-    varying = r"[\d.]+ m?s\b|\d{4}-\d\d-\d\d [\d:]+|[0-9a-f-]{36}|Took|\"(str|object)\"|\S*…"
+    varying = r"[\d.]+ m?s\b|\d{4}-\d\d-\d\d [\d:]+|[0-9a-f-]{36}|Took"
+    varying += r'|"(str|object)"|\S*…|[\d,]+ tokens in'  # The name of a text column's type, and what its length moves.
     return [re.sub(varying, "", text).split() for text in texts]
 
 
