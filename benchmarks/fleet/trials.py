@@ -6,7 +6,7 @@ import signal
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import count, cycle, pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,7 +21,7 @@ class Fleet:
         self.server, self.db = server, server.new_database()
         self.agent = app.make(db=self.db, **options)
         self.workers: list[Any] = []
-        self._folder, self._concurrency, self._numbers = folder, concurrency, count()
+        self._folder, self._concurrency, self._added = folder, concurrency, 0
         (folder / "effects").mkdir()
         source = f"from benchmarks.fleet import app\napp.on_its_own_machine()\nagent = app.make(**{options!r})\n"
         (folder / "served.py").write_text(source)
@@ -37,7 +37,8 @@ class Fleet:
         self.server.drop_database(self.db)
 
     def add_worker(self) -> None:
-        cli = Cli(self._folder, f"{next(self._numbers)}-")
+        self._added += 1
+        cli = Cli(self._folder, f"{self._added}-")
         self.workers.append(cli.start("worker", "served.py", "--db", self.db, "--concurrency", self._concurrency))
 
     def submit(self, runs: int, calls: int, prefix: str = "o") -> None:
@@ -49,6 +50,9 @@ class Fleet:
 
     def unfinished(self) -> int:
         return int(self.one("SELECT count(*) FROM agent_runtime_runs WHERE status IN ('queued', 'running')"))
+
+    def have_all_started(self) -> bool:
+        return bool((self.one("SELECT max(id) FROM procrastinate_workers") or 0) >= self._added)
 
     def holding_runs(self, workers: list[Any]) -> list[Any]:
         owners = self.server.execute("SELECT owner FROM agent_runtime_runs WHERE status = 'running'", self.db)
@@ -89,6 +93,7 @@ def under_faults(fleet: Fleet, *, runs: int, calls: int, workers: int, pause: fl
             del thaws[worker]
         if left < runs / 2 and not outcome.faults["restart"]:
             outcome.faults["restart"] += 1
+            wait_until(fleet.have_all_started, 60)  # A worker that cannot reach its database as it starts exits.
             fleet.server.stop()
             fleet.server.start()
         elif now > due and len(awake) > 1 and left > runs / 10 and (busy := fleet.holding_runs(awake)):
