@@ -1,6 +1,7 @@
 """The commands that keep running, and serve others."""
 
 import ipaddress
+import logging
 import os
 import signal
 import sys
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 CONCURRENCY = 16
 DRAINING = "Draining: running tools are saved, and their runs are left queued. A second signal leaves now."
+
+_log = logging.getLogger("agent_runtime")
 
 
 def serve(
@@ -64,14 +67,14 @@ def serve(
             output.say(f"Serving {f'{loaded.name!r} and ' if loaded else ''}the runs in {runs.location}")
             output.say(f"Sign in: {url}#token={tokens.made}" if tokens.made else f"Console: {url}", "bold")
             output.say(f"API:     {url}api/openapi.json")
-        if is_empty and not loaded:
-            output.note("That database has no runs yet. If you meant another, name it with --db.", "yellow")
-        if not address.is_loopback:
-            output.note("This is plain HTTP. Put a proxy with TLS in front, or tokens can be overheard.", "yellow")
-        if tokens.are_short:
-            output.note(f"A token of under {access.SAFE_LENGTH} characters can be guessed. Use longer ones.", "yellow")
         output.show_log(as_json=as_json)
-        server.on_drain = lambda: output.note(DRAINING)
+        if is_empty and not loaded:
+            _log.warning("That database has no runs yet. If you meant another, name it with --db.")
+        if not address.is_loopback:
+            _log.warning("This is plain HTTP. Put a proxy with TLS in front, or tokens can be overheard.")
+        if tokens.are_short:
+            _log.warning("A token of under %d characters can be guessed. Use longer ones.", access.SAFE_LENGTH)
+        server.on_drain = lambda: _log.warning(DRAINING)
         server.run([listener])
     return DONE
 
@@ -103,7 +106,7 @@ def worker(
                 os._exit(128 + number)
             signalled.set()
             taker.drain()
-            threading.Thread(target=output.note, args=(DRAINING,)).start()
+            threading.Thread(target=_log.warning, args=(DRAINING,)).start()
 
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, drain)

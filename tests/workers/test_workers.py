@@ -147,7 +147,9 @@ def test_a_server_can_leave_its_runs_to_workers(postgres_url, worker, tmp_path):
 
         kinds = [event["kind"] for event in served.events(thread)]
     assert kinds == ["queued", "started", "tool_started", "tool_finished", "done"]
-    assert json.loads(wait_until(process.log).splitlines()[-1])["thread_id"] == thread
+    process.terminate()
+    process.join(30)
+    assert {json.loads(line)["thread_id"] for line in process.log().splitlines()} == {thread, None}  # None: draining.
 
 
 def test_submit_says_when_nobody_takes_the_run(tmp_path):
