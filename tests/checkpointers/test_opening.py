@@ -10,7 +10,7 @@ from agent_runtime import Runs
 from agent_runtime.checkpointers import PostgresCheckpointer, SqliteCheckpointer, StorageError, open_checkpointer
 from tests.support import processes
 from tests.support.databases import engine_for
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.shop import Shop
 
 

@@ -10,7 +10,7 @@ from agent_runtime import Agent
 from agent_runtime.registry import DefinitionError, OutcomeUnknown, ToolError, ToolRegistry
 from agent_runtime.testing import ScriptedModel
 from tests.support.databases import readable
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.shop import recap
 from tests.support.web import HANG_UP, Web
 

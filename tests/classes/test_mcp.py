@@ -14,7 +14,7 @@ from agent_runtime.registry import DefinitionError, OutcomeUnknown, ToolError, T
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
 from tests.support.openai_server import call, calls
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.processes import ROOT, wait_until
 
 SCRIPT = str(ROOT / "tests" / "support" / "mcp_server.py")

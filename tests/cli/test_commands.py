@@ -14,7 +14,7 @@ from sqlalchemy import text
 from agent_runtime import Runs
 from tests.support import processes
 from tests.support.databases import engine_for
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 def test_in_a_pipe_the_answer_is_alone_on_standard_output(cli, db):

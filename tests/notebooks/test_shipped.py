@@ -4,6 +4,7 @@ import nbclient
 import nbformat
 import pytest
 
+from tests.support.kernel import kernel_config
 from tests.support.processes import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -23,7 +24,7 @@ def test_a_notebook_runs_in_a_real_kernel_and_shows_what_is_committed(path, tmp_
     notebook = nbformat.read(path, as_version=4)
     committed = values(notebook)
 
-    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    nbclient.NotebookClient(notebook, config=kernel_config(), resources={"metadata": {"path": tmp_path}}).execute()
 
     assert values(notebook) == committed != []
     assert not [

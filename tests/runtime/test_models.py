@@ -14,7 +14,7 @@ from agent_runtime import Agent, RunFailed, Workflow
 from agent_runtime.model import provider_errors
 from agent_runtime.testing import ScriptedModel
 from tests.support.openai_server import Error, Reply, call, calls
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.shop import tool_node_graph
 
 pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")  # The SDK, on odd arguments.

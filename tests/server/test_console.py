@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from agent_runtime.registry.definition import wire_name
 from tests.conftest import need
 from tests.support import desk_app
+from tests.support.ports import free_port
 from tests.support.served import TOKENS, Served, call, ledger, steps
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script></textarea><b>bold</b>"
@@ -71,14 +72,15 @@ def test_a_waiting_run_is_approved_and_seen_to_finish(served, visit):
 
 def test_a_call_in_doubt_is_resolved_after_the_server_dies_and_comes_back(tmp_path, visit):
     (tmp_path / "die-A").touch()
-    with Served(tmp_path, "app.py") as served:
+    port = free_port()
+    with Served(tmp_path, "app.py", port=port) as served:
         page = visit(served, "inbox")
         expect(page.get_by_text("Nothing needs you.")).to_be_visible()
         with pytest.raises(httpx.TransportError):
             list(served.events(served.start(steps(call("pay", order="A")), thread_id="t")))
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
 
-    with Served(tmp_path, "app.py", port=httpx.URL(served.url).port) as served:
+    with Served(tmp_path, "app.py", port=port) as served:
         expect(page.locator("article")).to_contain_text(served.settled("t").calls[0].id)
         page.get_by_label("Your name").last.fill("night shift")
         page.get_by_text("Resolve…").click()

@@ -5,6 +5,15 @@ import uuid
 from dataclasses import dataclass, field
 
 from jupyter_client import KernelManager
+from jupyter_client.connect import port_names
+from traitlets.config import Config
+
+from tests.support.ports import free_port
+
+
+def kernel_config():
+    """Jupyter's own choice of ports can be taken by another test before the kernel binds them."""
+    return Config(KernelManager={"cache_ports": False, **{name: free_port() for name in port_names}})
 
 
 @dataclass
@@ -44,7 +53,7 @@ class Cell:
 
 class Kernel:
     def __init__(self, folder):
-        self._manager = KernelManager()
+        self._manager = KernelManager(config=kernel_config())
         self._manager.kernel_spec.argv[0] = sys.executable
         self._manager.start_kernel(cwd=str(folder))
         self._connect()
