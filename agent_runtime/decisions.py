@@ -11,9 +11,13 @@ from agent_runtime.registry.schema import MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_SIZE,
 from agent_runtime.run import ACTIONS
 
 
-def open_gate(record: Record, gate: Gate | None, pending_id: str) -> Gate:
+def refuse_if_decided(gate: Gate | None) -> None:
     if gate is not None and (made := gate.verdict):
-        raise InvalidDecision(f"{pending_id} is already decided: {made.action}{f', by {made.by}' if made.by else ''}.")
+        raise InvalidDecision(f"{gate.id} is already decided: {made.action}{f', by {made.by}' if made.by else ''}.")
+
+
+def open_gate(record: Record, gate: Gate | None, pending_id: str) -> Gate:
+    refuse_if_decided(gate)
     if gate is not None and gate.open:
         return gate
     waits = [other.id for other in record.open_gates if other.verdict is None]

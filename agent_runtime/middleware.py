@@ -64,7 +64,7 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
         adopted = self._adopted.get(tool.name)
         if adopted is None or adopted[0] is not tool:
             only_reads = (tool.metadata or {}).get("langchain_tool_search")
-            keys = {"handler": tool, "role": "observer", "on_crash": "retry" if only_reads else "ask"}
+            keys = {"handler": tool, "role": "observer", "read_only": bool(only_reads)}
             adopted = self._adopted[tool.name] = tool, create_langgraph_tool(keys)
         return request.override(tool=adopted[1])
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
-from agent_runtime.checkpointers import calls, checkpoints, gates, records, timeline
+from agent_runtime.checkpointers import calls, checkpoints, gates, records, timeline, unsettled
 from agent_runtime.checkpointers.calls import Entry
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.gates import Gate
@@ -37,7 +37,7 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A tool call in the journal. Its `id` is its idempotency key.
+    """A tool call in the journal.
 
     `status` is `running`, `waiting` (for a person, or for its next try), `in_doubt`, `completed`, `failed`,
     `rejected`, `unknown` or `not_run`.
@@ -55,6 +55,8 @@ class Call:
     finished_at: datetime | None
     step: int  # That of the checkpoint which it followed.
     tool_call_id: str | None  # The id that a model's message gave it.
+    idempotency_key: str = ""  # What its receiver was sent: its own id, or the key of an earlier call that it repeats.
+    asked_args: dict[str, Any] | None = None  # What was asked for, if a person changed that to `args`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +70,9 @@ class Pending:
     question: Any
     reason: str | None
     actions: tuple[str, ...]
-    call_id: str | None  # Its call's id, which is the idempotency key to look for at the receiver.
+    call_id: str | None
     role: str | None  # The lowest that may use its tool, and steer any nested run that asks.
+    idempotency_key: str | None = None  # Of a call in doubt: what to look for at the receiver.
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +159,9 @@ class Run:
         with self._database.about(self.thread_id):
             entries = calls.of_thread(self._database, self._record.key)
         live = self.status == "running"
-        return CallList(as_call(e, live=live) for e in entries if e.turn <= self.turn and e.status != "nested")
+        if self.status in unsettled.ENDED:
+            entries = unsettled.as_decided(entries, self._record.open_gates)
+        return CallList(as_call(entry, live=live) for entry in entries if entry.turn <= self.turn and entry.is_call)
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -273,6 +278,8 @@ def as_call(entry: Entry, *, live: bool) -> Call:
         finished_at=None if entry.finished_at is None else _time(entry.finished_at),
         step=entry.step,
         tool_call_id=entry.tool_call_id,
+        idempotency_key=entry.idempotency_key,
+        asked_args=entry.asked_args,
     )
 
 
@@ -288,6 +295,7 @@ def _as_pending(gate: Gate) -> Pending:
         ACTIONS[gate.kind],
         asked("call"),
         asked("role"),
+        asked("key", asked("call")) if gate.kind == "in_doubt" else None,
     )
 
 

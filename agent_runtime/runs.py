@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from sqlalchemy import URL, Engine
 
 from agent_runtime import events
-from agent_runtime.checkpointers import claims, forks, gates, importing, pruning, records
+from agent_runtime.checkpointers import claims, forks, gates, importing, pruning, records, unsettled
 from agent_runtime.checkpointers.database import Database, Target
 from agent_runtime.checkpointers.importing import Imported
 from agent_runtime.checkpointers.pruning import Pruned
@@ -60,7 +60,8 @@ class Runs:
     ) -> RunList:
         """Newest thread first. For the next page, pass the last run of this one, or its thread id, as `before`.
 
-        `pending` keeps only the runs that have something to decide.
+        `pending` keeps only the runs that have something to decide. That includes a stopped or failed run
+        that holds a call of unknown outcome.
         """
         if status is not None and status not in STATUSES:
             raise ValueError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
@@ -115,12 +116,17 @@ class Runs:
         from agent_runtime import decisions
 
         record = records.get(self._database, thread_of(thread_id))
-        gate = decisions.open_gate(record, gates.find(self._database, record.key, str(pending_id)), pending_id)
+        listed = {gate.id: gate for gate in record.open_gates}
+        gate = listed.get(str(pending_id)) or gates.find(self._database, record.key, str(pending_id))
+        gate = decisions.open_gate(record, gate, pending_id)
         value = decisions.checked_value(gate, action, value)
-        if not gates.decide(self._database, record.key, gate.id, action, value, None if by is None else str(by)):
-            decisions.open_gate(
-                record, gates.find(self._database, record.key, gate.id), gate.id
-            )  # Says who came first.
+        who = None if by is None else str(by)
+        if record.status in unsettled.ENDED:
+            is_recorded = unsettled.decide(self._database, record.key, gate, action, value, who)
+        else:
+            is_recorded = gates.decide(self._database, record.key, gate.id, action, value, who)
+        if not is_recorded:
+            decisions.refuse_if_decided(gates.find(self._database, record.key, gate.id))
             raise InvalidDecision(f"Thread {thread_id!r} moved on while {gate.id} was being decided. Look again.")
         return self.get(thread_id)
 

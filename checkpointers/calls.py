@@ -16,6 +16,8 @@ from agent_runtime.checkpointers.statements import NewRow, Upsert
 from agent_runtime.checkpointers.tables import calls
 from agent_runtime.checkpointers.unpacker import Unpacker, load
 
+NOT_CALLS = ("nested", "branch", "app")
+
 _STATE = ("status", "attempts", "started_at", "finished_at")
 _PLAIN = ("scope", "id", "turn", "step", "tool", *_STATE)
 _PUT = Upsert(calls, ("thread", "scope", "id"), (*_STATE, "request", "result"))
@@ -49,6 +51,35 @@ class Entry:
     task: str = ""  # The end of the id of the root graph's task that it was made under.
     step: int = -1  # That of the root graph's checkpoint that it was made under.
     forked: bool = False  # The thread that this one was forked from had started it, and nobody has decided on it.
+    key: str | None = None  # The idempotency key of an earlier call that this one repeats.
+    asked_args: Any = None  # The arguments before a person edited them.
+    doubted: bool = False  # An earlier attempt may have taken effect, so a later failure proves nothing.
+    read_only: bool = False
+    handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers made it, outermost first.
+    branches: tuple[str, ...] = ()  # The ids of the tasks and subgraphs that it was made in, outermost first.
+
+    @property
+    def idempotency_key(self) -> str:
+        return self.key or self.id
+
+    @property
+    def is_call(self) -> bool:
+        """The journal also has rows for nested runs, for tasks and subgraphs, and for the app that runs the thread."""
+        return self.status not in NOT_CALLS
+
+    @property
+    def has_begun(self) -> bool:
+        """Here, in the thread that this one was forked from, or by a person's word."""
+        return bool(self.attempts or self.forked or self.status == "completed")
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether it may have taken effect, and has no outcome yet."""
+        if self.read_only or self.forked:
+            return False
+        if self.status == "in_doubt":
+            return bool(self.attempts or self.key)
+        return self.status == "running" or (self.status == "suspended" and self.doubted)
 
 
 _REQUEST = {field.name: field.default for field in fields(Entry) if field.name not in (*_PLAIN, "result")}
@@ -63,6 +94,10 @@ def scope_key(name: str) -> bytes:
     return digest(name)[:8]
 
 
+def gate_id(entry: Entry, kind: str, number: int) -> str:
+    return digest(entry.id, kind, number, entry.rounds if kind == "in_doubt" else 0).hex()[:16]
+
+
 def request_of(entry: Entry) -> dict[str, Any]:
     """The fields that have no column of their own, where they are not at their defaults."""
     values = ((name, getattr(entry, name), default) for name, default in _REQUEST.items())
@@ -75,17 +110,43 @@ def put(
     """`check` may raise to prevent the write. It sees the lease's role and cancel flag as of this very transaction."""
 
     def pack(packer: Packer) -> list[NewRow]:
-        row = {name: getattr(entry, name) for name in _PLAIN}
-        row["result"] = None if entry.result is None else packer.pack(entry.result, ("result",))
-        row["request"] = packer.pack(request_of(entry), ("request",))
+        row = row_of(entry, packer)
         event = timeline.of_call(last + 1, lease.turn, entry.id, entry.status, entry.attempts)
-        return [NewRow(_PUT, row), event] if is_event else [NewRow(_PUT, row)]
+        return [row, event] if is_event else [row]
 
     _scopes(lease).add(entry.scope)
     with lease.lock:
         last = lease.last_event = lease.last_event or timeline.last_number(lease.database, lease.key)
         lease.add(pack, substitute=substitute, check=check)
         lease.last_event += is_event
+
+
+def put_with_next_write(lease: Lease, entry: Entry) -> None:
+    """For a row that matters only once something else has been saved."""
+    _scopes(lease).add(entry.scope)
+    lease.carry(lambda packer: [row_of(entry, packer)])
+
+
+def move(lease: Lease, entry: Entry, old_scope: bytes) -> None:
+    """Store a recorded call under the scope that it now has."""
+    old_row = (calls.c.thread == lease.key) & (calls.c.scope == old_scope) & (calls.c.id == entry.id)
+
+    def update(connection: Connection, _: int, row: NewRow) -> None:
+        connection.execute(calls.update().where(old_row).values(row.values))
+
+    _scopes(lease).add(entry.scope)
+    lease.write(lambda packer: row_of(entry, packer), update)
+
+
+def row_of(entry: Entry, packer: Packer) -> NewRow:
+    row = {name: getattr(entry, name) for name in _PLAIN}
+    row["result"] = None if entry.result is None else packer.pack(entry.result, ("result",))
+    row["request"] = packer.pack(request_of(entry), ("request",))
+    return NewRow(_PUT, row)
+
+
+def has_scope(lease: Lease, scope: bytes) -> bool:
+    return scope in _scopes(lease)
 
 
 def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:
@@ -97,18 +158,23 @@ def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:
 
 def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
     """In the order in which they were first recorded. Each keyword is a column, and its value or values."""
-    tests = (calls.c[name].in_(v) if isinstance(v, tuple) else calls.c[name] == v for name, v in equal.items())
-    return _read(database, thread, _OF_THREAD.where(*tests).order_by(calls.c.seq))
+    return _read(database, thread, _where(equal))
 
 
-def guarded(lease: Lease) -> list[Entry]:
-    """The calls whose repeat must wait for a person."""
-    found = (
-        of_thread(lease.database, lease.key, status=("unknown", "orphaned", "in_doubt", "nested"))
-        if _scopes(lease)
-        else []
-    )
-    return [entry for entry in found if entry.guarded]
+def in_transaction(connection: Connection, thread: int, **equal: Any) -> list[Entry]:
+    """`of_thread`, for a caller that has a transaction open."""
+    unpacker = Unpacker(lenient=True)
+    return _entries(_fetch(connection, thread, _where(equal), unpacker, {}), unpacker)
+
+
+def repeatable(lease: Lease) -> list[Entry]:
+    """Those that a new call may be the repeat of: the guarded and unknown ones, and the failures of this turn."""
+    if not _scopes(lease):
+        return []
+    may_be_guarded = calls.c.status.in_(("unknown", "orphaned", "in_doubt", "nested"))
+    failed_in_turn = (calls.c.status == "failed") & (calls.c.turn == lease.turn)
+    found = _read(lease.database, lease.key, _OF_THREAD.where(may_be_guarded | failed_in_turn).order_by(calls.c.seq))
+    return [entry for entry in found if entry.guarded or entry.status in ("failed", "unknown")]
 
 
 def count_started(lease: Lease, tool: str) -> int:
@@ -120,11 +186,15 @@ def count_started(lease: Lease, tool: str) -> int:
 
 def save_progress(lease: Lease, entry: Entry, progress: Any) -> bool:
     """False if this attempt is over: a handler that outlives its time-out must not overwrite its successor."""
-    update = calls.update().where(_row(lease, entry), calls.c.attempts == entry.attempts, calls.c.status == "running")
-    return lease.write(
-        lambda _: dump(progress),
-        lambda connection, _, data: connection.execute(update.values(progress=data)).rowcount > 0,
-    )
+    this_attempt = _row(lease, entry) & (calls.c.attempts == entry.attempts) & (calls.c.status == "running")
+
+    def save(connection: Connection, _: int, data: bytes) -> bool:
+        if lease.crashes and data != connection.scalar(select(calls.c.progress).where(this_attempt)):
+            lease.count_progress()
+            lease.enter(connection)
+        return connection.execute(calls.update().where(this_attempt).values(progress=data)).rowcount > 0
+
+    return lease.write(lambda _: dump(progress), save)
 
 
 def load_progress(lease: Lease, entry: Entry) -> Any:
@@ -146,17 +216,26 @@ def _row(lease: Lease, entry: Entry) -> ColumnElement[bool]:
 
 def _read(database: Database, thread: int, query: Executable, *, lenient: bool = True, **where: Any) -> list[Entry]:
     unpacker = Unpacker(lenient=lenient)
+    return _entries(database.read(lambda connection: _fetch(connection, thread, query, unpacker, where)), unpacker)
 
-    def fetch(connection: Connection) -> Any:
-        rows = connection.execute(query, {"thread": thread, **where}).all()
-        unpacker.fetch(connection, thread, (data for row in rows for data in (row.request, row.result) if data))
-        return rows
 
+def _where(equal: dict[str, Any]) -> Executable:
+    tests = (calls.c[name].in_(v) if isinstance(v, tuple) else calls.c[name] == v for name, v in equal.items())
+    return _OF_THREAD.where(*tests).order_by(calls.c.seq)
+
+
+def _fetch(connection: Connection, thread: int, query: Executable, unpacker: Unpacker, where: dict[str, Any]) -> Any:
+    rows = connection.execute(query, {"thread": thread, **where}).all()
+    unpacker.fetch(connection, thread, (data for row in rows for data in (row.request, row.result) if data))
+    return rows
+
+
+def _entries(rows: Any, unpacker: Unpacker) -> list[Entry]:
     return [
         Entry(
             **{name: getattr(row, name) for name in _PLAIN},
             **unpacker.unpack(row.request),
             result=unpacker.unpack(row.result) if row.result else None,
         )
-        for row in database.read(fetch)
+        for row in rows
     ]

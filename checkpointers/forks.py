@@ -17,6 +17,7 @@ from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.unpacker import Unpacker
 
 _BEGUN = ("completed", "orphaned", "in_doubt", "unknown")  # Here, or in a thread that this one was forked from.
+_KEPT = ("fingerprint", "args", "asked_args", "tool_call_id", "task")  # Of a call that the fork takes anew.
 
 
 def fork(database: Database, source: str, at: str | int | None, thread_id: str, results: Mapping[str, Any]) -> None:
@@ -73,7 +74,7 @@ def _create(database: Database, thread_id: str, bundle: Bundle) -> None:
 
 
 def _start(bundle: Bundle, lineage: Lineage, thread_id: str, at: str | int | None, results: Mapping[str, Any]) -> Node:
-    steps = {row["id"]: row["step"] for row in bundle.rows[tables.calls] if row["status"] != "nested"}
+    steps = {row["id"]: row["step"] for row in bundle.rows[tables.calls] if row["status"] not in calls.NOT_CALLS}
     for call_id in results.keys() - steps.keys():
         raise ValueError(f"Thread {thread_id!r} has no call {call_id!r}. Take an id from its calls.")
     wanted = {steps[call_id] for call_id in results}
@@ -172,7 +173,7 @@ def _reopened(bundle: Bundle, started: list[Row], source: str, thread_id: str, r
     rows = []
     for old in started:
         request = unpacker.unpack(old["request"])
-        request = {name: request[name] for name in ("fingerprint", "args", "tool_call_id", "task") if name in request}
+        request = {name: request[name] for name in _KEPT if name in request}
         result = unpacker.unpack(old["result"]) if old["result"] else None
         note = f"Thread {source!r}, which this one was forked from, had started this call."
         note += f" There it gave: {_preview(result)}" if old["status"] in ("completed", "orphaned") else ""

@@ -71,7 +71,7 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
     A nested agent's gate stands on its parent too, under the same id, and is decided on both at once.
     A run that was submitted is queued again in the same transaction.
     """
-    decision = dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
+    decision = pack_decision(action, value, by)
     this = gates.c.id == gate_id
 
     def work(connection: Connection) -> bool:
@@ -97,6 +97,10 @@ def decide(database: Database, thread: int, gate_id: str, action: str, value: An
         return True
 
     return database.write(work)
+
+
+def pack_decision(action: str, value: Any, by: str | None) -> bytes:
+    return dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
 
 
 def _locked(connection: Connection, ids: Iterable[str]) -> list[Gate]:

@@ -31,13 +31,13 @@ if hasattr(os, "register_at_fork"):
 
 _log = logging.getLogger("agent_runtime.checkpointers")
 
-_USAGE = ("input_tokens", "output_tokens", "model_calls")
+_COUNTS = ("input_tokens", "output_tokens", "model_calls", "crashes")  # They ride along with each write.
 _MINE = (runs.c.thread == bindparam("key")) & (runs.c.token == bindparam("mine"))
 _CHANGE = runs.update().where(_MINE)
 _RENEW = _CHANGE.where(runs.c.status == "running").values(updated_at=Now()).returning(runs.c.cancelled, runs.c.role)
 _RENEW_UNCHANGED = (
     _CHANGE.where(runs.c.status == "running", runs.c.role == bindparam("as"), runs.c.cancelled == bindparam("told"))
-    .values(updated_at=Now(), **{name: bindparam(name) for name in _USAGE})
+    .values(updated_at=Now(), **{name: bindparam(name) for name in _COUNTS})
     .returning(runs.c.thread)
 )
 _POLL = select(runs.c.cancelled, runs.c.role).where(_MINE, runs.c.status == "running")
@@ -67,18 +67,22 @@ class Lease(Thread):
         self.was = was  # The run's status before this lease; None for a new turn.
         self.turn: int = run.turn
         self.applied_turn: int = run.applied_turn
-        self.crashes: int = run.crashes
         self.role: str = run.role
         self.replay_of: str | None = run.replay_of
         self.trace: str | None = run.trace
         self.cancelled: bool = run.cancelled
         self._mine = {"key": run.thread, "mine": run.token}
         self._seconds: float = run.lease_seconds
-        self._usage = {name: getattr(run, name) for name in _USAGE}
-        self._usage_lock = threading.Lock()
+        self._counts = {name: getattr(run, name) for name in _COUNTS}
+        self._counts_lock = threading.Lock()
         self._renewed = time.monotonic()
         self._ended = threading.Event()
         self._on_cancel: Callable[[], None] = lambda: None
+
+    @property
+    def crashes(self) -> int:
+        """How often the run has crashed since it last saved any work."""
+        return int(self._counts["crashes"])
 
     def keep_alive(self, on_cancel: Callable[[], None], on_loss: Callable[[LeaseLost], None]) -> None:
         """Renew from a thread of its own, so that a tool which blocks does not lose the lease."""
@@ -88,12 +92,12 @@ class Lease(Thread):
         threading.Thread(target=self._beat, args=(on_loss,), name="agent-runtime-heartbeat", daemon=True).start()
 
     def enter(self, connection: Connection) -> Address:
-        self._note(connection.execute(_RENEW, self._mine | self._usage).first())
+        self._note(connection.execute(_RENEW, self._mine | self._counts).first())
         self._renewed = time.monotonic()
         return Address(self.key, 0)
 
     def guard(self) -> Guard:
-        return Guard(_RENEW_UNCHANGED, self._mine | self._usage | {"as": self.role, "told": self.cancelled})
+        return Guard(_RENEW_UNCHANGED, self._mine | self._counts | {"as": self.role, "told": self.cancelled})
 
     def start_afresh(self) -> None:
         """A leased thread cannot have been deleted."""
@@ -108,9 +112,14 @@ class Lease(Thread):
 
     def add_usage(self, input_tokens: int, output_tokens: int) -> None:
         """Count a model call. The totals ride along with the next write."""
-        with self._usage_lock:
+        with self._counts_lock:
             added = {"input_tokens": input_tokens, "output_tokens": output_tokens, "model_calls": 1}
-            self._usage = {name: total + added[name] for name, total in self._usage.items()}
+            self._counts = {name: total + added.get(name, 0) for name, total in self._counts.items()}
+
+    def count_progress(self) -> None:
+        """The next write saves new work, so the run is not in a crash loop."""
+        with self._counts_lock:
+            self._counts = self._counts | {"crashes": 0}
 
     def turns(self) -> list[Turn]:
         """The current turn, after any earlier ones whose input never reached a checkpoint."""
@@ -122,7 +131,7 @@ class Lease(Thread):
 
     def record_progress(self, connection: Connection, turn: int) -> None:
         """Note, in a checkpoint's transaction, that the checkpoint holds this turn's input."""
-        connection.execute(_CHANGE, self._mine | {"applied_turn": turn, "crashes": 0})
+        connection.execute(_CHANGE, self._mine | {"applied_turn": turn})
 
     def keep_trace(self, trace: str | None) -> None:
         """So that whoever takes the run up next can link to this span, even after a crash."""

@@ -10,6 +10,9 @@ import sys
 from functools import cache
 from pathlib import Path
 
+# Stands among a call's owners once a request of it has timed out. Nobody can tell when that request is over.
+RECEIVER = "|receiver|"
+
 
 def this_process() -> str:
     return _identity(os.getpid())  # Keyed by pid, so a forked child gets its own.

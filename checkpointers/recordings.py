@@ -17,7 +17,7 @@ from agent_runtime.checkpointers.tables import recordings
 from agent_runtime.checkpointers.unpacker import load
 
 _HAS_OUTCOME = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown")
-_KEPT = ("tool", "fingerprint", "args", "status", "result", "note", "invalid")
+_KEPT = ("tool", "fingerprint", "args", "asked_args", "status", "result", "note", "invalid")
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from agent_runtime.checkpointers import gates, lease, owners, plain_threads, tables, unimported
+from agent_runtime.checkpointers import gates, lease, owners, plain_threads, tables, unimported, unsettled
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
@@ -34,6 +34,7 @@ _RUNS = select(
     _HEAD.label("head"),
     _LAST_EVENT.label("last_event"),
     _GATED.scalar_subquery().label("gated"),
+    unsettled.MAY_HOLD_ONE.label("unsettled"),
 ).join(threads, threads.c.key == runs.c.thread)
 
 
@@ -105,15 +106,17 @@ def in_order(
         query = query.where(runs.c.name == name)
     if pending:
         undecided = _GATED.where(tables.gates.c.decision.is_(None))
-        query = query.where(runs.c.status.in_(("waiting", "queued", "running")), undecided.exists())
+        waits = runs.c.status.in_(("waiting", "queued", "running")) & undecided.exists()
+        query = query.where(waits | unsettled.MAY_HOLD_ONE)
     if before is not None:
         query = query.where(key < before)
     rest = query
     while True:
         found = _select(database, rest)
-        yield from (
-            record for record in found if status in (None, record.status) and (record.open_gates or not pending)
-        )
+        for record in found:
+            needs_a_person = any(gate.verdict is None for gate in record.open_gates)
+            if status in (None, record.status) and (needs_a_person or not pending):
+                yield record
         if len(found) < size:
             return
         rest = query.where(key > found[-1].key if oldest_first else key < found[-1].key)
@@ -171,6 +174,8 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
             with database.about(run.thread_id):
                 # A run that one decision has set going may still wait for others.
                 waits = gates.of_thread(connection, run.thread, only_open=True) if run.gated else []
+                if run.unsettled:
+                    waits = unsettled.gates_of(connection, run.thread)
                 return load(run.reason) if run.reason else None, waits
         except Unreadable as error:
             if alone:

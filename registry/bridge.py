@@ -15,7 +15,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import suppress
 from contextvars import ContextVar, copy_context
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 T = TypeVar("T")
 Job = Callable[[Callable[[], None]], None]  # It is given a way to say that its thread is about to be free.
@@ -105,7 +105,7 @@ def call(
     finally:
         running.cancel()
     if error is not None:
-        raise error
+        _raise_as_it_was(error)
     return value
 
 
@@ -130,7 +130,18 @@ def _result(future: Future[T], deadline: float | None, give_up: Sequence[Future[
     wait(watched, None if deadline is None else max(deadline - time.monotonic(), 0), FIRST_COMPLETED)
     if not future.done() or future.cancelled():
         raise GaveUp
+    if (error := future.exception()) is not None:
+        _raise_as_it_was(error)
     return future.result()
+
+
+def _raise_as_it_was(error: BaseException) -> NoReturn:
+    """Inside an `except` block, `raise` would replace the error's context, which may hold the proof of a time-out."""
+    context = error.__context__
+    try:
+        raise error
+    finally:
+        error.__context__ = context
 
 
 async def _outcome(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None]:

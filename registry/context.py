@@ -16,7 +16,7 @@ class Call:
     """The call that a handler is serving. Outside a run, its key is new each time and nothing outlives the process."""
 
     idempotency_key: str
-    """The same on every attempt, and different for every call. Send it to whatever moves the money."""
+    """The same on every attempt, and on a model's repeat of a failed call. Send it to whatever moves the money."""
 
     attempt: int
     """Counts from 1, across retries, crashes and questions."""
@@ -53,6 +53,9 @@ class Journal(Protocol):
 
     def excerpt(self, text: str) -> str:
         """What the model is shown of the result that `execute` just gave."""
+
+    def remark(self) -> str | None:
+        """What else the model must hear about that call, such as that a person changed its arguments."""
 
 
 active_journal: ContextVar[Journal | None] = ContextVar("agent_runtime_journal", default=None)

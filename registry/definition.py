@@ -48,6 +48,7 @@ class Definition:
     enabled: bool
     role: str
     approval: bool | Callable[[Json], Any]
+    read_only: bool
     on_crash: OnCrash
     reconcile: Callable[[Any, Json], Any] | None
     timeout: float | None
@@ -57,7 +58,7 @@ class Definition:
     close: Callable[[], None] | None
 
     def __post_init__(self) -> None:
-        _alive.add(self)
+        _alive[id(self)] = self
 
     @cached_property
     def wire_name(self) -> str:
@@ -100,12 +101,14 @@ class Definition:
         }
 
 
-_alive: weakref.WeakSet[Definition] = weakref.WeakSet()
+_alive: weakref.WeakValueDictionary[int, Definition] = weakref.WeakValueDictionary()
 
 
 def known_definitions(name: str) -> list[Definition]:
     """Every definition of this name that the program holds."""
-    return [definition for definition in list(_alive) if name in (definition.name, definition.wire_name)]
+    # valuerefs() copies in one step. Iterating would raise if another thread defined a tool meanwhile.
+    alive = [reference() for reference in _alive.valuerefs()]
+    return [definition for definition in alive if definition and name in (definition.name, definition.wire_name)]
 
 
 def wire_name(name: str) -> str:

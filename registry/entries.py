@@ -10,7 +10,7 @@ from agent_runtime.registry.errors import DefinitionError
 
 _ATTRIBUTES = (  # noqa: SIM905
     "name description display_name params parameters inputSchema input_schema "
-    "fixed enabled role approval on_crash reconcile timeout retries max_calls"
+    "fixed enabled role approval read_only on_crash reconcile timeout retries max_calls"
 ).split()
 
 

@@ -24,6 +24,10 @@ class OutcomeUnknown(ToolError):
     """The effect may or may not have happened. Raise it in a handler when a request was sent and no reply came."""
 
 
+class ReplyOverdue(OutcomeUnknown):
+    """The wait for a reply ran out, here or at a gateway. The receiver may still be working on the request."""
+
+
 def suggestion(word: object, known: Iterable[str]) -> str:
     """A sentence to follow an error about a name: the nearest known one, or else some that are known."""
     names = list(known)

@@ -6,11 +6,11 @@ from copy import deepcopy
 from typing import Any, get_args
 
 from langchain_core.messages import ToolMessage
-from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool, Tool
+from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool, Tool, ToolException
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from agent_runtime.registry import functions
+from agent_runtime.registry import functions, outcomes
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.results import as_text
 from agent_runtime.registry.subschemas import Json, walk
@@ -55,9 +55,27 @@ def run(tool: BaseTool, args: Json, tool_call_id: str | None, *, prefer_async: b
     request = (
         args if tool_call_id is None else {"type": "tool_call", "name": tool.name, "id": tool_call_id, "args": args}
     )
+    if tool.handle_tool_error:
+        tool = _without_hiding_doubts(tool)
     if prefer_async or (isinstance(tool, StructuredTool | Tool) and tool.func is None):
         return _arun(tool, request)
     return _checked(tool.invoke(request))
+
+
+def _without_hiding_doubts(tool: BaseTool) -> BaseTool:
+    """`handle_tool_error` turns an error into text, and a time-out behind it would then pass for a plain failure."""
+    setting = tool.handle_tool_error
+
+    def handle(error: ToolException) -> Any:
+        if outcomes.of_error(error).outcome is not outcomes.Outcome.FAILED:
+            raise error
+        if callable(setting):
+            return setting(error)
+        if isinstance(setting, str):
+            return setting
+        return error.args[0] if error.args else "The tool failed."
+
+    return tool.model_copy(update={"handle_tool_error": handle})
 
 
 async def _arun(tool: BaseTool, request: Json) -> Any:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,10 +16,11 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry import bridge, foreign, roles, templates
+from agent_runtime.registry import bridge, foreign, outcomes, roles, templates
 from agent_runtime.registry.context import Call, active_call, active_journal, open_replays, served_role
 from agent_runtime.registry.definition import Definition
-from agent_runtime.registry.errors import OutcomeUnknown, ToolError
+from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue, ToolError
+from agent_runtime.registry.outcomes import Judgement, Outcome
 from agent_runtime.registry.results import describe
 from agent_runtime.registry.subschemas import Json
 
@@ -71,7 +73,10 @@ class Invocation:
             call.attempt += 1
             return call
 
-        return self.run(args, begin, lambda _, seconds: time.sleep(seconds), self.cancelled)
+        try:
+            return self.run(args, begin, lambda _, seconds: time.sleep(seconds), self.cancelled)
+        except ReplyOverdue as error:  # Only a journal has a use for that distinction.
+            raise OutcomeUnknown(str(error)) from error.__cause__
 
     def check_access(self, role: str) -> None:
         definition = self.definition
@@ -123,13 +128,14 @@ class Invocation:
             except ToolError as error:
                 if isinstance(error, OutcomeUnknown) or retry == self.definition.retries:
                     raise
-                pause(error, min(_FIRST_PAUSE * 2 ** min(retry, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1.25))
+                pause(error, backoff(retry))
             retry += 1
 
     def _attempt(self, args: Json, call: Call, give_up: Sequence[Future[None]]) -> Any:
         secrets: dict[str, str] = {}
         active_call.set(call)
         templates.secrets_read.set(secrets)
+        caller_is_handling = sys.exception()
         try:
             return bridge.call(
                 lambda: self._handle(self.handler_args(args, call.variables)),
@@ -140,8 +146,14 @@ class Invocation:
         except GraphBubbleUp:
             raise
         except (Exception, SystemExit, asyncio.CancelledError) as error:
+            judgement = Judgement(Outcome.FAILED)
+            if not self.definition.read_only:
+                judgement = outcomes.of_error(error, caller_is_handling=caller_is_handling)
+            if judgement.outcome is Outcome.COMPLETED:
+                location = judgement.location and templates.without_secrets(judgement.location)
+                return outcomes.accepted_without_page(location, self._in_words(error, secrets))
             # The cause is dropped when there are secrets, since its text could show one in a traceback.
-            raise self._failure(error, secrets) from (None if secrets else error)
+            raise self._failure(error, judgement, secrets) from (None if secrets else error)
 
     def _handle(self, args: Json) -> Any:
         handler = self.definition.handler
@@ -156,19 +168,34 @@ class Invocation:
             list(result) if isinstance(result, Iterator) else result
         )  # A generator has done nothing until it is read.
 
-    def _failure(self, error: BaseException, secrets: Mapping[str, str]) -> ToolError:
+    def _failure(self, error: BaseException, judgement: Judgement, secrets: Mapping[str, str]) -> ToolError:
         name, timeout = self.definition.name, self.definition.timeout
         if isinstance(error, bridge.GaveUp | asyncio.CancelledError):
-            timed_out = timeout is not None and isinstance(error, bridge.GaveUp)
-            return StillRunning(f"{name} timed out after {timeout:g} s." if timed_out else f"{name} was cut short.")
+            if timeout is None or isinstance(error, asyncio.CancelledError):
+                return StillRunning(f"{name} was cut short.")
+            kind = ToolError if self.definition.read_only else StillRunning
+            return kind(f"{name} timed out after {timeout:g} s.")
+        text = self._in_words(error, secrets)
+        if judgement.outcome is Outcome.FAILED:
+            return ToolError(text)
+        if isinstance(error, StillRunning):
+            return StillRunning(text)
+        if not isinstance(error, OutcomeUnknown):
+            text = f"The call ended in an error, but may have taken effect: {text}"
+        return ReplyOverdue(text) if judgement.is_overdue else OutcomeUnknown(text)
+
+    def _in_words(self, error: BaseException, secrets: Mapping[str, str]) -> str:
         text = describe(error)
         if not isinstance(error, ToolError | ToolException):
-            _log.debug("The handler of %s raised %s.", name, type(error).__name__, exc_info=not secrets)
-            text = f"{type(error).__name__}: {text}" if text else type(error).__name__
-        text = templates.without_secrets(text)
-        if isinstance(error, OutcomeUnknown):
-            return (StillRunning if isinstance(error, StillRunning) else OutcomeUnknown)(text)
-        return ToolError(text)
+            kind = type(error).__name__
+            _log.debug("The handler of %s raised %s.", self.definition.name, kind, exc_info=not secrets)
+            text = f"{kind}: {text}" if text else kind
+        return templates.without_secrets(text)
+
+
+def backoff(earlier_pauses: int) -> float:
+    """The seconds to wait before a call's next try."""
+    return float(min(_FIRST_PAUSE * 2 ** min(earlier_pauses, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1.25))
 
 
 async def _collect(items: Any) -> list[Any]:

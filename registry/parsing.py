@@ -21,7 +21,18 @@ from agent_runtime.registry.subschemas import Json
 
 SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
 _BODY_KEYS = ("handler", "class", "tool_class")
-POLICY_KEYS = ("fixed", "enabled", "role", "approval", "on_crash", "reconcile", "timeout", "retries", "max_calls")
+POLICY_KEYS = (
+    "fixed",
+    "enabled",
+    "role",
+    "approval",
+    "read_only",
+    "on_crash",
+    "reconcile",
+    "timeout",
+    "retries",
+    "max_calls",
+)
 KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *POLICY_KEYS, "strict")
 _OTHER_FORMATS_KEYS = (  # noqa: SIM905
     "type title auth annotations outputSchema output_schema response returns _meta icons execution displayName "
@@ -88,6 +99,7 @@ class _Parser:
             handler, converters = _ByKeyword(function), converters | functions.converters_of(parameters, also=fixed)
         with self.key("role"):
             role = role_name(self.tool.get("role", "operator"))
+        read_only = self.read_only(instance)
         return Definition(
             origin=self.origin,
             name=self.name,
@@ -100,7 +112,8 @@ class _Parser:
             enabled=self.typed("enabled", bool, True, "true or false"),
             role=role,
             approval=self.approval(),
-            on_crash=self.on_crash("retry" if instance and instance.read_only else "ask"),
+            read_only=read_only,
+            on_crash=self.on_crash("retry" if read_only else "ask"),
             reconcile=self.function("reconcile", takes=("call", "args")) if "reconcile" in self.tool else None,
             timeout=self.number("timeout", float, 1e-9, "a number of seconds above 0"),
             retries=self.number("retries", int, 0, "a whole number, 0 or more") or 0,
@@ -143,6 +156,16 @@ class _Parser:
         if callable(value) or (isinstance(value, str) and ":" in value):
             return cast(Callable[[Json], Any], self.function("approval", takes=("args",)))
         return bool(self.typed("approval", bool, False, "true, false, or a function of the arguments"))
+
+    def read_only(self, instance: ToolClass | None) -> bool:
+        by_class = instance is not None and bool(instance.read_only)
+        read_only = bool(self.typed("read_only", bool, by_class, "true or false"))
+        if instance is not None and read_only != by_class and "read_only" in instance.conf:
+            raise DefinitionError(
+                f"Tool {self.name!r}: 'read_only' says one thing beside 'conf', and another inside it. Keep one.",
+                key="read_only",
+            )
+        return read_only
 
     def on_crash(self, default: OnCrash) -> OnCrash:
         value = self.tool.get("on_crash", default)

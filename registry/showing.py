@@ -131,6 +131,7 @@ def _policies(tool: Described) -> list[tuple[str, str]]:
     found = [
         (not tool["enabled"], "switched off", "bad"),
         (tool["approval"], "approval by rule" if tool["approval"] == "rule" else "needs approval", "warn"),
+        (tool["read_only"], "read only", ""),
         (True, f"on crash: {tool['on_crash']}", ""),
         (tool["timeout"], f"timeout {tool['timeout'] or 0:g} s", ""),
         (tool["retries"], count(tool["retries"], "retry", "retries"), ""),

@@ -10,6 +10,7 @@ from langchain_core.messages import ToolMessage
 from langchain_core.messages.tool import ToolOutputMixin
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.types import Command
 from pydantic import Field, SkipValidation
 
 from agent_runtime.registry import bridge, foreign, results, wire
@@ -83,7 +84,30 @@ def as_structured_tool(definition: Definition) -> RegistryTool:
 
 def as_reply(execute: Callable[[], Any], name: str, tool_call_id: str) -> Any:
     """A call's outcome as a message for the model. An error is a result too."""
-    return copy_context().run(_reply, execute, name, tool_call_id)
+    context = copy_context()
+    reply = context.run(_reply, execute, name, tool_call_id)
+    journal = active_journal.get()
+    remark = context.run(journal.remark) if journal else None
+    return _with_remark(reply, remark) if remark else reply
+
+
+def _with_remark(reply: Any, remark: str) -> Any:
+    """A command carries the model's message inside its update."""
+    if isinstance(reply, list):
+        return [_with_remark(part, remark) for part in reply]
+    if isinstance(reply, Command) and isinstance(reply.update, dict) and "messages" in reply.update:
+        return replace(reply, update=reply.update | {"messages": _with_remark(reply.update["messages"], remark)})
+    if isinstance(reply, dict) and reply.get("role") == "tool":
+        return reply | {"content": _content_with(reply.get("content", ""), remark)}
+    if isinstance(reply, ToolMessage):
+        return reply.model_copy(update={"content": _content_with(reply.content, remark)})
+    return reply
+
+
+def _content_with(content: Any, remark: str) -> Any:
+    if isinstance(content, list):
+        return [{"type": "text", "text": remark}, *content]
+    return f"{remark}\n{content}"
 
 
 def _reply(execute: Callable[[], Any], name: str, tool_call_id: str) -> Any:

@@ -123,7 +123,7 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
     def describe(self, name: str) -> dict[str, Any]:
         """A tool's policies as plain data, with defaults filled in, and under `shown`, what a model is sent of it."""
         definition = self._find(name).definition
-        same = ("name", "description", "enabled", "role", "on_crash", "timeout", "retries", "max_calls")
+        same = ("name", "description", "enabled", "role", "read_only", "on_crash", "timeout", "retries", "max_calls")
         source = definition.origin
         return {key: getattr(definition, key) for key in same} | {
             "display_name": str(source.tool.get("display_name") or source.tool.get("title") or name),

@@ -65,7 +65,7 @@ def in_full(run: "Run") -> None:
             "dim",
         )
     _section("Conversation", [line for message in run.messages for line in _message(message)])
-    _section("Tool calls", [f"{call.status:9}  {call_line(call)}{outcome(call)}" for call in run.calls])
+    _section("Tool calls", [line for call in run.calls for line in _call(call)])
     _section(
         "Decisions",
         [
@@ -98,7 +98,7 @@ def describe(pending: "Pending") -> str:
         )
     if pending.kind == "approval":
         return f"Approval needed: {call_line(pending, None)}"
-    key = f" Its idempotency key is {pending.call_id}." if pending.call_id else ""
+    key = f" Its idempotency key is {pending.idempotency_key}." if pending.idempotency_key else ""
     return f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}{key}"
 
 
@@ -141,6 +141,15 @@ def _section(title: str, lines: list[str]) -> None:
         say(f"\n{title}", "bold")
         for line in lines:
             say(f"  {line}")
+
+
+def _call(call: "Call") -> list[str]:
+    lines = [f"{call.status:9}  {call_line(call)}{outcome(call)}"]
+    if call.asked_args is not None:
+        lines.append(f"{'':9}  edited by a person; asked for {one_line(call.asked_args)}")
+    if call.attempts:
+        lines.append(f"{'':9}  idempotency key {call.idempotency_key}")
+    return lines
 
 
 def _message(message: object) -> list[str]:

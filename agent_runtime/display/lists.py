@@ -118,6 +118,8 @@ class CallList(Listing["Call"]):
             "attempts",
             "started_at",
             "finished_at",
+            "idempotency_key",
+            "asked_args",
         )
         return {name: getattr(one, name) for name in names} | {"seconds": _seconds(one)}
 

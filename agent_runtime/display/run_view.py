@@ -137,9 +137,15 @@ def item_html(item: Item, *, images: bool = False, most: int = _LONG) -> Html:
     tries = badge(f"{item.call.attempts} attempts", "warn") if item.call and item.call.attempts > 1 else None
     called = tag("code", tag("b", clip(item.tool, 100)), f"({clip(inline, _LONG)})")
     outcome = text_of(item.content)
+    edited = None
+    if item.call and item.call.asked_args is not None:
+        edited = dim(
+            join(["Edited by a person. Asked for: ", tag("code", clip(arguments(item.call.asked_args), _LONG))])
+        )
     return join(
         [
             tag("div", join([called, status_badge(item.status), tries], " ")),
+            edited,
             *(tag("div", _folded(value, most, code=True), kind="note") for value in list(blocks.values())[:2]),
             tag("div", _folded(outcome, most, code=item.status == "completed"), kind="dim") if outcome else None,
             *pictures,
@@ -156,11 +162,9 @@ def pending_html(pending: "Pending") -> Html:
     subject = tag("code", pending.tool) if pending.tool else None
     question = tag("div", as_text(pending.question), kind="text") if pending.kind == "question" else None
     why = tag("div", clip(pending.reason, _LONG), kind="text") if pending.reason else None
-    key = (
-        dim(join(["Its idempotency key is ", tag("code", pending.call_id)]))
-        if pending.kind == "in_doubt" and pending.call_id
-        else None
-    )
+    key = None
+    if pending.idempotency_key:
+        key = dim(join(["Its idempotency key is ", tag("code", pending.idempotency_key)]))
     return tag(
         "div",
         tag("div", join([tag("b", _heading(pending)), subject], ": ")),
@@ -188,7 +192,7 @@ def subject_of(pending: "Pending") -> str:
 def _aside(item: Item) -> Html:
     text = f"step {item.call.step}" if item.call else count(item.tokens, "token") if item.tokens else ""
     text = "not journalled" if item.who == "tool" and not item.call and item.status != "not started" else text
-    return tag("span", text, kind="dim")
+    return tag("span", text, kind="dim", title=item.call and f"Idempotency key {item.call.idempotency_key}")
 
 
 def _folded(text: str, most: int, *, code: bool) -> Html:

@@ -19,7 +19,7 @@ from agent_runtime.checkpointers import records
 from agent_runtime.checkpointers.claims import Claim
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
 from agent_runtime.checkpointers.lease import Lease
-from agent_runtime.engine import failures, langgraph_hooks, tracing
+from agent_runtime.engine import branch_hooks, failures, langgraph_hooks, tracing
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.observer import Observer, StreamingObserver, fragments
 from agent_runtime.engine.passes import Passes
@@ -105,8 +105,8 @@ class Execution:
             emit(Event("started", self.thread_id))
         if lease.crashes >= MAX_CRASHES:
             raise Failure(
-                f"Its process died {lease.crashes} times in a row at the same step, so it was not tried again. "
-                "Fix the tool or node that was running, then resume."
+                f"Its process died {lease.crashes} times in a row with no work saved in between, so it was not "
+                "tried again. Fix the tool or node that was running, then resume."
             )
         turns = lease.turns()
         saver = RunSaver(lease, control, program)
@@ -118,6 +118,7 @@ class Execution:
             variable.set(None)
         active_journal.set(journal)
         langgraph_hooks.on_retry.set(journal.retry_task)
+        branch_hooks.choose_number.set(journal.start_branch)
         passes = Passes(program, journal, saver, [observer, *span.callbacks], loop)
         ended = passes.first(turns)
         while waits := passes.waits(ended):

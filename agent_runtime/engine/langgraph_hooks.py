@@ -134,6 +134,11 @@ def task_namespace() -> str:
     return str((var_child_runnable_config.get() or {}).get("configurable", {}).get("checkpoint_ns", ""))
 
 
+def root_checkpoint_id() -> str:
+    """That of the root graph's step in which this context runs."""
+    return str((var_child_runnable_config.get() or {})["configurable"]["checkpoint_map"][""])
+
+
 def bind_questions(answers: Sequence[Any], first_subgraph: int, *, is_retry: bool) -> Callable[[], bool]:
     """Give `interrupt()` in this context its own answers. Returns a test of whether it asked for one more.
 

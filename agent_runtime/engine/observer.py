@@ -22,6 +22,7 @@ fragments: ContextVar[list[ToolCallChunk] | None] = ContextVar("agent_runtime_fr
 
 class Observer(BaseCallbackHandler):
     run_inline = True
+    raise_error = True  # LangChain would only log an error here, and a call that was never checked would run.
     ignore_chain = ignore_agent = ignore_retriever = True
 
     def __init__(self, lease: Lease) -> None:
@@ -43,9 +44,12 @@ class Observer(BaseCallbackHandler):
         usage = getattr(message, "usage_metadata", None) or {}
         self._lease.add_usage(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
         if fragments.get() is None and isinstance(message, AIMessage):
+            # Marked first: if the check raises, a node may catch that and go on with the chunks that it has.
+            self.mangled |= {call["id"]: node_replies.UNCHECKED for call in message.tool_calls}
+            sent_ids = [call["id"] for call in message.tool_calls]
             marked = node_replies.mend(message, self._fragments.pop(kwargs["run_id"], []))
-            for call in message.tool_calls:
-                self.mangled.pop(call["id"], None)
+            for call_id in sent_ids:
+                self.mangled.pop(call_id, None)
             self.mangled |= {call["id"]: call["args"] for call in marked}
 
 

@@ -20,6 +20,7 @@ from agent_runtime.engine import reviews, shortcuts
 from agent_runtime.engine.langgraph_hooks import INTERRUPT
 from agent_runtime.engine.program import Program
 from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.errors import Abandoned
 from agent_runtime.journal import settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry import bridge
@@ -141,6 +142,18 @@ class Passes:
         return missing
 
     def _pass(self, graph_input: Any, **options: Any) -> Pass:
+        """A pass that mixed up two branches has saved nothing since, and is made again with what it has learnt."""
+        while True:
+            try:
+                ended = self._one_pass(graph_input, **options)
+                if not self._journal.is_mixed_up:
+                    return ended
+            except (Exception, Abandoned):
+                if not self._journal.is_mixed_up or self._journal.control.abandoned.done():
+                    raise
+            graph_input = None
+
+    def _one_pass(self, graph_input: Any, **options: Any) -> Pass:
         control = self._journal.control
         self._journal.begin_pass()
         ended = Pass()
@@ -162,6 +175,7 @@ class Passes:
                 for mode, chunk in self._graph.stream(graph_input, self._config, **options):
                     ended.take(mode, chunk)
         finally:
+            self._journal.end_pass()
             control.wait_for_calls()
             self._flush()
         return ended

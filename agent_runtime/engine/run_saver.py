@@ -17,6 +17,7 @@ from agent_runtime.checkpointers.threads import Thread
 from agent_runtime.engine import failures
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.program import Program
+from agent_runtime.errors import Abandoned
 
 _SENDS = "__pregel_tasks"
 _NOT_STATE = ("branch:", "join:", "__")
@@ -29,12 +30,15 @@ class RunSaver(Checkpointer):
         self.turn = lease.applied_turn  # The turn whose input the next checkpoint holds.
         self.heads: dict[str, str] = {}  # The newest checkpoint of each namespace that a graph has opened.
         self.step = -1  # That of the root graph's newest checkpoint.
-        self.on_step: Callable[[], None] = lambda: None
+        self.first_step: int | None = None  # The step that was under way when the lease was taken.
+        self.on_step: Callable[[str], None] = lambda checkpoint_id: None
+        self.is_left_over: Callable[[str], bool] = lambda namespace: False  # From a try that has ended.
         self._lease = lease
         self._control = control
         self._program = program
         self._committed: set[str] = set()
         self._held: list[tuple[str, str, GraphBubbleUp]] = []
+        self._is_discarded = False
         self._recorded_turn: int | None = None
         self._kept: dict[str, list[Writes]] = {}  # By checkpoint, for those whose step has one task.
         self._foreign: dict[str, Any] = {}  # State that another graph left in the thread. LangGraph would drop it.
@@ -53,8 +57,13 @@ class RunSaver(Checkpointer):
         """
         self._held.append((task_ns, checkpoint_id, signal))
 
+    def discard_pass(self) -> None:
+        """Save no more results until the next pass."""
+        self._is_discarded = True
+
     def begin_pass(self) -> None:
         self._held.clear()
+        self._is_discarded = False
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         self.heads.setdefault(config["configurable"].get("checkpoint_ns", ""), "")
@@ -64,6 +73,7 @@ class RunSaver(Checkpointer):
             where = found.config["configurable"]
             self._note(where["thread_id"], where["checkpoint_ns"], found.checkpoint["id"], found.metadata)
             if not where["checkpoint_ns"] and where["thread_id"] == self._lease.thread_id:
+                self.first_step = self.step if self.first_step is None else self.first_step
                 self._foreign = {
                     name: value
                     for name, value in found.checkpoint["channel_values"].items()
@@ -74,6 +84,8 @@ class RunSaver(Checkpointer):
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
+        if self._is_discarded:
+            return
         if any(task_id in task_ns or not task_ns for task_ns, _, _ in self._held):  # An unknown task may be any.
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
         writes = [
@@ -85,6 +97,8 @@ class RunSaver(Checkpointer):
             )
             for channel, value in writes
         ]
+        if any(channel not in WRITES_IDX_MAP for channel, _ in writes):
+            self._lease.count_progress()
         if writes:
             with self._control.fatal_errors():
                 super().put_writes(config, writes, task_id, task_path)
@@ -108,6 +122,8 @@ class RunSaver(Checkpointer):
 
     def _put(self, thread: Thread, point: Point) -> None:
         ns, parent_id = point.ns, point.parent_id
+        if self.is_left_over(ns):
+            raise Abandoned
         for task_ns, checkpoint_id, signal in self._held:
             if parent_id == checkpoint_id or (self.heads.get(ns) == parent_id and task_ns.startswith(ns)):
                 raise signal
@@ -120,6 +136,7 @@ class RunSaver(Checkpointer):
             if thread is self._lease and tasks == 1:
                 self._kept[point.checkpoint["id"]] = []
         turn = self.turn
+        self._lease.count_progress()
         progress = partial(self._lease.record_progress, turn=turn) if turn != self._recorded_turn else None
         # Even then a run's last checkpoint is compared in full, in case a model has edited what it was shown.
         unedited = not self._program.shares_state and thread is self._lease and not ns and tasks > 0
@@ -140,7 +157,7 @@ class RunSaver(Checkpointer):
             raise
         self._recorded_turn = turn
         if not ns:
-            self.on_step()
+            self.on_step(point.checkpoint["id"])
         self._note(thread.thread_id, ns, point.checkpoint["id"], point.metadata)
 
     def _thread(self, thread_id: str) -> Thread:

@@ -8,6 +8,8 @@ from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Protocol
 
+import anyio
+
 from agent_runtime.engine import signals
 from agent_runtime.engine.execution import Execution
 from agent_runtime.events import Event
@@ -94,15 +96,24 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
             try:
-                await asyncio.wait_for(_until_done(done), None if is_patient else CANCEL_GRACE_SECONDS)
-            except TimeoutError:
-                await asyncio.to_thread(execution.leave, cause)
+                await _let_tools_finish(execution, done, cause, None if is_patient else CANCEL_GRACE_SECONDS)
             except BaseException as again:
                 execution.leave(again)
                 raise
             raise
     for last in _last_events(finished):
         yield last
+
+
+async def _let_tools_finish(
+    execution: Execution, done: asyncio.Event, cause: BaseException, seconds: float | None
+) -> None:
+    # A cancelled anyio scope, as around a FastAPI stream, cancels every later await too, unless that is shielded.
+    with anyio.CancelScope(shield=True):
+        try:
+            await asyncio.wait_for(_until_done(done), seconds)
+        except TimeoutError:
+            await asyncio.to_thread(execution.leave, cause)
 
 
 async def _until_done(done: asyncio.Event) -> None:

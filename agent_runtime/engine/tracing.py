@@ -82,6 +82,7 @@ def tool_span(thread_id: str, entry: Entry) -> Iterator[list[Any]]:
         "gen_ai.tool.call.id": entry.tool_call_id,
         "gen_ai.tool.call.arguments": as_text(entry.args) if _wants_content() else None,
         "agent_runtime.call.id": entry.id,
+        "agent_runtime.call.idempotency_key": entry.idempotency_key,
         "agent_runtime.call.attempt": entry.attempts + 1,
     }
     span, failure = _start("execute_tool", entry.tool, thread_id, about), None

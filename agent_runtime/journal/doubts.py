@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from agent_runtime.checkpointers import owners
-from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.calls import Entry, gate_id
+from agent_runtime.checkpointers.gates import Verdict
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import bridge
@@ -59,9 +60,19 @@ def reconcile(journal: "RunJournal", entry: Entry, invocation: Invocation) -> Fi
     return Finding(result, did_not_happen=result is None and all_dead)
 
 
+def verdict_on(journal: "RunJournal", entry: Entry) -> Verdict | None:
+    """What a person has decided about the doubt that the call's last attempt left."""
+    return journal.verdict(gate_id(entry, "in_doubt", entry.attempts))
+
+
+def still_in_doubt(error: Exception) -> str:
+    return f"An earlier attempt may have taken effect, and the last one failed: {error}"
+
+
 def refused(entry: Entry, why: str, *, status: str = "failed") -> Entry:
     """The entry of a call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
-    if entry.forked or (entry.attempts and not (entry.status == "suspended" and entry.note)):
+    failed_last_time = entry.status == "suspended" and entry.note and not entry.doubted
+    if not entry.read_only and (entry.forked or (entry.attempts and not failed_last_time)):
         return replace(entry, status="unknown", note=unknown(why), guarded=True, forked=False, finished_at=time.time())
     return replace(entry, status=status, note=why, finished_at=time.time())
 

@@ -7,6 +7,7 @@ parent waits for too.
 from dataclasses import replace
 
 from agent_runtime.checkpointers import claims, gates, records
+from agent_runtime.checkpointers.calls import gate_id
 from agent_runtime.checkpointers.claims import Claim, Request
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
@@ -14,7 +15,6 @@ from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.engine.control import Control
 from agent_runtime.journal import doubts
-from agent_runtime.journal.procedure import gate_id
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.context import active_call
 from agent_runtime.registry.errors import OutcomeUnknown
@@ -31,7 +31,7 @@ class Nesting:
         with parent.control.fatal_errors():
             self._scope, entry = parent.claim(f"run {name}", fingerprint, None)
             if entry.status == "new":
-                if earlier := parent.unknown_like(entry):
+                if earlier := parent.repeats.unknown_like(entry):
                     entry = replace(entry, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)
                 entry = parent.commit(replace(entry, status="nested", attempts=1))
             gate = Gate(
@@ -41,7 +41,7 @@ class Nesting:
             )
             verdict = parent.verdict(gate.id) if entry.diverged else None
             if verdict is not None and verdict.action == "retry":
-                for like in parent.unknown_like(entry):
+                for like in parent.repeats.unknown_like(entry):
                     parent.commit(replace(like, guarded=False))
                 if entry.guarded:
                     parent.commit(replace(entry, guarded=False))

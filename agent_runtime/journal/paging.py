@@ -24,5 +24,5 @@ def _read(
 
 
 READ_RESULT = create_langgraph_tool(
-    {"name": excerpts.READ_TOOL, "handler": _read, "role": "observer", "on_crash": "retry"}
+    {"name": excerpts.READ_TOOL, "handler": _read, "role": "observer", "read_only": True}
 )

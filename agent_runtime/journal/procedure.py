@@ -12,29 +12,26 @@ from typing import TYPE_CHECKING, Any
 
 from langgraph.errors import GraphBubbleUp, GraphDrained, GraphInterrupt, ParentCommand
 
-from agent_runtime.checkpointers import owners
-from agent_runtime.checkpointers.calls import Entry, digest
+from agent_runtime.checkpointers import owners, unsettled
+from agent_runtime.checkpointers.calls import Entry, gate_id
 from agent_runtime.checkpointers.gates import Gate
 from agent_runtime.checkpointers.packer import storable
 from agent_runtime.engine import langgraph_hooks, tracing
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts, excerpts
+from agent_runtime.journal.branches import first_subgraph_of
 from agent_runtime.journal.replaying import StandIns
-from agent_runtime.journal.scopes import Scope, key_of, narrower_place
+from agent_runtime.journal.scopes import Place, Scope, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import results
-from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
-from agent_runtime.registry.invocation import Invocation, StillRunning
+from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ReplyOverdue, ToolError
+from agent_runtime.registry.invocation import Invocation, StillRunning, backoff
 
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal
 
 FINISHED = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown", "not_run")
 _TRIES_IN_DOUBT = 3  # How often a call whose outcome stays unknown is run without asking anyone.
-
-
-def gate_id(entry: Entry, kind: str, number: int) -> str:
-    return digest(entry.id, kind, number, entry.rounds if kind == "in_doubt" else 0).hex()[:16]
 
 
 class Procedure:
@@ -48,12 +45,19 @@ class Procedure:
         self._is_new = entry.status == "new"
         self._tries = 0
         self._asked: Callable[[], bool] = lambda: False
-        self._inside = replace(scope.place, name=entry.id, handlers=(*scope.place.handlers, entry.id), in_message=False)
+
+    @property
+    def _inside(self) -> Place:
+        """The handler's own place. It goes by the key, so a repeat of a failed call finds what that one had done."""
+        place, key = self._scope.place, self._entry.idempotency_key
+        return replace(place, name=key, handlers=(*place.handlers, key), in_message=False)
 
     def run(self) -> Entry:
         """The call's entry once it is finished. Raises LangGraph's signal if it is held up first."""
         if self._entry.reopened:
-            self._update(status="suspended", reopened=False, invalid=False, finished_at=None)
+            self._update(status="suspended", reopened=False, invalid=False, result=None, finished_at=None)
+        if self._entry.is_unsettled and doubts.verdict_on(self._journal, self._entry):
+            self._update(status="in_doubt")  # A person looked into it while the run was stopped.
         if self._entry.status not in FINISHED:
             self._admit()
         if self._journal.stand_ins and self._entry.status not in FINISHED and self._entry.tool != excerpts.READ_TOOL:
@@ -76,13 +80,15 @@ class Procedure:
             self._refuse(error)
             return
         self._update(args=accepted)
-        if self._is_new and self._entry.diverged:
+        if not self._is_new:
+            return
+        if self._entry.diverged and not self._entry.read_only:
             self._commit(status="in_doubt", note=doubts.DIVERGED)
-        elif self._is_new:
+        else:
             self._look_for_repeat()
 
     def _look_for_repeat(self) -> None:
-        alike = self._journal.unknown_like(self._entry)
+        alike = self._journal.repeats.unknown_like(self._entry)
         # A fork takes a subgraph's steps anew, so a call that was given a result comes again as a new one.
         given = [like for like in alike if like.forked and like.status == "orphaned"]
         if this_step := [like for like in given if like.step == self._entry.step]:
@@ -91,7 +97,7 @@ class Procedure:
         elif not self._journal.lease.replay_of:
             asks = self._definition.on_crash == "ask"
             if earlier := [like for like in alike if (asks or like.forked) and like not in given]:
-                self._commit(status="in_doubt", note=doubts.repeated(earlier[-1]))
+                self._commit(status="in_doubt", note=doubts.repeated(earlier[-1]), **_as_repeat_of(earlier[-1]))
 
     def _stand_in(self, stand_ins: StandIns) -> None:
         if self._has_room(take=True):
@@ -109,15 +115,25 @@ class Procedure:
         elif (finding.did_not_happen or policy == "retry") and self._tries < max(
             _TRIES_IN_DOUBT, self._definition.retries + 1
         ):
-            self._update(status="suspended", note=None)
+            self._update(status="suspended", note=None, doubted=not finding.did_not_happen)
+            if self._tries:
+                self._wait_before_next_try()
         elif policy == "ask":
             self._commit(status="in_doubt", note=note)
         else:
             self._finish(status="unknown", note=doubts.unknown(note))
 
+    def _wait_before_next_try(self) -> None:
+        """The receiver may still be busy with the last one."""
+        self._commit()
+        try:
+            self._journal.control.pause(backoff(self._tries - 1))
+        except GraphBubbleUp as stop:
+            self._journal.hold(self._scope, stop)
+
     def _ask_about_doubt(self) -> None:
         entry = self._entry
-        gate = self._gate("in_doubt", entry.attempts, reason=entry.note)
+        gate = self._gate("in_doubt", entry.attempts, reason=entry.note, key=entry.idempotency_key)
         verdict = self._journal.verdict(gate.id)
         if verdict is None:
             self._journal.wait_at(self._scope, [gate])
@@ -126,13 +142,13 @@ class Procedure:
             note = doubts.unknown(" ".join(filter(None, [entry.note, verdict.value])))
             self._finish(status="unknown", note=note, guarded=True)
             return
-        for earlier in self._journal.unknown_like(entry):  # A person has looked into it now.
+        for earlier in self._journal.repeats.unknown_like(entry):  # A person has looked into it now.
             if not earlier.forked:  # Such a call may be under way beside this one.
                 self._journal.commit(replace(earlier, guarded=False))
         if verdict.action == "resolve":
-            self._complete(verdict.value)
+            self._entry = self._journal.commit(unsettled.resolved(self._entry, verdict), "tool_finished")
         else:
-            self._update(status="suspended", note=None)
+            self._update(status="suspended", note=None, doubted=bool(entry.attempts or entry.key))
 
     def _is_approved(self) -> bool:
         # Once a person has been asked, their word stands, whatever the tool's rule has become since.
@@ -157,10 +173,16 @@ class Procedure:
             self._finish(status="rejected", note=f"A person rejected this call, so it was not run.{note}")
         elif verdict.value is not None:
             try:
-                self._update(args=replace(self._invocation, args=verdict.value, mend=False).accept())
+                self._take_edit(replace(self._invocation, args=verdict.value, mend=False).accept())
             except InvalidArguments as error:
                 self._finish(status="failed", note=f"A person edited the arguments, but they no longer fit. {error}")
         return self._entry.status not in FINISHED
+
+    def _take_edit(self, args: dict[str, Any]) -> None:
+        entry = self._entry
+        if args != entry.args:  # With other arguments it repeats nothing, and must not carry an earlier call's key.
+            asked_args = entry.args if entry.asked_args is None else entry.asked_args
+            self._update(args=args, asked_args=asked_args, key=None, doubted=False)
 
     def _has_room(self, *, take: bool) -> bool:
         limit = self._definition.max_calls
@@ -175,6 +197,8 @@ class Procedure:
     def _attempt(self) -> None:
         if not self._has_room(take=True):
             return
+        if not self._entry.attempts:
+            self._take_key_of_repeated_call()
         self._tries += 1
         control = self._journal.control
         result: Any = None
@@ -196,15 +220,25 @@ class Procedure:
             self._finish(status="jumped", result=error.args[0])
         elif isinstance(error, GraphBubbleUp):
             self._suspend(error)
+        elif isinstance(error, ReplyOverdue):
+            self._update(note=str(error), owners=tuple(dict.fromkeys([*self._entry.owners, owners.RECEIVER])))
         elif isinstance(error, OutcomeUnknown):
             self._update(note=str(error))
         elif error is not None and self._entry.status != "running":  # Refused at its start: the role has changed.
             self._refuse(error)
+        elif error is not None and self._entry.doubted and not self._entry.read_only:
+            self._update(note=doubts.still_in_doubt(error))
         elif error is not None:
             self._finish(status="failed", note=str(error))
             self.cause = error.__cause__
         else:
             self._complete(result)
+
+    def _take_key_of_repeated_call(self) -> None:
+        if self._entry.key is None:
+            self._entry = self._journal.repeats.take_key(self._entry)
+        if self._entry.key is not None:
+            self._journal.renew_calls_inside(self._entry.key)
 
     def _begin(self) -> ServedCall:
         """Commit the start of an attempt. This runs in the context that the handler will have."""
@@ -221,10 +255,10 @@ class Procedure:
             owners=(*(owner for owner in entry.owners if not owners.is_dead(owner)), owners.this_process()),
         )
         self._entry = self._journal.commit(running, "tool_started", self._check_start)
-        self._journal.scopes.retry_handler(entry.id)
+        self._journal.begin_handler(running)
         narrower_place.set(self._inside)
         self._asked = langgraph_hooks.bind_questions(
-            self._answers(), int(entry.id[:8], 16) + 1, is_retry=entry.attempts > 0
+            self._answers(), first_subgraph_of(entry.idempotency_key), is_retry=entry.attempts > 0
         )
         return ServedCall(self._journal, running)
 
@@ -263,7 +297,8 @@ class Procedure:
 
     def _complete(self, result: Any) -> None:
         # The caller gets the result as it is stored, so a live run and a resumed one see the same value.
-        self._finish(status="completed", note=None, result=storable(result, results.stand_in, results.describe))
+        stored = storable(result, results.stand_in, results.describe)
+        self._finish(status="completed", note=None, doubted=False, result=stored)
 
     def _refuse(self, error: Exception) -> None:
         entry = replace(self._entry, invalid=isinstance(error, InvalidArguments))
@@ -277,3 +312,10 @@ class Procedure:
 
     def _update(self, **changes: Any) -> None:
         self._entry = replace(self._entry, **changes)
+
+
+def _as_repeat_of(earlier: Entry) -> dict[str, Any]:
+    """A person who lets the repeat of an unknown call run is retrying that call, with its key and its arguments."""
+    if earlier.status != "unknown" or not (earlier.attempts or earlier.key):
+        return {}
+    return {"key": earlier.idempotency_key, "args": earlier.args, "asked_args": earlier.asked_args}

@@ -39,7 +39,8 @@ class StandIns:
             entry,
             status="completed" if outcome["status"] == "orphaned" else outcome["status"],
             args=outcome["args"],
-            result=_addressed(outcome["result"], entry.tool_call_id),
+            asked_args=outcome.get("asked_args") if entry.args != outcome["args"] else None,
+            result=addressed(outcome["result"], entry.tool_call_id),
             note=outcome["note"],
             invalid=outcome["invalid"],
             attempts=1,
@@ -61,12 +62,12 @@ class StandIns:
         return None
 
 
-def _addressed(result: Any, tool_call_id: str | None) -> Any:
+def addressed(result: Any, tool_call_id: str | None) -> Any:
     """A command carries its own reply, which names the call that it answered then."""
     if isinstance(result, list):
-        return [_addressed(part, tool_call_id) for part in result]
+        return [addressed(part, tool_call_id) for part in result]
     if isinstance(result, ToolMessage) and tool_call_id:
         return result.model_copy(update={"tool_call_id": tool_call_id})
     if isinstance(result, Command) and isinstance(result.update, dict) and "messages" in result.update:
-        return replace(result, update=result.update | {"messages": _addressed(result.update["messages"], tool_call_id)})
+        return replace(result, update=result.update | {"messages": addressed(result.update["messages"], tool_call_id)})
     return result

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import cache
 from typing import Any, Literal, NoReturn
 
 from langchain_core.messages import AIMessage
@@ -15,15 +16,22 @@ from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.gates import Gate, Verdict
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.unpacker import Unpacker
+from agent_runtime.engine import langgraph_hooks
+from agent_runtime.engine.branch_hooks import BranchStart, Numbered
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.program import Program
 from agent_runtime.engine.run_saver import RunSaver
 from agent_runtime.errors import Abandoned
 from agent_runtime.events import Event
-from agent_runtime.journal import doubts, excerpts
+from agent_runtime.journal import doubts, edits, excerpts
+from agent_runtime.journal.branches import Branches
+from agent_runtime.journal.families import MixedUp
+from agent_runtime.journal.matching import Matcher
 from agent_runtime.journal.procedure import FINISHED, Procedure
+from agent_runtime.journal.repeats import Repeats
 from agent_runtime.journal.replaying import StandIns
-from agent_runtime.journal.scopes import Scope, Scopes
+from agent_runtime.journal.scopes import CallRequest, Scope, Scopes, current_handlers
+from agent_runtime.journal.tries import PASS, Tries
 from agent_runtime.registry import results
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition import wire_name
@@ -32,7 +40,7 @@ from agent_runtime.registry.invocation import Invocation
 from agent_runtime.registry.schema import as_data
 from agent_runtime.run import as_call
 
-_last_call: ContextVar[str | None] = ContextVar("agent_runtime_last_call", default=None)
+_last_call: ContextVar[Entry | None] = ContextVar("agent_runtime_last_call", default=None)
 
 
 class RunJournal:
@@ -56,13 +64,18 @@ class RunJournal:
         self.mangled: dict[str | None, Any] = {}  # What stands in for the arguments of these model calls.
         self.scopes = Scopes(lease, saver)
         self.raised: dict[str, Gate] = {}  # The gates at which calls of this pass have stopped.
+        self.repeats = Repeats(lease)
+        self.is_mixed_up = False  # This pass gave a branch another's saved work, and must be made again.
+        self._branches = Branches(lease, saver)
+        self._matcher = Matcher(lease, self.scopes, self._branches, self._pause_in_match)
+        self._tries = Tries()
         self._saver = saver
         self._emit = emit
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}
-        self._guarded: dict[str, Entry] | None = None
         self._errors: list[tuple[ToolError, Entry]] = []
         saver.on_step = self._forget_step
+        saver.is_left_over = lambda namespace: self._tries.is_over(namespace, current_handlers())
 
     def execute(self, invocation: Invocation) -> Any:
         _last_call.set(None)
@@ -70,7 +83,8 @@ class RunJournal:
         if invocation.tool_call_id in self.mangled:
             invocation = replace(invocation, args=self.mangled[invocation.tool_call_id])
         with self.control.call_in_flight(), self.control.fatal_errors():
-            scope, entry = self.claim(tool, as_data(tool, invocation.args), invocation.tool_call_id)
+            args, read_only = as_data(tool, invocation.args), invocation.definition.read_only
+            scope, entry = self.claim(tool, args, invocation.tool_call_id, read_only=read_only)
             for cancelled in invocation.cancelled:
                 cancelled.add_done_callback(lambda _, call_id=entry.id: scope.unmeet(call_id))  # type: ignore[misc]
             with scope.serving(entry.id):
@@ -90,7 +104,7 @@ class RunJournal:
 
     def replay(self, entry: Entry, cause: BaseException | None = None) -> Any:
         """What a finished call gives its caller, the first time and every time after."""
-        _last_call.set(entry.id)
+        _last_call.set(entry)
         if entry.status in ("completed", "orphaned"):
             return entry.result
         if entry.status == "jumped":
@@ -105,15 +119,32 @@ class RunJournal:
             return text
         self.made_excerpt = True
         # Only an agent has the tool that reads on.
-        return excerpts.page(text, 0, self.program.max_result_chars, _last_call.get() if self.model else None)
+        entry = _last_call.get()
+        return excerpts.page(text, 0, self.program.max_result_chars, entry.id if entry and self.model else None)
 
-    def claim(self, tool: str, args: Any, tool_call_id: str | None) -> tuple[Scope, Entry]:
+    def remark(self) -> str | None:
+        entry = _last_call.get()
+        return edits.in_words(entry) if entry else None
+
+    def claim(self, tool: str, args: Any, tool_call_id: str | None, *, read_only: bool = False) -> tuple[Scope, Entry]:
         scope = self.scopes.current()
-        if self.control.abandoned.done():
-            raise Abandoned
-        return scope, scope.claim(
-            tool, args, tool_call_id, is_expected=lambda: self._is_saved(scope, tool_call_id, args)
-        )
+        self._check_current()
+        is_expected = cache(lambda: self._is_saved(scope, tool_call_id, args))
+        return scope, self._matcher.claim(scope, CallRequest(tool, args, tool_call_id, read_only, is_expected))
+
+    def start_branch(self, start: BranchStart) -> Numbered | None:
+        """The number under which LangGraph is to save a task or subgraph."""
+        self._check_current()
+        if (place := self.scopes.place_of_branches()) is None:
+            return None
+        try:
+            with self.control.fatal_errors():
+                return self._branches.start(place, start)
+        except MixedUp:
+            self.is_mixed_up = True
+            self._tries.end(PASS)
+            self._saver.discard_pass()
+            raise Abandoned from None
 
     def commit(
         self,
@@ -121,14 +152,13 @@ class RunJournal:
         event: Literal["tool_started", "tool_finished"] | None = None,
         check: Callable[[], None] | None = None,
     ) -> Entry:
+        if entry.status == "completed" and not entry.diverged:  # A diverged look-up may be new after every crash.
+            self.lease.count_progress()
         calls.put(self.lease, entry, is_event=event is not None, substitute=results.stand_in, check=check)
         if scope := self.scopes.find(entry.scope):
             scope.entries[entry.id] = entry
-        with self._lock:
-            if self._guarded is not None:
-                self._guarded.pop(entry.id, None)
-                if entry.guarded:
-                    self._guarded[entry.id] = entry
+        self.repeats.note(entry)
+        self._branches.note(entry)
         if event and self._emit:
             self._emit(Event(event, self.lease.thread_id, call=as_call(entry, live=True)))
         return entry
@@ -162,24 +192,40 @@ class RunJournal:
             self._started[tool] += room and take
             return room
 
-    def unknown_like(self, entry: Entry) -> list[Entry]:
-        """Earlier calls with this tool and these arguments, whose outcome nobody knows or the thread never heard."""
-        with self._lock:
-            if self._guarded is None:
-                self._guarded = {earlier.id: earlier for earlier in calls.guarded(self.lease)}
-            return [
-                e for e in self._guarded.values() if (e.tool, e.args) == (entry.tool, entry.args) and e.id != entry.id
-            ]
-
     def retry_task(self, where: dict[str, Any], error: BaseException | None) -> None:
+        """Called in the context that the task's next try will have."""
+        task_ns = where["checkpoint_ns"]
+        self._tries.check(task_ns, current_handlers())
+        self._tries.begin(task_ns)
         with self.control.fatal_errors():
             self.reopen_cause_of(error)
-        self.scopes.retry_task(where["checkpoint_ns"], is_ours=where.get("thread_id") == self.lease.thread_id)
+            self._branches.retry_task(task_ns)
+        self.scopes.retry_task(task_ns, is_ours=where.get("thread_id") == self.lease.thread_id)
+
+    def begin_handler(self, entry: Entry) -> None:
+        """Called in the context that the handler will have."""
+        key = entry.idempotency_key
+        self._tries.begin(key)
+        if entry.key or entry.attempts > 1:
+            self._branches.retry_handler(key)
+            self.scopes.retry_handler(key)
+
+    def renew_calls_inside(self, key: str) -> None:
+        """For a repeat of a failed call. What its handler paid then stands; what failed or only read is done anew."""
+        if calls.has_scope(self.lease, calls.scope_key(key)) or self._branches.were_started_by(key):
+            for entry in calls.of_thread(self.lease.database, self.lease.key, status=("failed", "completed")):
+                if key in entry.handlers and (entry.status == "failed" or entry.read_only):
+                    self.commit(replace(entry, reopened=True))
 
     def begin_pass(self) -> None:
-        self.raised = {}
+        self.raised, self.is_mixed_up = {}, False
+        self._tries.begin(PASS)
         self._forget_step()
         self._saver.begin_pass()
+
+    def end_pass(self) -> None:
+        """Whatever the graph has left running starts nothing more."""
+        self._tries.begin(PASS)
 
     def reopen_cause_of(self, failure: BaseException | None) -> None:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
@@ -197,9 +243,22 @@ class RunJournal:
         elif entry.status == "unknown":  # The caller cannot do without the outcome, so a person is asked for it.
             self.commit(replace(entry, status="in_doubt", guarded=False, finished_at=None, rounds=entry.rounds + 1))
 
-    def _forget_step(self) -> None:
+    def _forget_step(self, next_checkpoint_id: str | None = None) -> None:
         self.scopes.clear()
+        self._branches.keep_only(next_checkpoint_id)
         self._errors = []
+
+    def _check_current(self) -> None:
+        if self.control.abandoned.done():
+            raise Abandoned
+        self._tries.check(langgraph_hooks.task_namespace(), current_handlers())
+
+    def _pause_in_match(self, seconds: float) -> None:
+        try:
+            self.control.pause(seconds)
+        except GraphDrained as stop:
+            self.hold(self.scopes.current(), stop)
+        self._check_current()
 
     def _is_saved(self, scope: Scope, tool_call_id: str | None, args: Any) -> bool:
         """Whether a model's message in the task's own checkpoint asks for this call, as with a `ToolNode`.

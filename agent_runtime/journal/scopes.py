@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp
@@ -16,7 +17,7 @@ from langgraph.errors import GraphBubbleUp
 from agent_runtime.checkpointers import calls
 from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.lease import Lease
-from agent_runtime.engine import langgraph_hooks
+from agent_runtime.engine import branch_hooks, langgraph_hooks
 from agent_runtime.engine.run_saver import RunSaver
 
 
@@ -27,8 +28,28 @@ class Place:
     name: str
     task_ns: str  # Empty inside a graph that has a thread of its own, which hides the task.
     checkpoint_id: str
-    handlers: tuple[str, ...] = ()  # The calls whose handlers it is inside.
+    handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers it is inside.
     in_message: bool = False
+
+    @property
+    def root_task(self) -> str:
+        """The end of the id of the root graph's task around it."""
+        return self.task_ns.partition("|")[0].rpartition(":")[2][-12:]
+
+
+@dataclass(frozen=True)
+class CallRequest:
+    """A call as its caller makes it, before it is matched."""
+
+    tool: str
+    args: Any
+    tool_call_id: str | None
+    read_only: bool
+    is_expected: Callable[[], bool]  # Whether a saved message asks for it, so that it is no change of mind.
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return digest(self.tool, self.args)[:8]
 
 
 # Set by the agent around a model's call, and by the journal around a handler.
@@ -48,38 +69,74 @@ class Scope:
         self._loaded = False
         self._met: dict[str, str] = {}  # The innermost task that made each, saved or not.
         self._serving: dict[str, threading.Lock] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
-    def claim(self, tool: str, args: Any, tool_call_id: str | None, *, is_expected: Callable[[], bool]) -> Entry:
+    def has_unmet_like(self, request: CallRequest) -> bool:
+        with self._lock:
+            return any(entry.fingerprint == request.fingerprint for entry in self._unmet(request))
+
+    def would_diverge(self, request: CallRequest) -> bool:
+        """Whether a new call would come before recorded calls of its tool, which it might stand for."""
+        with self._lock:
+            has_begun = any(entry.has_begun for entry in self._unmet(request))
+        return has_begun and not request.is_expected()
+
+    def claim(self, request: CallRequest, *, may_repeat_stray: bool = False) -> Entry:
         """The recorded call that this one repeats, or a new entry.
 
         A node that runs again may make a call that it did not make before. Matched by order, that could skip a
         payment, and taken as new, it could pay twice. So it is marked as diverged, and a person decides.
         """
-        fingerprint = digest(tool, args)[:8]
         with self._lock:
-            if not self._loaded:
-                # A model reads a result as text, so for its calls it does not matter if the result's class is gone.
-                recorded = calls.in_scope(self._lease, self.key, lenient=tool_call_id is not None)
-                self.entries, self._loaded = {entry.id: entry for entry in recorded}, True
-            entries = list(self.entries.values())
-            unmet = [entry for entry in entries if entry.tool == tool and entry.id not in self._met]
-            entry = next((entry for entry in unmet if entry.fingerprint == fingerprint), None)
+            unmet = self._unmet(request)
+            entry = next((entry for entry in unmet if entry.fingerprint == request.fingerprint), None)
             if entry is None:
-                diverged = any(e.attempts or e.forked or e.status == "completed" for e in unmet) and not is_expected()
-                # The one that a person is asked about stands, even if its arguments come out different again.
-                asked = (
-                    e for e in unmet if (e.diverged if diverged else self.place.in_message and e.status == "waiting")
-                )
-                entry = next(asked, None)
-            if entry is None:
-                occurrence = sum(earlier.fingerprint == fingerprint for earlier in entries)
-                call_id = digest(self._lease.thread_id, self.place.name, fingerprint.hex(), occurrence).hex()
-                entry = Entry(self.key, call_id, self._lease.turn, tool, fingerprint, args, tool_call_id)
-                task = self.place.task_ns.partition("|")[0].rpartition(":")[2][-12:]
-                entry = self.entries[call_id] = replace(entry, diverged=diverged, task=task, step=self._step)
+                diverged = may_repeat_stray or self.would_diverge(request)
+                entry = self._asked_about(unmet, request, diverged) or self._new_entry(request, diverged)
             self._met[entry.id] = langgraph_hooks.task_namespace()
             return entry
+
+    def adopt(self, entry: Entry) -> None:
+        """Take in a call that was recorded in another scope."""
+        with self._lock:
+            self.entries[entry.id] = entry
+            self._met[entry.id] = langgraph_hooks.task_namespace()
+
+    def _unmet(self, request: CallRequest) -> list[Entry]:
+        if not self._loaded:
+            # A model reads a result as text, so for its calls it does not matter if the result's class is gone.
+            recorded = calls.in_scope(self._lease, self.key, lenient=request.tool_call_id is not None)
+            self.entries, self._loaded = {entry.id: entry for entry in recorded}, True
+        entries = list(self.entries.values())
+        return [entry for entry in entries if entry.tool == request.tool and entry.id not in self._met]
+
+    def _asked_about(self, unmet: list[Entry], request: CallRequest, diverged: bool) -> Entry | None:
+        """The one that a person is asked about stands, even if its arguments come out different again."""
+        if diverged and not request.read_only:
+            return next((entry for entry in unmet if entry.diverged), None)
+        if self.place.in_message:
+            return next((entry for entry in unmet if entry.status == "waiting"), None)
+        return None
+
+    def _new_entry(self, request: CallRequest, diverged: bool) -> Entry:
+        occurrence = sum(earlier.fingerprint == request.fingerprint for earlier in list(self.entries.values()))
+        entry = Entry(
+            scope=self.key,
+            id=digest(self._lease.thread_id, self.place.name, request.fingerprint.hex(), occurrence).hex(),
+            turn=self._lease.turn,
+            tool=request.tool,
+            fingerprint=request.fingerprint,
+            args=request.args,
+            tool_call_id=request.tool_call_id,
+            diverged=diverged,
+            task=self.place.root_task,
+            step=self._step,
+            read_only=request.read_only,
+            handlers=self.place.handlers,
+            branches=branch_hooks.current_branches(),
+        )
+        self.entries[entry.id] = entry
+        return entry
 
     def serving(self, call_id: str) -> threading.Lock:
         """Held while a call is served. A caller that gave up on it and asks again waits here for the same result."""
@@ -115,21 +172,25 @@ class Scopes:
         for scope in list(self._scopes.values()):
             scope.begin_again("" if is_ours and not scope.place.task_ns else task_ns)
 
-    def retry_handler(self, call_id: str) -> None:
+    def retry_handler(self, key: str) -> None:
         for scope in list(self._scopes.values()):
-            if call_id in scope.place.handlers:
+            if key in scope.place.handlers:
                 scope.begin_again()
 
     def place(self) -> Place:
-        narrower = narrower_place.get()
         task = self._saved_task()
         if task is None:
             head = self._saver.heads.get("", "")
-            return narrower or Place(head, "", head)
+            return narrower_place.get() or Place(head, "", head)
         self._saver.wait_for(task.checkpoint_id)
-        if narrower is None:
-            return task
-        return narrower if narrower.task_ns == task.task_ns else replace(task, handlers=narrower.handlers)
+        return _narrowed(task)
+
+    def place_of_branches(self) -> Place | None:
+        """None where tasks and subgraphs are not saved. It may be asked on an event loop, so it waits for nothing."""
+        task = self._saved_task()
+        if task is None or task.task_ns != langgraph_hooks.task_namespace():
+            return None
+        return _narrowed(task)
 
     def _saved_task(self) -> Place | None:
         """The tasks of a subgraph that saves no checkpoints get new ids each time, so the task around it stands in."""
@@ -145,6 +206,18 @@ class Scopes:
                 return Place(task_ns, task_ns, around)
             around = checkpoint_id
         return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id)
+
+
+def _narrowed(task: Place) -> Place:
+    narrower = narrower_place.get()
+    if narrower is None:
+        return task
+    return narrower if narrower.task_ns == task.task_ns else replace(task, handlers=narrower.handlers)
+
+
+def current_handlers() -> tuple[str, ...]:
+    narrower = narrower_place.get()
+    return narrower.handlers if narrower else ()
 
 
 def key_of(place: Place) -> bytes:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 class ServedCall(Call):
     def __init__(self, journal: "RunJournal", entry: Entry) -> None:
-        self.idempotency_key = entry.id
+        self.idempotency_key = entry.idempotency_key
         self.attempt = entry.attempts
         self.thread_id = journal.lease.thread_id
         self.variables = MappingProxyType(journal.variables)

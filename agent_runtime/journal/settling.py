@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, ToolMessage
 
-from agent_runtime.checkpointers import calls
+from agent_runtime.checkpointers import calls, unsettled
 from agent_runtime.checkpointers.calls import Entry
 from agent_runtime.checkpointers.packer import storable
 from agent_runtime.journal import doubts
@@ -51,6 +51,13 @@ def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks:
 def _settled(journal: RunJournal, entry: Entry, definition: Definition | None, loop: Any) -> Entry:
     if entry.forked:
         return doubts.refused(entry, entry.note or doubts.INTERRUPTED)
+    if entry.is_unsettled and (verdict := doubts.verdict_on(journal, entry)):
+        if verdict.action == "resolve":
+            for earlier in journal.repeats.unknown_like(entry):
+                journal.commit(replace(earlier, guarded=False))
+            return unsettled.resolved(entry, verdict)
+        if verdict.action == "reject" and verdict.value:
+            entry = replace(entry, note=f"{entry.note or doubts.INTERRUPTED} {verdict.value}")
     if not entry.attempts:
         return doubts.refused(entry, _NOT_RUN, status="not_run")
     if definition is not None:

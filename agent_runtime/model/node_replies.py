@@ -11,6 +11,8 @@ from langchain_core.messages import AIMessage, ToolCall, ToolCallChunk
 from agent_runtime.model import replies
 from agent_runtime.registry.definition import UNUSABLE, known_definitions
 
+UNCHECKED = {UNUSABLE: "its arguments could not be checked"}
+
 
 def mend(message: AIMessage, fragments: list[ToolCallChunk]) -> list[ToolCall]:
     """Change the reply in place, which the node that waits for it then receives. Returns the calls that were marked."""

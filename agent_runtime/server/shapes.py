@@ -92,6 +92,7 @@ class Tool(BaseModel):
     enabled: bool
     role: Role
     approval: bool | Literal["rule"]
+    read_only: bool
     on_crash: str
     timeout: float | None
     retries: int

@@ -16,7 +16,7 @@ class ToolClass:
     """
 
     read_only: bool = False
-    """Whether running a call twice does no harm. If so, the default `on_crash` is "retry"."""
+    """Whether a call changes nothing. It is the default of the tool's `read_only` key."""
 
     defaults: Mapping[str, Any] = {}
     """Keys for a tool that leaves them out, such as its `description` or `params`."""

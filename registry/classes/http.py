@@ -8,17 +8,17 @@ from typing import Any
 
 import httpx
 
-from agent_runtime.registry import templates
+from agent_runtime.registry import outcomes, templates
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.http_auth import Auth, tls
 from agent_runtime.registry.classes.http_request import Filler, origin
 from agent_runtime.registry.context import current_call
-from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ToolError
+from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ReplyOverdue, ToolError
+from agent_runtime.registry.outcomes import READING_METHODS, Outcome
 from agent_runtime.registry.retry_after import retry_after
 
 _KEYS = ("method", "url", "headers", "params", "body", "timeout", "auth", "max_bytes", "read_only")
-_READS = ("GET", "HEAD", "OPTIONS")
-_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError, httpx.LocalProtocolError)
 _MAX_REDIRECTS = 5
 _MAX_WAITS = 3
 
@@ -28,9 +28,11 @@ class HTTPTool(ToolClass):
         conf = self.conf
         check_keys(conf, _KEYS, required=["url"])
         self._method = str(conf.get("method") or "GET").upper()
-        if self._method not in (*_READS, "POST", "PUT", "PATCH", "DELETE"):
+        if self._method not in (*READING_METHODS, "POST", "PUT", "PATCH", "DELETE"):
             raise DefinitionError(f"{self._method!r} is not an HTTP method.", key="method")
-        self.read_only = flag(conf, "read_only", self._method in _READS)
+        self.read_only = flag(conf, "read_only", self._method in READING_METHODS)
+        if "read_only" not in conf and isinstance(self.tool.get("read_only"), bool):
+            self.read_only = self.tool["read_only"]
         self._timeout, self._max_bytes = positive(conf, "timeout", 30.0), positive(conf, "max_bytes", 1_000_000)
         self._auth = Auth(conf.get("auth") or self.tool.get("auth"))
         self._placed: set[str] = set()
@@ -50,22 +52,38 @@ class HTTPTool(ToolClass):
             raise DefinitionError(f"in 'url', write the placeholder as {{{{{single[0]}}}}}.", key="url")
 
     def run(self, args: dict[str, Any]) -> dict[str, Any]:
-        call = current_call()
         request = self._request(args)
-        deadline, waits, renewed = time.monotonic() + self._timeout, 0, False
+        deadline = time.monotonic() + self._timeout
         # A client for each call, so that no cookie passes from one user's call to another's.
         with httpx.Client(verify=tls()) as client:
-            while True:
-                response, content = self._exchange(client, request, deadline)
-                wait = retry_after(response.headers) if response.status_code in (429, 503) else None
-                if response.status_code == 401 and self._auth.kind == "OAUTH" and not renewed:
-                    renewed = True
-                    request.headers.update(self._auth.headers(call.variables, renew=True))
-                elif wait is not None and waits < _MAX_WAITS and time.monotonic() + wait < deadline:
-                    waits += 1
-                    time.sleep(wait)
-                else:
-                    return self._result(response, content, wait)
+            response, content = self._ask(client, request, deadline)
+            if self.read_only or response.status_code not in (302, 303):
+                return self._result(response, content, is_write=not self.read_only)
+            # The write has its answer. Whatever becomes of the page that it leads to, it must not be sent again.
+            try:
+                if (page := _following(response)) is None:
+                    raise ToolError("The reply names no page that can be fetched.")
+                return self._result(*self._exchange(client, page, deadline, is_write=False), is_write=False)
+            except ToolError as error:
+                if response.status_code == 302:
+                    raise OutcomeUnknown(f"The request was redirected to a page that failed. {error}") from None
+                location = templates.without_secrets(response.headers.get("Location", ""))
+                return outcomes.accepted_without_page(location, templates.without_secrets(str(error)))
+
+    def _ask(self, client: httpx.Client, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
+        """Send it again only after a refusal that says how: with a new token, or after a wait."""
+        waits, renewed = 0, False
+        while True:
+            response, content = self._exchange(client, request, deadline, is_write=not self.read_only)
+            wait = _wait_asked_for(response)
+            if response.status_code == 401 and self._auth.kind == "OAUTH" and not renewed:
+                renewed = True
+                request.headers.update(self._auth.headers(current_call().variables, renew=True))
+            elif wait is not None and waits < _MAX_WAITS and time.monotonic() + wait < deadline:
+                waits += 1
+                time.sleep(wait)
+            else:
+                return response, content
 
     def _request(self, args: dict[str, Any]) -> httpx.Request:
         call, conf = current_call(), self.conf
@@ -74,7 +92,7 @@ class HTTPTool(ToolClass):
             filler.headers(conf.get("headers") or {}) | self._auth.headers(call.variables), encoding="utf-8"
         )
         headers.setdefault("User-Agent", "agent-runtime")
-        if self._method not in _READS:
+        if self._method not in READING_METHODS or not self.read_only:
             headers.setdefault("Idempotency-Key", call.idempotency_key)
         # An argument that no template names goes in a write's JSON object, or else in the query.
         unplaced = {name: value for name, value in args.items() if name not in self._placed}
@@ -87,32 +105,34 @@ class HTTPTool(ToolClass):
         url = filler.url(conf["url"], filler.data(conf.get("params") or {}) | ({} if in_body else unplaced))
         return httpx.Request(self._method, url, headers=headers, content=content)
 
-    def _exchange(self, client: httpx.Client, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
-        for redirects in range(_MAX_REDIRECTS + 1):
-            request.extensions["timeout"] = httpx.Timeout(max(deadline - time.monotonic(), 0.001)).as_dict()
-            try:
-                response = client.send(request, stream=True)
-                content = self._read(response, deadline)
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                what = (
-                    f"timed out after {self._timeout:g} s"
-                    if isinstance(error, httpx.TimeoutException)
-                    else f"failed ({error})"
-                )
-                if self.read_only or (isinstance(error, _NEVER_SENT) and not redirects):
-                    raise ToolError(f"The request to {request.url.host} {what}.") from None
-                raise OutcomeUnknown(f"The request to {request.url.host} was sent, but then {what}.") from None
-            following = response.next_request
-            if following is not None and origin(following.url) != origin(request.url):
-                # Any header, and the body, may hold a credential. A write that cannot go without them ends here.
-                is_web = following.url.scheme in ("http", "https")
-                following = (
-                    httpx.Request(following.method, following.url) if following.method in _READS and is_web else None
-                )
-            if following is None:
+    def _exchange(
+        self, client: httpx.Client, request: httpx.Request, deadline: float, *, is_write: bool
+    ) -> tuple[httpx.Response, bytes]:
+        for _ in range(_MAX_REDIRECTS + 1):
+            response, content = self._send(client, request, deadline, is_write=is_write)
+            following = _following(response)
+            # A write goes on only as itself. After a 301, a client would send a GET, and take its page for a success.
+            if following is None or (
+                is_write and (following.method != request.method or response.status_code in (302, 303))
+            ):
                 break
             request = following
         return response, content
+
+    def _send(
+        self, client: httpx.Client, request: httpx.Request, deadline: float, *, is_write: bool
+    ) -> tuple[httpx.Response, bytes]:
+        request.extensions["timeout"] = httpx.Timeout(max(deadline - time.monotonic(), 0.001)).as_dict()
+        try:
+            response = client.send(request, stream=True)
+            return response, self._read(response, deadline)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            what, doubt = f"failed ({error})", OutcomeUnknown
+            if isinstance(error, httpx.TimeoutException):
+                what, doubt = f"timed out after {self._timeout:g} s", ReplyOverdue
+            if not is_write or isinstance(error, _NEVER_SENT):
+                raise ToolError(f"The request to {request.url.host} {what}.") from None
+            raise doubt(f"The request to {request.url.host} was sent, but then {what}.") from None
 
     def _read(self, response: httpx.Response, deadline: float) -> bytes:
         content = bytearray()
@@ -127,17 +147,38 @@ class HTTPTool(ToolClass):
             response.close()
         return bytes(content)
 
-    def _result(self, response: httpx.Response, content: bytes, wait: float | None) -> dict[str, Any]:
+    def _result(self, response: httpx.Response, content: bytes, *, is_write: bool) -> dict[str, Any]:
         truncated = len(content) > self._max_bytes
         text = content[: self._max_bytes].decode(response.encoding or "utf-8", errors="replace").lstrip("\ufeff")
         if "\0" in text:
             text = f"({len(content):,} bytes of {response.headers.get('Content-Type', 'binary data')})"
         text = templates.without_secrets(text, min_length=8)  # A server may echo what it was sent.
         if not response.is_success:
+            wait = _wait_asked_for(response)
             later = "" if wait is None else f" Try again in {wait:.0f} s."
-            raise ToolError(f"HTTP {response.status_code} {response.reason_phrase}.{later} {text[:2000]}".strip())
+            said = f"HTTP {response.status_code} {response.reason_phrase}.{later} {text[:2000]}".strip()
+            outcome = outcomes.of_status(response.status_code, has_retry_after="Retry-After" in response.headers)
+            if is_write and outcome is Outcome.IN_DOUBT:
+                said = f"The request to {response.url.host} was sent, and was answered with {said}"
+                raise outcomes.doubt_after(response.status_code, said)
+            raise ToolError(said)
         try:
             body = json.loads(text) if "json" in response.headers.get("Content-Type", "") and not truncated else text
         except (ValueError, RecursionError):
             body = text
         return {"status": response.status_code, "body": body} | ({"truncated": True} if truncated else {})
+
+
+def _wait_asked_for(response: httpx.Response) -> float | None:
+    return retry_after(response.headers) if response.status_code in (429, 503) else None
+
+
+def _following(response: httpx.Response) -> httpx.Request | None:
+    """The request that a redirect asks for, if it may be made."""
+    following = response.next_request
+    if following is None or origin(following.url) == origin(response.request.url):
+        return following
+    # Any header, and the body, may hold a credential. A write that cannot go without them ends here.
+    if following.method in READING_METHODS and following.url.scheme in ("http", "https"):
+        return httpx.Request(following.method, following.url)
+    return None

@@ -88,9 +88,12 @@ class Server:
 def keys_of(listed: Any) -> dict[str, Any]:
     """What a server says of a tool, as the keys of our dict."""
     hints = listed.annotations
-    is_safe = hints is not None and (hints.read_only_hint or hints.idempotent_hint)
-    described = {"description": listed.description or "", "inputSchema": listed.input_schema}
-    return described | ({"on_crash": "retry"} if is_safe else {})
+    keys = {"description": listed.description or "", "inputSchema": listed.input_schema}
+    if hints is not None and hints.read_only_hint:
+        keys["read_only"] = True
+    elif hints is not None and hints.idempotent_hint:
+        keys["on_crash"] = "retry"
+    return keys
 
 
 @contextmanager

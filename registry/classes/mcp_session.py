@@ -19,11 +19,13 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types import METHOD_NOT_FOUND, PaginatedRequestParams
 
 from agent_runtime.registry import bridge
-from agent_runtime.registry.errors import OutcomeUnknown, ToolError
+from agent_runtime.registry.classes import mcp_outcomes
+from agent_runtime.registry.errors import ToolError
 
 T = TypeVar("T")
 
 MAX_PAGES = 1000
+MAX_REPLY_BYTES = 100_000_000
 _CLOSING_SECONDS = 10
 
 
@@ -56,12 +58,16 @@ class Session:
 
     def call(self, name: str, args: dict[str, Any], key: str) -> Any:
         link = self._alive()
+        responses: list[httpx2.Response] = []
+
+        async def call_tool(client: Client) -> Any:
+            mcp_outcomes.http_responses.set(responses)
+            return await client.call_tool(name, args, meta={"idempotency_key": key})  # type: ignore[arg-type]
+
         try:
-            return link.ask(lambda client: client.call_tool(name, args, meta={"idempotency_key": key}))  # type: ignore[arg-type]
-        except ConnectionClosedError:
-            raise OutcomeUnknown("The MCP server went away before it answered.") from None
-        except MCPError as error:
-            raise ToolError(f"The MCP server refused: {error}") from None
+            return link.ask(call_tool)
+        except Exception as error:
+            raise mcp_outcomes.tool_error(error, responses) from None
 
     def close(self) -> None:
         with self._lock:
@@ -141,8 +147,10 @@ class _Link:
 async def _client(
     settings: Mapping[str, Any], auth: Callable[[], dict[str, str]], complaints: IO[str]
 ) -> AsyncIterator[Client]:
+    # Results are not checked against their schemas: one that misses its schema is still that of a call that ran.
     if "url" not in settings:
-        async with Client(stdio_client(StdioServerParameters(**settings), complaints)) as client:  # type: ignore[arg-type]
+        pipes = stdio_client(StdioServerParameters(**settings), complaints)  # type: ignore[arg-type]
+        async with Client(pipes, validate_tool_results=False) as client:
             yield client
         return
 
@@ -150,11 +158,12 @@ async def _client(
         request.headers.update(await asyncio.to_thread(auth))
 
     patience = httpx2.Timeout(30, read=None)
-    async with httpx2.AsyncClient(
-        headers=settings["headers"], event_hooks={"request": [sign]}, timeout=patience
-    ) as http:
-        transport = streamable_http_client(settings["url"], http_client=http, keep_open_on_network_error=True)
-        async with Client(transport) as client:
+    hooks: dict[str, list[Any]] = {"request": [sign], "response": [mcp_outcomes.note_response]}
+    async with httpx2.AsyncClient(headers=settings["headers"], event_hooks=hooks, timeout=patience) as http:
+        transport = streamable_http_client(
+            settings["url"], http_client=http, keep_open_on_network_error=True, max_sse_event_size=MAX_REPLY_BYTES
+        )
+        async with Client(transport, validate_tool_results=False) as client:
             yield client
 
 

@@ -18,6 +18,12 @@ _SHAPING = ("toolkit", "only", "exclude", "configure", *POLICY_KEYS)
 
 def toolkit_of(entry: Mapping[str, Any], resources: Mapping[str, Any], folder: Path) -> Toolkit:
     """A policy that stands in the entry, such as `approval`, holds for each of its tools."""
+    if "read_only" in entry and "conf" not in entry:
+        raise DefinitionError(
+            "'read_only' says that a tool changes nothing; it does not hold one back. Leave out the tools that write "
+            "with 'only' or 'exclude', or mark single tools under 'configure'.",
+            key="read_only",
+        )
     own = ("timeout",) if entry.get("toolkit") == "sql" else ()  # The statement's, which the database enforces.
     options = {key: value for key, value in entry.items() if key not in _SHAPING or key in own}
     if "mcpServers" in entry:

@@ -5,4 +5,4 @@ from typing import Any
 
 
 def reading(*handlers: Callable[..., Any]) -> list[dict[str, Any]]:
-    return [{"name": h.__name__.rstrip("_"), "handler": h, "role": "observer", "on_crash": "retry"} for h in handlers]
+    return [{"name": h.__name__.rstrip("_"), "handler": h, "role": "observer", "read_only": True} for h in handlers]

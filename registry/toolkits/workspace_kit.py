@@ -64,11 +64,11 @@ def workspace(namespace: dict[str, Any] | None = None, *, root: str | os.PathLik
             code.show_source,
             code.last_traceback,
             code.project_structure,
-            on_crash="retry",
+            read_only=True,
         ),
         *_with("developer", code.reload_module),
         *_with("admin", changes.delete_variables),
-        *_with("admin", list_tools, on_crash="retry"),
+        *_with("admin", list_tools, read_only=True),
     ]
     toolkit = Toolkit("workspace", tools, guidelines=_GUIDELINES)
     return toolkit

@@ -22,7 +22,13 @@ def shop(db, tmp_path):
     ("action", "value", "paid", "heard"),
     [
         ("approve", None, ["A"], "paid A"),
-        ("approve", {"order": "Z"}, ["Z"], "paid Z"),
+        ("approve", {"order": "A"}, ["A"], "paid A"),
+        (
+            "approve",
+            {"order": "Z"},
+            ["Z"],
+            '[A person changed the arguments of this call before it ran: order is "Z" instead of "A".]\npaid Z',
+        ),
         ("reject", "Too much.", [], "Error: A person rejected this call, so it was not run. Their note: Too much."),
     ],
 )

@@ -24,8 +24,9 @@ _AS_JSON = "Read as JSON if it is JSON, and else as text."
 
 
 def waiting(desk: Desk) -> list[Run]:
-    """Oldest first, so that a new one moves nothing under a reader's hand. A nested run shows on its parent."""
-    return [run for run in desk.runs.list(pending=True, limit=2 * MOST, oldest_first=True) if not run.parent]
+    """Oldest first, so that a new one moves nothing under a reader's hand. A nested run waits through its parent."""
+    found = desk.runs.list(pending=True, limit=2 * MOST, oldest_first=True)
+    return [run for run in found if not run.parent or run.status in ("stopped", "failed")]
 
 
 def inbox(desk: Desk, role: str, runs: list[Run]) -> Page:
@@ -94,7 +95,7 @@ def _context(run: Run) -> Html:
         given = None
     messages = given.get("messages") if isinstance(given, dict) else None
     asked = getattr(messages[-1], "text", None) if isinstance(messages, list) and messages else None
-    where = dim(
-        link(one_line(run.thread_id, 60), "run", thread=run.thread_id), one_line(run.name, 60), when(run.updated_at)
-    )
+    ended = f"the run is {run.status}, and stays so until it is resumed" if run.reason else None
+    thread = link(one_line(run.thread_id, 60), "run", thread=run.thread_id)
+    where = dim(thread, one_line(run.name, 60), when(run.updated_at), ended)
     return join([where, tag("q", one_line(asked, 300)) if isinstance(asked, str) and asked else None])

@@ -1,0 +1,211 @@
+"""The families of the step under way: loading and storing them, and finding the calls that their branches left."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import MISSING, dataclass, fields, replace
+from functools import partial
+
+from agent_runtime.checkpointers import calls
+from agent_runtime.checkpointers.calls import Entry, digest
+from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.engine import branch_hooks, langgraph_hooks
+from agent_runtime.engine.branch_hooks import BranchStart, Numbered
+from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.journal import branch_inputs
+from agent_runtime.journal.families import Branch, Family
+from agent_runtime.journal.scopes import Place, key_of
+
+_DEFAULTS = {field.name: field.default for field in fields(Branch) if field.name not in ("id", "fingerprint")}
+
+
+@dataclass(frozen=True, slots=True)
+class Stray:
+    """A recorded call in a branch that has not been started again."""
+
+    call: Entry
+    family: Family
+    branch_id: str | None  # None for a call that the first release recorded.
+
+    @property
+    def may_yet_be_met(self) -> bool:
+        return self.branch_id in self.family.untaken
+
+
+@dataclass(frozen=True, slots=True)
+class _Parent:
+    """A node, task or handler that has started branches."""
+
+    place: Place
+    checkpoint_id: str  # Of the root graph.
+    family: Family
+
+
+class Branches:
+    def __init__(self, lease: Lease, saver: RunSaver) -> None:
+        self._lease = lease
+        self._saver = saver
+        self._lock = threading.RLock()
+        self._parents: dict[tuple[str, str], _Parent] = {}
+        self._parent_of: dict[str, _Parent] = {}  # By the id of a branch that has been started.
+        self._calls: dict[str, Entry] = {}  # Those of `_steps` that may write.
+        self._by_branch: dict[str, dict[str, None]] = {}  # Their ids, oldest first.
+        self._steps: set[int] = set()
+
+    def keep_only(self, checkpoint_id: str | None) -> None:
+        """Forget every other step. This one's tasks may have begun while its checkpoint was being committed."""
+        with self._lock:
+            self._parents = {key: one for key, one in self._parents.items() if one.checkpoint_id == checkpoint_id}
+            self._parent_of = {id: one for id, one in self._parent_of.items() if one.checkpoint_id == checkpoint_id}
+            self._calls, self._by_branch, self._steps = {}, {}, set()
+
+    def start(self, place: Place, start: BranchStart) -> Numbered:
+        """Raises `MixedUp`."""
+        start = replace(start, name=digest(start.kind, start.name)[:4].hex())
+        fingerprint = branch_inputs.fingerprint([start.name, start.input if start.is_saved else None])
+        around = branch_hooks.current_branches()
+        with self._lock:
+            parent = self._parent(place)
+            branch = parent.family.take(start, fingerprint)
+            self._parent_of[branch.id] = parent
+        # The calls of a subgraph that saves nothing are its node's own.
+        return Numbered(branch.number, (*around, branch.id) if start.is_saved else around)
+
+    def note(self, entry: Entry) -> None:
+        """Keep up with a commit."""
+        with self._lock:
+            if entry.step in self._steps:
+                self._keep(entry)
+
+    def retry_task(self, task_ns: str) -> None:
+        with self._lock:
+            for parent in self._parents.values():
+                if parent.place.task_ns.startswith(task_ns):
+                    parent.family.begin_again()
+
+    def retry_handler(self, key: str) -> None:
+        with self._lock:
+            for parent in self._parents.values():
+                if key in parent.place.handlers:
+                    parent.family.begin_again()
+
+    def strays(self, place: Place, tool: str) -> list[Stray]:
+        """The calls of this tool that a new call in this context may be the repeat of."""
+        found: list[Stray] = []
+        with self._lock:
+            for parent, branch in self._around():
+                if branch.added and parent.place.handlers == place.handlers:
+                    found += [
+                        stray for stray in self._strays_of(parent.place, parent.family) if stray.call.tool == tool
+                    ]
+        return found
+
+    def were_started_by(self, key: str) -> bool:
+        """Whether the handler of the call with this key has ever started a branch."""
+        return calls.has_scope(self._lease, _scope_of_family(key))
+
+    def is_side_by_side(self) -> bool:
+        """Whether this context is in a branch that another lane than its node's own has started."""
+        with self._lock:
+            return any(branch.side_by_side for _, branch in self._around())
+
+    def take_over(self, stray: Stray, place: Place) -> Entry | None:
+        """The call as it now belongs to this place, or None if another was quicker."""
+        with self._lock:
+            call = self._calls[stray.call.id]
+            is_left = stray.branch_id is None or stray.branch_id in (*stray.family.untaken, *stray.family.abandoned)
+            if call.scope != stray.call.scope or not is_left:
+                return None
+            if stray.branch_id is not None:  # If it came after all, its saved result would count this call twice.
+                stray.family.retire(stray.branch_id)
+            moved = replace(
+                call, scope=key_of(place), handlers=place.handlers, branches=branch_hooks.current_branches()
+            )
+            self._keep(moved)
+            return moved
+
+    def _around(self) -> Iterator[tuple[_Parent, Branch]]:
+        """The branches that this context is in."""
+        for branch_id in branch_hooks.current_branches():
+            if parent := self._parent_of.get(branch_id):
+                yield parent, parent.family.branches[branch_id]
+
+    def _parent(self, place: Place) -> _Parent:
+        in_handler = place.handlers[-1:] == (place.name,)
+        name = place.name if in_handler else place.task_ns
+        if (name, place.task_ns) not in self._parents:
+            scope = _scope_of_family(name)
+            if calls.has_scope(self._lease, scope):
+                self._lease.flush()
+            rows = calls.in_scope(self._lease, scope, lenient=True)
+            family = Family(
+                name,
+                digest(place.task_ns)[:4].hex() if in_handler else "",
+                first_subgraph_of(name) if in_handler else 0,
+                [Branch(id=row.id, fingerprint=row.fingerprint, **row.args) for row in rows],
+                partial(self._calls_in, {row.step for row in rows}),
+                partial(self._save, scope),
+            )
+            if self._lease.was is not None and self._saver.step == self._saver.first_step:
+                family.has_unnumbered_calls = any(self._unnumbered(place))
+            self._parents[name, place.task_ns] = _Parent(place, langgraph_hooks.root_checkpoint_id(), family)
+        return self._parents[name, place.task_ns]
+
+    def _save(self, scope: bytes, branch: Branch) -> None:
+        values = {name: getattr(branch, name) for name in _DEFAULTS}
+        stored = {
+            name: value for name, value in values.items() if _DEFAULTS[name] is MISSING or value != _DEFAULTS[name]
+        }
+        row = Entry(scope, branch.id, self._lease.turn, "", branch.fingerprint, stored, status="branch")
+        calls.put_with_next_write(self._lease, replace(row, step=self._saver.step))
+
+    def _calls_in(self, steps: set[int], branch_id: str) -> list[Entry]:
+        for step in {*steps, self._saver.step}:
+            self._load(step)
+        return [self._calls[id] for id in self._by_branch.get(branch_id, ())]
+
+    def _strays_of(self, parent: Place, family: Family) -> Iterator[Stray]:
+        for branch_id in (*family.untaken, *family.abandoned):
+            for call in family.calls_in(branch_id):
+                if call.handlers == parent.handlers:  # What a handler made stays with that handler's call.
+                    yield Stray(call, family, branch_id)
+        if family.has_unnumbered_calls:
+            yield from (Stray(call, family, None) for call in self._unnumbered(parent))
+
+    def _unnumbered(self, parent: Place) -> Iterator[Entry]:
+        """The first release did not record branches. Its calls in them are those of no scope that is known here."""
+        self._load(self._saver.step)
+        bare = [call for call in self._calls.values() if not (call.branches or call.handlers or call.forked)]
+        known = {key_of(parent), calls.scope_key(parent.task_ns.partition("|")[0])}
+        known |= {calls.scope_key(call.id) for call in bare}
+        for call in bare:
+            if (
+                call.task == parent.root_task
+                and call.scope not in known
+                and call.idempotency_key not in parent.handlers
+            ):
+                yield call
+
+    def _load(self, step: int) -> None:
+        if step not in self._steps:
+            self._steps.add(step)
+            for entry in calls.of_thread(self._lease.database, self._lease.key, step=step):
+                self._keep(entry)
+
+    def _keep(self, entry: Entry) -> None:
+        if entry.read_only or not (entry.is_call or entry.status == "nested"):
+            return
+        if (earlier := self._calls.get(entry.id)) and earlier.branches != entry.branches:
+            for branch_id in earlier.branches:
+                del self._by_branch[branch_id][entry.id]
+        self._calls[entry.id] = entry
+        for branch_id in entry.branches:
+            self._by_branch.setdefault(branch_id, {})[entry.id] = None
+
+
+def _scope_of_family(name: str) -> bytes:
+    return calls.scope_key(f"branches of {name}")
+
+
+def first_subgraph_of(idempotency_key: str) -> int:
+    """Handlers that share a task count their branches from numbers that lie far apart."""
+    return int(idempotency_key[:8], 16) + 1

@@ -1,0 +1,154 @@
+"""Which branch is this? A branch is a task or a subgraph, and a family is those that one node or handler has started.
+
+When that code runs again, each branch must get the number that it had, since LangGraph finds its saved work by it.
+
+1. A branch with the name and input of a recorded one is that one, in whatever order it comes.
+2. One whose input has changed takes the next recorded place, as in LangGraph, but only if the node itself starts it
+   and the recorded branch has started no call that may write.
+3. Any other is added. Its calls are then compared with those of the recorded branches that nobody has taken.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from agent_runtime.checkpointers.calls import Entry, digest
+from agent_runtime.engine.branch_hooks import BranchStart
+
+_PAST_EVERY_OLD_NUMBER = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    id: str
+    kind: str
+    name: str
+    number: int
+    fingerprint: bytes  # Of its name and input.
+    task_ns: str  # A hash of the namespace that it was started in. Empty unless a handler started it.
+    side_by_side: bool = False  # It was started from another thread or asyncio task than its node's own.
+    added: bool = False  # It was new when its node ran again, so it may stand for a recorded one.
+    replaces: str | None = None  # The recorded branch whose place it could not safely take.
+    twin: bool = False  # Another lane started one just like it.
+    retired: bool = False  # Its saved work may be another's, so nobody takes it again.
+
+
+class MixedUp(Exception):
+    """A recorded branch was given to one caller, and now another turns out to have as good a claim."""
+
+
+class Family:
+    """`calls_in` gives the calls that may write, and that were made inside a branch. `save` stores a branch."""
+
+    def __init__(
+        self,
+        name: str,
+        task_ns: str,
+        first_number: int,
+        recorded: Iterable[Branch],
+        calls_in: Callable[[str], list[Entry]],
+        save: Callable[[Branch], None],
+    ) -> None:
+        self.branches = {branch.id: branch for branch in recorded}
+        self.has_unnumbered_calls = False  # Whether the first release made calls here, in branches of no record.
+        self._name = name
+        self._task_ns = task_ns
+        self._first_number = first_number
+        self.calls_in = calls_in
+        self._save = save
+        self.begin_again()
+
+    def begin_again(self) -> None:
+        """The node starts from its top."""
+        twins = {branch.fingerprint for branch in self.branches.values() if branch.twin}
+        muddled = {b.fingerprint for b in self.branches.values() if b.fingerprint in twins and self.calls_in(b.id)}
+        self.abandoned = {
+            branch.id
+            for branch in self.branches.values()
+            if branch.retired or branch.task_ns != self._task_ns or branch.fingerprint in muddled
+        }
+        self.untaken = {id: branch for id, branch in self.branches.items() if id not in self.abandoned}
+        self._alike: dict[bytes, list[str]] = defaultdict(list)
+        for branch in self.untaken.values():
+            self._alike[branch.fingerprint].append(branch.id)
+        self._recorded = set(self.untaken)
+        self._numbers = {(branch.kind, branch.number) for branch in self.branches.values()}
+        self._arrivals: Counter[str] = Counter()
+        self._lanes: dict[str, object] = {}  # Of the branches that were taken for their input, or opened.
+        self._guessed: set[str] = set()  # Those that were taken for their place.
+        self._passed: set[str] = set()
+
+    def take(self, start: BranchStart, fingerprint: bytes) -> Branch:
+        self._arrivals[start.kind] += 1
+        alike = self._alike[fingerprint]
+        if found := next((id for id in alike if id in self.untaken), None):
+            self._lanes[found] = start.lane
+            return self.untaken.pop(found)
+        if wrong_guess := next((id for id in alike if id in self._guessed), None):
+            self.retire(wrong_guess)
+            raise MixedUp
+        in_its_place = self._next_in_sequence(start)
+        if in_its_place is not None and (guess := self._guess(in_its_place, start)) is not None:
+            self._guessed.add(guess.id)
+            return self.untaken.pop(guess.id)
+        twins = [id for id in alike if id in self._lanes and self._lanes[id] is not start.lane]
+        branch = self._open(start, fingerprint, replaces=in_its_place, is_twin=bool(twins))
+        if any(id in self._recorded and self.calls_in(id) for id in twins):
+            raise MixedUp
+        return branch
+
+    def retire(self, branch_id: str) -> None:
+        self.untaken.pop(branch_id, None)
+        self.abandoned.add(branch_id)
+        if not self.branches[branch_id].retired:
+            self.branches[branch_id] = replace(self.branches[branch_id], retired=True)
+            self._save(self.branches[branch_id])
+
+    def _next_in_sequence(self, start: BranchStart) -> Branch | None:
+        if start.lane is not None:
+            return None
+        for branch in self.untaken.values():
+            is_replacement = branch.replaces in self.untaken
+            if branch.name == start.name and not (branch.side_by_side or is_replacement or branch.id in self._passed):
+                self._passed.add(branch.id)
+                return branch
+        return None
+
+    def _guess(self, branch: Branch, start: BranchStart) -> Branch | None:
+        # Once a branch has been replaced, its input evidently changes each time. A person may have been asked since.
+        if replacement := next((other for other in self.untaken.values() if other.replaces == branch.id), None):
+            return replacement
+        if branch.replaces or start.keeps_history or not any(call.has_begun for call in self.calls_in(branch.id)):
+            return branch
+        return None
+
+    def _open(self, start: BranchStart, fingerprint: bytes, *, replaces: Branch | None, is_twin: bool) -> Branch:
+        number = self._first_number + self._arrivals[start.kind] - 1
+        # What the first release saved is known only by its order, which holds for the node's own sequence alone.
+        distrusts_order = self.has_unnumbered_calls and (start.lane is not None or self._is_task_of_handler(start))
+        if distrusts_order:
+            number += _PAST_EVERY_OLD_NUMBER
+        while (start.kind, number) in self._numbers:
+            number += 1
+        branch = Branch(
+            id=digest(self._name, start.kind, number)[:8].hex(),
+            kind=start.kind,
+            name=start.name,
+            number=number,
+            fingerprint=fingerprint,
+            task_ns=self._task_ns,
+            side_by_side=start.lane is not None,
+            added=bool(self.untaken or self.abandoned or distrusts_order),
+            replaces=replaces.id if replaces else None,
+            twin=is_twin,
+        )
+        self.branches[branch.id] = branch
+        self._numbers.add((start.kind, number))
+        self._alike[fingerprint].append(branch.id)
+        self._lanes[branch.id] = start.lane
+        self._save(branch)
+        return branch
+
+    def _is_task_of_handler(self, start: BranchStart) -> bool:
+        """The first release counted those among the tasks of the handler's node."""
+        return start.kind == "task" and bool(self._task_ns)
