@@ -8,6 +8,7 @@ from pathlib import Path
 from agent_runtime.registry import documents
 from agent_runtime.registry.classes.base import needs_extra
 from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.sqlite_files import is_sqlite_file
 
 SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", ".html", ".htm", ".pdf")
 MAX_FILE_BYTES = 100_000_000
@@ -33,6 +34,8 @@ def passages(path: Path) -> Iterator[str]:
 
 
 def _text(path: Path) -> str:
+    if is_sqlite_file(path):
+        raise ValueError("it belongs to a SQLite database")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     if path.suffix.lower() == ".pdf":

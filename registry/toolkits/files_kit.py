@@ -14,7 +14,9 @@ from pydantic import Field
 
 from agent_runtime.registry import documents
 from agent_runtime.registry.errors import DefinitionError, ToolError
+from agent_runtime.registry.sqlite_files import is_sqlite_file
 from agent_runtime.registry.toolkit import Toolkit
+from agent_runtime.registry.toolkits.folder_lock import locked
 from agent_runtime.registry.toolkits.reading import reading
 
 MAX_FILE_BYTES = 10_000_000
@@ -75,7 +77,15 @@ class _Folder:
 
     def write_file(self, path: str, content: str) -> str:
         """Make a text file, or replace all that one holds."""
-        self._replace(path, content.encode())
+        file = self._inside(path)
+        # A new folder in the place of a database's journal would stop the database too.
+        for place in (file, *(parent for parent in file.parents if not parent.exists())):
+            _refuse_sqlite(place, path)
+        if file.exists() and not file.is_file():
+            raise ToolError(f"{path!r:.200} is not a file.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with locked(file.parent):
+            _replace(file, content.encode())
         return f"Wrote {len(content):,} characters to {path}."
 
     def edit_file(self, path: str, old: Annotated[str, Field(min_length=1)], new: str, every: bool = False) -> str:
@@ -84,24 +94,26 @@ class _Folder:
         Args:
             old: The text to replace. It must be there exactly once, unless every is true.
         """
-        text, data = self._text(path), self._inside(path).read_bytes()
+        file = self._file(path)
         old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
-        count = text.count(old)
-        if count != 1 and not (every and count):
-            raise ToolError(f"That text is in {path} {count} times. Give text that is there once, or set every.")
-        encoding = documents.encoding_of(data)
-        edited = regex.sub(  # On the file as it is, so that its byte-order mark and its line ends stay.
-            r"(?:\r\n?|\n)".join(map(regex.escape, old.split("\n"))),
-            lambda _: new.replace("\n", "\r\n" if "\r\n" in data.decode(encoding) else "\n"),
-            data.decode(encoding),
-        )
-        self._replace(path, edited.encode(encoding))
+        with locked(file.parent):  # From the read to the write, or a change made in between would be lost.
+            data = _read(file, path)
+            count = _decoded(data, path).count(old)
+            if count != 1 and not (every and count):
+                raise ToolError(f"That text is in {path} {count} times. Give text that is there once, or set every.")
+            _replace(file, _edited(data, old, new))
         return f"Replaced it {count} time{'s' * (count > 1)} in {path}."
 
     def delete_file(self, path: str) -> str:
         """Delete one file. A link is deleted, not what it leads to."""
         link = self._inside(str(Path(path).parent)) / Path(path).name
-        (link if link.is_symlink() else self._file(path)).unlink()
+        file = link if link.is_symlink() else self._file(path)
+        _refuse_sqlite(file, path)
+        with locked(file.parent):  # Or an edit that is under way would bring the file back.
+            try:
+                file.unlink()
+            except FileNotFoundError:
+                raise ToolError(f"There is no file {path!r:.200}.") from None
         return f"Deleted {path}."
 
     def _inside(self, path: str) -> Path:
@@ -119,30 +131,7 @@ class _Folder:
         return file
 
     def _text(self, path: str) -> str:
-        if (file := self._file(path)).stat().st_size > MAX_FILE_BYTES:
-            raise ToolError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
-        try:
-            text = documents.decode(file.read_bytes())
-        except (UnicodeDecodeError, LookupError):
-            text = "\0"
-        if "\0" in text:
-            raise ToolError(f"{path} is not Unicode text.")
-        return text
-
-    def _replace(self, path: str, data: bytes) -> None:
-        """All or nothing, and a hard link to a file elsewhere is not written through."""
-        file = self._inside(path)
-        if file.exists() and not file.is_file():
-            raise ToolError(f"{path!r:.200} is not a file.")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            draft.write_bytes(data)
-            if file.exists():
-                shutil.copymode(file, draft)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        return _decoded(_read(self._file(path), path), path)
 
     def _matching(self, glob: str) -> Iterator[str]:
         if glob.startswith("/") or ".." in glob.split("/"):
@@ -176,3 +165,53 @@ class _Folder:
                     raise TimeoutError
                 if pattern.search(line, timeout=left):
                     yield {"path": name, "line": number, "text": line[:500]}
+
+
+def _refuse_sqlite(file: Path, path: str) -> None:
+    if is_sqlite_file(file):
+        raise ToolError(
+            f"{path!r:.200} belongs to a SQLite database, which could lose data if a file tool touched it. "
+            "Use a SQL tool instead."
+        )
+
+
+def _read(file: Path, path: str) -> bytes:
+    _refuse_sqlite(file, path)
+    try:
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise ToolError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+        return file.read_bytes()
+    except FileNotFoundError:  # A parallel call has deleted it.
+        raise ToolError(f"There is no file {path!r:.200}.") from None
+
+
+def _decoded(data: bytes, path: str) -> str:
+    try:
+        text = documents.decode(data)
+    except (UnicodeDecodeError, LookupError):
+        text = "\0"
+    if "\0" in text:
+        raise ToolError(f"{path} is not Unicode text.")
+    return text
+
+
+def _edited(data: bytes, old: str, new: str) -> bytes:
+    """Works on the file as it is, so that its byte-order mark and its line ends stay."""
+    encoding = documents.encoding_of(data)
+    text = data.decode(encoding)
+    if "\r\n" in text:
+        new = new.replace("\n", "\r\n")
+    pattern = r"(?:\r\n?|\n)".join(map(regex.escape, old.split("\n")))
+    return regex.sub(pattern, lambda _: new, text).encode(encoding)
+
+
+def _replace(file: Path, data: bytes) -> None:
+    """All or nothing, and a hard link to a file elsewhere is not written through."""
+    draft = file.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(data)
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
