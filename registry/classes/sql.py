@@ -6,24 +6,18 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import TextClause, bindparam, text
+from sqlalchemy import URL, Engine, TextClause, bindparam, text
 from sqlalchemy.types import NullType
 
 from agent_runtime.registry import templates
-from agent_runtime.registry.classes import sql_database
+from agent_runtime.registry.classes import sql_connection, sql_database, sql_text
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
+from agent_runtime.registry.classes.sql_transaction import Settings
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.errors import DefinitionError, ToolError
 
 _KEYS = ("query", "url", "catalogKey", "schemaKey", "isRowLimitEnabled", "maxRows", "timeout", "read_only")
 _SLOT = templates.SLOT
-_PART = re.compile(
-    rf"(?P<inert>{sql_database.INERT})"
-    rf"|(?P<test>\b(?:NOT\s+)?IN)\s*\(\s*(?P<listed>{_SLOT})\s*\)"
-    rf"|(?P<single>{_SLOT})(?P<is_null>(?=\s+IS\s+(?:NOT\s+)?NULL\b))?"
-    r"|:",
-    re.DOTALL | re.IGNORECASE,
-)
 _IN_A_LIST = re.compile(r"\bIN\s*\((?!\s*SELECT\b)[^()]*\Z", re.IGNORECASE)
 
 
@@ -33,27 +27,38 @@ class SQLTool(ToolClass):
         check_keys(conf, _KEYS, required=["query"])
         self.read_only = flag(conf, "read_only", True)
         max_rows = positive(conf, "maxRows", sql_database.MAX_ROWS) if flag(conf, "isRowLimitEnabled", True) else None
-        self._limits = {
-            "max_rows": max_rows or sql_database.MAX_ROWS,
-            "timeout": positive(conf, "timeout", sql_database.TIMEOUT),
-        }
-        self._target, self._schema = self._find_database()
-        if not sql_database.is_one_statement(conf["query"]):
-            raise DefinitionError("'query' must be one statement.", key="query")
-        for part in _PART.finditer(conf["query"]):
-            if (inert := part["inert"]) and inert[:2] not in ("--", "/*") and re.search(_SLOT, inert):
-                raise DefinitionError(
-                    f"'query' has a placeholder inside quotes, in {inert}. A value is bound, not pasted, so leave the "
-                    "quotes off. For a pattern, write '%' || {{name}} || '%'.",
-                    key="query",
-                )
-            check_placeholders("query", templates.slot_names(part["listed"] or part["single"] or ""), parameters)
+        timeout = positive(conf, "timeout", sql_database.TIMEOUT)
+        self._target, schema = self._find_database()
+        self._settings = Settings(self.read_only, max_rows or sql_database.MAX_ROWS, timeout, schema)
+        self._parameters = parameters
+        dialect = _dialect_of(self._target)
+        try:
+            self._check_query(dialect or "standard")
+        except DefinitionError:
+            if dialect is not None:
+                raise
+            self._check_query("mysql")  # It may turn out to be MySQL, which has other quotes and comments.
 
     def run(self, args: dict[str, Any]) -> dict[str, Any]:
         target = templates.fill_settings(self._target, current_call().variables)
-        engine = sql_database.engine_for(target, self.folder)
-        statement = _bound(self.conf["query"], args, engine.dialect.name)
-        return sql_database.run(engine, statement, read_only=self.read_only, schema=self._schema, **self._limits)
+        engine = sql_connection.engine_for(target, self.folder, self._settings.timeout)
+        if _dialect_of(self._target) is None:
+            self._check_query(engine.name)
+        return sql_database.run(engine, _bound(self.conf["query"], args, engine.name), self._settings)
+
+    def _check_query(self, dialect: str) -> None:
+        query = self.conf["query"]
+        if not sql_text.is_one_statement(query, dialect):
+            raise DefinitionError("'query' must be one statement.", key="query")
+        for part in _parts(dialect).finditer(query):
+            inert = part["inert"]
+            if inert and not inert.startswith(("--", "/*", "#")) and re.search(_SLOT, inert):
+                raise DefinitionError(
+                    f"'query' has a placeholder inside quotes, in {inert}. A value is bound, not pasted, so leave the "
+                    "quotes off. For a pattern, write '%' || {{name}} || '%', or on MySQL CONCAT('%', {{name}}, '%').",
+                    key="query",
+                )
+            check_placeholders("query", templates.slot_names(part["listed"] or part["single"] or ""), self._parameters)
 
     def _find_database(self) -> tuple[Any, str | None]:
         url, catalog, schema = (self.conf.get(key) or None for key in ("url", "catalogKey", "schemaKey"))
@@ -69,6 +74,28 @@ class SQLTool(ToolClass):
                 key="catalogKey",
             )
         return self.resources[catalog], schema
+
+
+def _dialect_of(target: Any) -> str | None:
+    """None if only the call can tell, since a placeholder stands for the URL."""
+    if isinstance(target, Engine):
+        return target.name
+    if isinstance(target, URL):
+        return target.get_backend_name()
+    scheme = re.match(r"(\w+)(\+\w+)?://", str(target))
+    if scheme:
+        return scheme[1]
+    return None if templates.has_placeholders(target) else "sqlite"
+
+
+def _parts(dialect: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?P<inert>{sql_text.inert(dialect)})"
+        rf"|(?P<test>\b(?:NOT\s+)?IN)\s*\(\s*(?P<listed>{_SLOT})\s*\)"
+        rf"|(?P<single>{_SLOT})(?P<is_null>(?=\s+IS\s+(?:NOT\s+)?NULL\b))?"
+        r"|:",
+        re.DOTALL | re.IGNORECASE,
+    )
 
 
 def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
@@ -103,8 +130,10 @@ def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
         items = value if isinstance(value, list) else [] if value is None else [value]
         if not items and dialect == "postgresql":
             return "<> ALL('{}')" if part["test"].upper().startswith("NOT") else "= ANY('{}')"
+        if not items and dialect in sql_text.MYSQL:
+            return f"{part['test']} (SELECT NULL FROM DUAL WHERE FALSE)"
         return f"{part['test']} ({', '.join(map(bind, items))})"
 
-    statement = text(_PART.sub(replace, query))
+    statement = text(_parts(dialect).sub(replace, query))
     # With no type, so that the database reads text as whatever the column holds: a date, a UUID, an enum.
     return statement.bindparams(*(bindparam(name, value, type_=NullType()) for name, value in values.items()))

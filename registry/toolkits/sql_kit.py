@@ -9,8 +9,9 @@ from sqlalchemy import URL, Engine, Inspector, bindparam, inspect, text
 from sqlalchemy.types import NullType
 
 from agent_runtime.registry import templates
-from agent_runtime.registry.classes import sql_database
+from agent_runtime.registry.classes import sql_connection, sql_database, sql_text
 from agent_runtime.registry.classes.base import positive
+from agent_runtime.registry.classes.sql_transaction import Settings
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.errors import ToolError, suggestion
 from agent_runtime.registry.toolkit import Toolkit
@@ -24,18 +25,20 @@ _GUIDELINES = (
 
 
 def sql(url: str | os.PathLike[str] | URL | Engine, *, max_rows: int = 1000, timeout: float = 30) -> Toolkit:
-    """`sql_schema`, `sql_select` and `sql_write`, which needs approval, on any SQLAlchemy database."""
+    """`sql_schema`, `sql_select` and `sql_write`, which needs approval, on SQLite, Postgres, MySQL or MariaDB."""
     given = {"max_rows": max_rows, "timeout": timeout}
-    limits = {"max_rows": positive(given, "max_rows", 1), "timeout": positive(given, "timeout", 1.0)}
+    max_rows, timeout = positive(given, "max_rows", 1), positive(given, "timeout", 1.0)
     folder = Path.cwd()
 
     def engine() -> Engine:
-        return sql_database.engine_for(templates.fill_settings(url, current_call().variables), folder)
+        return sql_connection.engine_for(templates.fill_settings(url, current_call().variables), folder, timeout)
 
     def execute(query: str, parameters: dict[str, Any] | None, *, read_only: bool) -> dict[str, Any]:
-        if not sql_database.is_one_statement(query):
+        database = engine()
+        if not sql_text.is_one_statement(query, database.name):
             raise ToolError("Send one statement at a time.")
-        statement = text(re.sub(sql_database.INERT, lambda part: part[0].replace(":", r"\:"), query, flags=re.DOTALL))
+        inert = sql_text.inert(database.name)
+        statement = text(re.sub(inert, lambda part: part[0].replace(":", r"\:"), query, flags=re.DOTALL))
         named = statement.compile().params
         if missing := [name for name in named if name not in (parameters or {})]:
             raise ToolError(f"The query uses :{missing[0]}, which is not in parameters.")
@@ -43,7 +46,7 @@ def sql(url: str | os.PathLike[str] | URL | Engine, *, max_rows: int = 1000, tim
         bound = [
             bindparam(name, value, NullType(), expanding=isinstance(value, list)) for name, value in values.items()
         ]
-        return sql_database.run(engine(), statement.bindparams(*bound), read_only=read_only, **limits)
+        return sql_database.run(database, statement.bindparams(*bound), Settings(read_only, max_rows, timeout))
 
     def sql_schema(tables: list[str] | None = None) -> dict[str, Any]:
         """Describe the database's tables and views: columns, keys and indexes.
@@ -51,7 +54,7 @@ def sql(url: str | os.PathLike[str] | URL | Engine, *, max_rows: int = 1000, tim
         Args:
             tables: Only these. Left out, all of them.
         """
-        with sql_database.connected(engine()) as connection:
+        with sql_connection.connected(engine(), timeout) as connection:
             inspector = inspect(connection)
             names = [*inspector.get_table_names(), *inspector.get_view_names()]
             for name in set(tables or ()) - set(names):
