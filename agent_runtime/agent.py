@@ -1,5 +1,6 @@
 """An agent: LangChain's `create_agent`, with our middleware innermost."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from langchain_core.tools import BaseTool
 from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
+from agent_runtime.checkpointers.app_traits import AppTraits
 from agent_runtime.engine.program import Program, has_async_nodes
 from agent_runtime.engine.reviews import reviewed_tools
 from agent_runtime.engine.runner import Runner, at_least
@@ -147,6 +149,17 @@ class Agent(Runner):
             starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
             is_agent=True,
             definitions=definitions,
+            traits=self._traits(definitions) if self.name == "agent" else None,
+        )
+
+    def _traits(self, definitions: list[Definition]) -> AppTraits:
+        # Any two apps may have a toolkit in common, so its tools count only where there are no others.
+        own = [definition for definition in definitions if definition.origin.toolkit is None]
+        prompt = self._options["system_prompt"]
+        text = prompt.text if isinstance(prompt, SystemMessage) else prompt
+        return AppTraits(
+            tools=tuple(definition.name for definition in own or definitions),
+            prompt=hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] if text else None,
         )
 
     def _direct_tools(self) -> ToolRegistry:

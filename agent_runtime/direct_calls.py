@@ -39,7 +39,9 @@ class DirectCalls(Workflow):
         )
         self.tools = agent._direct_tools()
         its = agent._program()  # A tool may use the agent's model, or look at its other tools.
-        self._built = replace(self._built, model=its.model, definitions=its.definitions, find_tool=its.find_tool)
+        self._built = replace(
+            self._built, model=its.model, definitions=its.definitions, find_tool=its.find_tool, traits=its.traits
+        )
 
     def _lacks(self, run: Run) -> list[str]:
         return [given["tool"] for given in run.inputs[-1:] if given["tool"] not in self.tools]

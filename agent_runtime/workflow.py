@@ -3,12 +3,14 @@
 import warnings
 from typing import Any
 
-from langgraph.graph import StateGraph
+from langchain_core.tools import BaseTool
+from langgraph.graph import START, StateGraph
 from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
+from agent_runtime.checkpointers.app_traits import AppTraits
 from agent_runtime.engine.program import Program, has_async_nodes, nodes_of
 from agent_runtime.engine.runner import Runner
 from agent_runtime.registry.definition import Definition, known_definitions
@@ -56,6 +58,7 @@ class Workflow(Runner):
             lambda state: state,
             _only_tool_named,
             needs_loop=has_async_nodes(graph),
+            traits=_traits(graph) if name == "workflow" else None,
         )
 
     _repr_pretty_ = Runner._repr_pretty_  # IPython would otherwise prefer this class's own repr.
@@ -84,9 +87,17 @@ class Workflow(Runner):
         return input
 
 
+def _listed_tools(graph: Pregel[Any, Any, Any, Any]) -> list[BaseTool]:
+    return [tool for node in nodes_of(graph) if isinstance(node, ToolNode) for tool in node.tools_by_name.values()]
+
+
 def _unjournalled(graph: Pregel[Any, Any, Any, Any]) -> list[str]:
-    tools = (pair for node in nodes_of(graph) if isinstance(node, ToolNode) for pair in node.tools_by_name.items())
-    return sorted({name for name, tool in tools if not isinstance(tool, RegistryTool)})
+    return sorted({tool.name for tool in _listed_tools(graph) if not isinstance(tool, RegistryTool)})
+
+
+def _traits(graph: Pregel[Any, Any, Any, Any]) -> AppTraits:
+    nodes = tuple(name for name in graph.nodes if name != START)
+    return AppTraits(tools=tuple(tool.name for tool in _listed_tools(graph)), nodes=nodes)
 
 
 def _only_tool_named(name: str) -> Definition | None:

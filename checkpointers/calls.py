@@ -127,6 +127,12 @@ def put_with_next_write(lease: Lease, entry: Entry) -> None:
     lease.carry(lambda packer: [row_of(entry, packer)])
 
 
+def put_in_transaction(connection: Connection, database: Database, thread: int, entry: Entry) -> None:
+    """For a row with no result, written by someone who holds the run's row but no lease."""
+    row = {name: getattr(entry, name) for name in _PLAIN} | {"result": None, "request": dump(request_of(entry))}
+    connection.execute(database.dialect.upsert(_PUT), row | {"thread": thread})
+
+
 def move(lease: Lease, entry: Entry, old_scope: bytes) -> None:
     """Store a recorded call under the scope that it now has."""
     old_row = (calls.c.thread == lease.key) & (calls.c.scope == old_scope) & (calls.c.id == entry.id)

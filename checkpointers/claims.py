@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from agent_runtime.checkpointers import (
+    app_traits,
     gates,
     lease,
     owners,
@@ -18,6 +19,7 @@ from agent_runtime.checkpointers import (
     timeline,
     unimported,
 )
+from agent_runtime.checkpointers.app_traits import AppTraits
 from agent_runtime.checkpointers.columns import Now
 from agent_runtime.checkpointers.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
@@ -41,6 +43,7 @@ class Claim:
     lease_seconds: float
     default_role: str
     nodes: Collection[str]  # Those of the graph that would run it.
+    traits: AppTraits | None = None  # Only of an app that has the default name.
     queues: bool = False  # The run is left for a worker, and no lease is taken.
 
     @property
@@ -102,6 +105,8 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
         connection.execute(
             turns.insert(), {"thread": key, "turn": run.turn, "role": run.role, "input": packed_input, **row}
         )
+        if claim.traits is not None:
+            app_traits.store(connection, database, key, claim.traits)
         return _lease(claim, run, was=None)
 
     return _with_token(database, work)

@@ -7,6 +7,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langgraph.pregel import Pregel
 
+from agent_runtime.checkpointers.app_traits import AppTraits
 from agent_runtime.registry.definition import Definition
 
 
@@ -23,6 +24,7 @@ class Program:
     starts_at_once: bool = False  # None of a user's code runs between a model's reply and the start of its calls.
     is_agent: bool = False
     definitions: Sequence[Definition] = ()  # An agent's tools.
+    traits: AppTraits | None = None  # Only of an app that has the default name.
 
 
 def nodes_of(graph: Pregel[Any, Any, Any, Any]) -> list[Any]:

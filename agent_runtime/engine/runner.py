@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
+from agent_runtime.checkpointers import app_traits
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
 from agent_runtime.display import app_view, live
@@ -226,18 +227,25 @@ class Runner(ABC):
 
     def _can_take(self, run: Run) -> bool:
         try:
-            lacks = self._lacks(run)
+            why_not = self._why_not_ours(run)
         except Unreadable as error:
-            _log.warning("Thread %r was not taken up: %s", run.thread_id, error, extra={"thread_id": run.thread_id})
-            return False
-        if lacks:
-            _log.warning(
-                "Thread %r was not taken up: this agent has no tool %s.",
-                run.thread_id,
-                ", ".join(lacks),
-                extra={"thread_id": run.thread_id},
+            why_not = str(error)
+        if why_not:
+            _log.warning("Thread %r was not taken up: %s", run.thread_id, why_not, extra={"thread_id": run.thread_id})
+        return not why_not
+
+    def _why_not_ours(self, run: Run) -> str | None:
+        reasons = []
+        if lacks := self._lacks(run):
+            reasons.append(f"this agent has no tool {', '.join(lacks)}.")
+        traits = self._program().traits
+        starter = traits and app_traits.of_starter(self._database, run._record.key)
+        if traits and starter and not traits.may_continue(starter):
+            reasons.append(
+                f"it seems to belong to another app that also has the default name {self.name!r}. "
+                "Give each app a name= of its own. If it is this app's run after all, resume it by its id."
             )
-        return not lacks
+        return " Also, ".join(reasons) or None
 
     @property
     def _starts(self) -> Starts:

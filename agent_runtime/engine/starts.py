@@ -154,9 +154,8 @@ class Starts:
         return self._claim(thread_id)
 
     def _claim(self, thread_id: str) -> Claim:
-        return Claim(
-            self.database, thread_of(thread_id), self.name, self.lease_seconds, self.role, self.program.graph.nodes
-        )
+        nodes, traits = self.program.graph.nodes, self.program.traits
+        return Claim(self.database, thread_of(thread_id), self.name, self.lease_seconds, self.role, nodes, traits)
 
 
 def _thread_to_resume(options: Options) -> str:

@@ -4,17 +4,22 @@ from sqlalchemy import func, select
 
 from agent_runtime.registry.classes.sql_connection import driver_error
 from agent_runtime.registry.classes.sql_transaction import Transaction
+from agent_runtime.registry.errors import ToolError
 
 # The SQLSTATEs of trouble with the connection or the server, which may come after the commit is on disk.
 _NOT_REFUSALS = ("08", "40003", "53", "57", "58", "XX")
 
 
 class PostgresTransaction(Transaction):
-    read_only_drivers = ("psycopg",)
+    read_only_drivers = ("psycopg", "psycopg2")
     _had_autocommit = False
 
     def begin(self) -> None:
         self.commits_by_itself = False
+        # psycopg2 sends several statements as one, and a second could end the read-only transaction.
+        has_semicolon = ";" in self.query.rstrip("; \t\r\n")
+        if self.settings.read_only and self.connection.dialect.driver == "psycopg2" and has_semicolon:
+            raise ToolError("With psycopg2, a read-only query may not hold a semicolon. Pass that text as a value.")
         # On the driver, since SQLAlchemy would not put back an autocommit that came from connect_args.
         if getattr(self.driver, "autocommit", False) is True:
             self._had_autocommit = True
