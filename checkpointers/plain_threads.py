@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-import ormsgpack
 from sqlalchemy import Connection, func, select
 
+from agent_runtime.checkpointers import triggers
 from agent_runtime.checkpointers.checkpoints import contents, merged
-from agent_runtime.checkpointers.encoding import parse, split
+from agent_runtime.checkpointers.encoding import parse
 from agent_runtime.checkpointers.tables import checkpoints, writes
-
-_EMPTY = ormsgpack.packb([])
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +19,7 @@ class Head:
     id: str
     turn: int | None  # None unless a run wrote it.
     nodes: list[str]  # Those that run next, as far as its channels name them.
-    standing: Literal["finished", "interrupted", "midway"]
+    standing: Literal["finished", "interrupted", "midway"]  # Midway too when it cannot be told.
 
 
 def head(connection: Connection, key: int) -> Head | None:
@@ -30,15 +28,12 @@ def head(connection: Connection, key: int) -> Head | None:
         return None
     query = select(writes.c.data).where(writes.c.thread == key, writes.c.checkpoint_id == row.checkpoint_id)
     batches = connection.scalars(query.where(writes.c.ns == "").order_by(writes.c.seq)).all()
-    channels = contents(row.data)[2]
-    nodes = [name.removeprefix("branch:to:") for name in channels if name.startswith("branch:to:")]
+    nodes = triggers.named_nodes(contents(row.data)[2])
     if batches and _ends_in_questions(list(batches)):
         return Head(row.checkpoint_id, row.turn, nodes, "interrupted")
-    has_tasks = any(
-        name.startswith(("branch:to:", "__start__")) or (name == "__pregel_tasks" and split(packed)[0] != _EMPTY)
-        for name, packed in channels.items()
-    )
-    return Head(row.checkpoint_id, row.turn, nodes, "midway" if has_tasks or batches else "finished")
+    if batches or triggers.may_be_due(connection, row):
+        return Head(row.checkpoint_id, row.turn, nodes, "midway")
+    return Head(row.checkpoint_id, row.turn, nodes, "finished")
 
 
 def saved_at(connection: Connection, key: int, *, last: bool) -> float | None:
