@@ -15,7 +15,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from agent_runtime.checkpointers import encryption, migrations, tables
 from agent_runtime.checkpointers.dialect import Dialect
 from agent_runtime.checkpointers.encryption import Cipher
-from agent_runtime.checkpointers.errors import StorageError, Unreadable
+from agent_runtime.checkpointers.errors import StorageError, TryAgain, Unreadable
 from agent_runtime.checkpointers.postgres import Postgres
 from agent_runtime.checkpointers.sqlite import Sqlite
 from agent_runtime.checkpointers.statements import Guard, NewRow
@@ -141,24 +141,25 @@ class Database:
             encryption.active.reset(token)
 
     def _persist(self, attempt: Callable[[], T]) -> T:
-        deadline = time.monotonic() + RETRY_SECONDS
+        deadline = None
         pause = _FIRST_PAUSE
         while True:
             try:
                 return attempt()
+            except TryAgain as error:
+                cause, advice, may_pass = error.cause, error.advice, True
             except PoolTimeout:
-                raise StorageError(
-                    f"No connection to {self.location} came free. Pass an Engine with a larger pool."
-                ) from None
+                cause, advice, may_pass = "no connection came free", "Pass an Engine with a larger pool.", True
             except DBAPIError as error:
                 cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
-                if time.monotonic() > deadline or not self.dialect.is_transient(error, reached=self._ready):
-                    # Not chained: a driver's error can quote the values that were being written.
-                    raise StorageError(
-                        f"Cannot use the database {self.location}: {cause}. {self.dialect.advice(error)}"
-                    ) from None
-                if pause == _FIRST_PAUSE:
-                    _log.info("Trying %s again, for up to %g s: %s", self.location, RETRY_SECONDS, cause)
+                advice, may_pass = self.dialect.advice(error), self.dialect.is_transient(error, reached=self._ready)
+            if deadline is None:  # Counted from the first failure, since the work itself may have taken longer.
+                deadline = time.monotonic() + RETRY_SECONDS
+            if not may_pass or time.monotonic() >= deadline:
+                # Not chained: a driver's error can quote the values that were being written.
+                raise StorageError(f"Cannot use the database {self.location}: {cause}. {advice}") from None
+            if pause == _FIRST_PAUSE:
+                _log.info("Trying %s again, for up to %g s: %s", self.location, RETRY_SECONDS, cause)
             time.sleep(pause)
             pause = min(pause * 2, 0.5)
 

@@ -18,6 +18,15 @@ class Unstorable(StorageError):
     """A value has no stored form."""
 
 
+class TryAgain(Exception):
+    """A passing failure that no driver reported. `Database` repeats the transaction, and never lets this out."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.advice = advice  # For when it does not pass.
+
+
 class UnknownThread(LookupError):
     """No run is stored under this thread id."""
 
