@@ -13,6 +13,8 @@ from sqlalchemy import Connection, bindparam, func, select, text
 
 from agent_runtime.checkpointers.columns import AnyText, Now
 from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.postgres import with_defaults
+from agent_runtime.checkpointers.postgres_silence import watched_async_class
 from agent_runtime.checkpointers.tables import runs
 
 T = TypeVar("T")
@@ -85,12 +87,16 @@ class JobQueue:
     def connection_options(self) -> dict[str, Any]:
         """For psycopg."""
         engine = self._database.dialect.engine
-        options: dict[str, Any] = {"connect_timeout": 10, **engine.dialect.create_connect_args(engine.url)[1]}
+        options = with_defaults(engine.dialect.create_connect_args(engine.url)[1])
         options.pop("context", None)
         if self._schema:
             path = self._quoted_schema().replace("\\", "\\\\").replace(" ", "\\ ")
             options["options"] = f"{options.get('options', '')} -c search_path={path}".strip()
         return options | {"prepare_threshold": None}
+
+    def connection_class(self) -> type:
+        """For psycopg's async pool: connections that do not wait for ever on a silent server."""
+        return watched_async_class(self._database.location)
 
     def install(self, procrastinate_schema: str) -> None:
         def work(connection: Connection) -> None:

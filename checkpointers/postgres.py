@@ -2,13 +2,26 @@
 
 import os
 import re
+import threading
 import weakref
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Engine, Table, bindparam, create_engine, func, inspect, literal_column, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Table,
+    bindparam,
+    create_engine,
+    event,
+    func,
+    inspect,
+    literal_column,
+    select,
+)
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
@@ -16,11 +29,16 @@ from sqlalchemy.schema import CreateSchema
 
 from agent_runtime.checkpointers import tables
 from agent_runtime.checkpointers.dialect import MAX_REWRITE_BYTES, Dialect
-from agent_runtime.checkpointers.errors import StorageError
+from agent_runtime.checkpointers.errors import StorageError, TryAgain
 from agent_runtime.checkpointers.statements import Compiled, Guard, NewRow, Upsert
+
+if TYPE_CHECKING:
+    from agent_runtime.checkpointers.postgres_silence import Watch
 
 _MIGRATION_LOCK = 0x6167656E745F7274  # "agent_rt"
 _MAX_APPENDED = 7
+_POOL_SECONDS = 5
+_MAX_PATIENCE = 8
 _MAX_REWRITE_ROWS = 300_000
 
 _DURABLE = "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"
@@ -29,6 +47,13 @@ _BEGIN_WRITE = f"SELECT set_config('idle_in_transaction_session_timeout', '5s', 
 
 # SQLSTATE prefixes: connection, rollback (deadlock), resources (disk, connections), shutdown, idle time-out.
 _TRANSIENT = ("08", "40", "53", "57P", "25P03", "55P03")
+_READ_ONLY = "25006"  # A standby, which may be about to be promoted.
+# A failure to connect has no code. These come from a server that is there, and may soon take us.
+_NOT_YET = re.compile(
+    "session is read-only|hot standby mode|the database system is|too many clients|too many connections"
+    "|connection slots are reserved"
+)
+_USE_UTF8 = "Use a database that was made with ENCODING 'UTF8', and connect with client_encoding=utf8."
 
 
 class Postgres(Dialect):
@@ -52,19 +77,21 @@ class Postgres(Dialect):
         if schema:
             options["schema_translate_map"] = {None: schema}
         self._engine = self.engine.execution_options(**options) if options else self.engine
+        self._is_psycopg = self.engine.dialect.driver == "psycopg"
+        if self._is_psycopg and not event.contains(self.engine, "do_connect", _add_defaults):
+            event.listen(self.engine, "do_connect", _add_defaults)
+        self._thread = threading.local()
         _open.add(self)
 
     def create_engine(self, url: URL) -> Engine:
-        options: dict[str, Any] = {"prepare_threshold": None}
-        if "connect_timeout" not in url.query:
-            options["connect_timeout"] = 10
         try:
             return create_engine(
                 url.set(drivername="postgresql+psycopg"),
-                connect_args=options,
+                connect_args={"prepare_threshold": None},
                 isolation_level="READ COMMITTED",
                 pool_size=8,
                 max_overflow=0,
+                pool_timeout=_POOL_SECONDS,
                 pool_use_lifo=True,
                 hide_parameters=True,
             )
@@ -75,10 +102,60 @@ class Postgres(Dialect):
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
-        with self._engine.begin() if write else self._engine.connect() as connection:
+        with self._connection(self._engine) as connection, connection.begin() if write else nullcontext():
             if write:
                 connection.exec_driver_sql(_BEGIN_WRITE)
             yield connection
+
+    @contextmanager
+    def _connection(self, engine: Engine) -> Iterator[Connection]:
+        with self._watching() as watch:
+            try:
+                with self._connect(engine) as connection:
+                    if watch is not None:
+                        watch.only = connection.connection.driver_connection
+                    yield connection
+            except DBAPIError as error:
+                if watch is not None and watch.has_cut:
+                    raise TryAgain("the server has gone silent", self.advice(error)) from None
+                if _state(error) == _READ_ONLY:
+                    self.engine.dispose()  # The address may lead to the new primary by now.
+                raise
+            except UnicodeEncodeError as error:
+                if error.encoding == "utf-8":
+                    raise
+                raise StorageError(f"{self.location} cannot hold text outside {error.encoding}. {_USE_UTF8}") from None
+
+    def _connect(self, engine: Engine) -> Connection:
+        try:
+            return engine.connect()
+        except TypeError as error:
+            if "bytes-like" not in str(error):
+                raise
+            raise StorageError(f"The connection to {self.location} is in SQL_ASCII. {_USE_UTF8}") from None
+
+    @contextmanager
+    def _watching(self) -> "Iterator[Watch | None]":
+        """Limit each wait for the server. None with another driver than psycopg, whose waits are out of reach."""
+        if not self._is_psycopg:
+            yield None
+            return
+        from agent_runtime.checkpointers import postgres_silence
+
+        watch = postgres_silence.Watch(self.location)
+        watch.patience = getattr(self._thread, "patience", watch.patience)
+        try:
+            with postgres_silence.watching(watch):
+                yield watch
+        except BaseException:
+            if watch.was_unsure:  # The statement may only have been slow, so its next try is given longer.
+                self._thread.patience = min(watch.patience * 2, _MAX_PATIENCE)
+            raise
+        else:
+            vars(self._thread).clear()
+        finally:
+            if watch.has_cut:
+                self.engine.dispose()  # The other pooled connections took the same way.
 
     def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
         """One statement, so one round trip, where a transaction would take five."""
@@ -90,20 +167,22 @@ class Postgres(Dialect):
         numbered = {f"{name}_{at}_": value for at, row in enumerate(rows) for name, value in row.values.items()}
         parameters = statement.parameters(guard.values | numbered)
         try:
-            pooled = self.engine.raw_connection()
-        except (SQLAlchemyError, psycopg.Error):
+            with self._watching():
+                return self._commit_alone(statement.sql, parameters)
+        except (SQLAlchemyError, psycopg.Error, UnicodeEncodeError):
             return False
+
+    def _commit_alone(self, sql: str, parameters: dict[str, Any]) -> bool:
+        """Whether the statement gave a row."""
+        pooled = self.engine.raw_connection()
         try:
-            driver = pooled.driver_connection
-            assert isinstance(driver, psycopg.Connection)
+            driver: Any = pooled.driver_connection
             driver.autocommit = True
-            held = driver.execute(statement.sql, parameters).rowcount > 0
+            count: int = driver.execute(sql, parameters).rowcount
             driver.autocommit = False
-            return held
-        except BaseException as error:
+            return count > 0
+        except BaseException:
             pooled.invalidate()
-            if isinstance(error, psycopg.Error):
-                return False
             raise
         finally:
             pooled.close()
@@ -125,7 +204,7 @@ class Postgres(Dialect):
                     raise
                 rewritten = False
             if not rewritten:
-                with self.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
+                with self._connection(self.engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
                     connection.exec_driver_sql(f"VACUUM {name}")
 
     def _is_mostly_empty(self, connection: Connection, table: Table) -> bool:
@@ -149,15 +228,38 @@ class Postgres(Dialect):
     def is_transient(self, error: DBAPIError, *, reached: bool) -> bool:
         state = _state(error)
         if state:
-            return state.startswith(_TRANSIENT)
+            return state == _READ_ONLY or state.startswith(_TRANSIENT)
+        if _NOT_YET.search(str(error.orig)):
+            return True
         return error.connection_invalidated or (reached and isinstance(error, OperationalError))
 
     def advice(self, error: DBAPIError) -> str:
         if _state(error) == "42501":
             return "Grant this user the right to create and use tables, and to create the schema if it is not there."
+        if _state(error) == _READ_ONLY:
+            return "Point the URL at the primary, or list every host in it, so that the one that takes writes is found."
+        if _state(error) == "22P05":  # A character that the database's encoding lacks.
+            return _USE_UTF8
         if re.search('database ".*" does not exist', str(error.orig)):  # A failure to connect has no code.
             return "Make it with createdb, or correct the URL. Its tables are then made for you."
         return "Check that the server is up and has room, and that the URL is right."
+
+
+def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
+    """psycopg's options for a connection, with ours for those that the user has left open."""
+    # In a SQL_ASCII database, text would otherwise come back as bytes.
+    defaults = {"connect_timeout": 10, "client_encoding": "utf8"}
+    hosts = given.get("host") or given.get("hostaddr") or os.environ.get("PGHOST", "")
+    if "," in str(hosts) and "PGTARGETSESSIONATTRS" not in os.environ:
+        defaults["target_session_attrs"] = "read-write"  # Or a standby that is listed first is chosen every time.
+    return {**defaults, **given}
+
+
+def _add_defaults(dialect: object, record: object, arguments: list[Any], options: dict[str, Any]) -> None:
+    from agent_runtime.checkpointers import postgres_silence
+
+    if postgres_silence.is_watching():  # The connections that a user's engine makes for the user are left alone.
+        options.update(with_defaults(options))
 
 
 @lru_cache(maxsize=256)

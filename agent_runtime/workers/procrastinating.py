@@ -34,6 +34,7 @@ class Worker:
         self._queue = JobQueue(job.app.runs._database, job.app.name)
         pool = {"kwargs": self._queue.connection_options(), "min_size": 1, "max_size": _CONNECTIONS, "timeout": 3}
         pool["reconnect_timeout"] = 3  # Or its pauses double, and after an outage it idles for about as long again.
+        pool["connection_class"] = self._queue.connection_class()  # The listener is made from it too.
         self._app = App(connector=PsycopgConnector(configure=_autocommit, **pool))  # type: ignore[arg-type]
         self._app.job_manager = _Steadfast(self._app.connector)
         self._queue.install(self._app.schema_manager.get_schema())
