@@ -145,7 +145,10 @@ def _plain(connection: Connection, thread_id: str) -> Record | None:
     key = find(connection, thread_id)
     if key is None or (head := plain_threads.head(connection, key)) is None:
         return None
-    reasons = {"interrupted": "Its graph stands at an interrupt.", "midway": "Its graph is in the middle of a step."}
+    reasons = {
+        "interrupted": "Its graph stands at an interrupt.",
+        "midway": "Its graph is in the middle of a step, or its checkpoints do not show that it ended.",
+    }
     return Record(
         key=key,
         thread_id=thread_id,
