@@ -22,7 +22,7 @@ def agent_on(saver):
         return "the result " * 50
 
     model = ScriptedModel([{"name": "tool", "args": {"note": "the argument"}}, "the answer", "the answer"])
-    return Agent(model, [{"handler": tool, "approval": True}], checkpointer=saver)
+    return Agent(model, [{"handler": tool, "approval": True}], checkpointer=saver, name="desk")
 
 
 def play(saver, thread_id="t"):

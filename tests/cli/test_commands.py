@@ -78,7 +78,7 @@ def test_chat_keeps_a_conversation_and_asks_inline(cli):
 
     done = cli("chat", "app.py", "--thread", "t", typed="\n".join(typed))
 
-    assert done.out.splitlines()[:2] == ["Done: refunded 1", "Done: refunded 2"]
+    assert done.out.startswith("Done: refunded 1\nDone: [A person changed") and "refunded 2" in done.out
     assert "Too much." in done.out and "Did you mean 'approve'" in done.err and "5 is not of type" in done.err
     assert (done.code, Path("ledger").read_text()) == (3, "12")
     assert cli("chat", "app.py", "--thread", "t", typed="y\n/exit\n").out == "Done: refunded biggest\n"

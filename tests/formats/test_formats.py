@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import create_engine, inspect
 
 from agent_runtime.checkpointers import StorageError, migrations, open_checkpointer
-from tests.formats import app
+from tests.formats import app, side_by_side
 from tests.formats.write import contents
 
 HERE = Path(__file__).parent
@@ -67,6 +67,19 @@ def test_its_runs_read_as_they_did_and_the_unfinished_ones_finish(stored, copy):
     if "encrypted" in stored:
         with pytest.raises(StorageError, match="encrypted"):
             open_checkpointer(copy).load()
+
+
+@pytest.mark.parametrize("part", side_by_side.PARTS)
+@pytest.mark.parametrize("sequence", ["AB", "BA"])
+def test_work_that_the_first_release_ran_side_by_side_goes_on_in_any_order(tmp_path, part, sequence):
+    ledger = []
+    workflow = side_by_side.workflow(shutil.copy(HERE / "1/side-by-side.db", tmp_path), part, sequence, ledger)
+    (pending,) = workflow.runs.get(part).pending
+
+    workflow.runs.decide(part, pending.id, "approve")
+
+    assert workflow.resume(part).output["receipts"] == ["paid A", "paid B"]
+    assert ledger == [("B", pending.call_id)]
 
 
 def layout(url):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import operator
 import re
+from contextlib import suppress
 from functools import reduce
 from types import SimpleNamespace
 
@@ -125,6 +126,24 @@ def test_a_mangled_call_never_runs_in_a_workflow_either(server, agent, paid, fir
 
     assert (run.messages[-1].text, paid) == ("Done.", PAID)
     assert "was not run" in server.requests[1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("node_goes_on", [False, True])
+def test_a_call_does_not_run_if_the_check_of_its_arguments_raises(server, agent, paid, monkeypatch, node_goes_on):
+    def invoke(messages):
+        chunks = []
+        with suppress(*([ZeroDivisionError] if node_goes_on else [])):
+            for chunk in server.model().stream(messages):
+                chunks.append(chunk)
+        return reduce(operator.add, chunks)
+
+    server.script = [calls(call("pay", PAY[:-3])), "Done."]
+    monkeypatch.setattr("agent_runtime.model.node_replies.mend", lambda *_: 1 / 0)
+
+    with suppress(RunFailed):
+        Workflow(tool_node_graph(SimpleNamespace(invoke=invoke), agent.tools)).run("Go", thread_id="t")
+
+    assert (agent.runs.get("t").status, paid) == ("completed" if node_goes_on else "failed", [])
 
 
 def test_a_good_call_beside_a_cut_off_one_runs(server, turn, paid):

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import inspect
 import threading
+from contextvars import copy_context
 
 from langchain.agents.middleware import AgentMiddleware
 from langchain_core.tools import BaseTool
@@ -11,9 +12,11 @@ from langchain_core.tracers._streaming import _StreamingCallbackHandler
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde import types
+from langgraph.func import task
 from langgraph.graph import START, MessagesState, StateGraph
 
 from agent_runtime import Agent
+from agent_runtime.engine import branch_hooks
 from agent_runtime.engine import langgraph_hooks as hooks
 from agent_runtime.engine.observer import Observer, StreamingObserver
 from agent_runtime.engine.run_saver import RunSaver
@@ -76,3 +79,28 @@ def test_a_run_saves_and_serves_a_lone_call_on_its_own_thread(monkeypatch):
     Agent(model, {"tool": {"handler": lambda: 1}}, middleware=[Watch()]).run("Go.")
 
     assert len(threads) == 10 and set(threads) == {"agent-runtime"}
+
+
+def test_a_run_is_asked_for_the_number_of_each_task_and_subgraph():
+    starts, places = [], []
+
+    def choose(start):
+        starts.append((start.kind, start.lane))
+        return branch_hooks.Numbered(7, (start.kind,))
+
+    def note(state=None):
+        places.append((hooks.task_namespace(), branch_hooks.current_branches()))
+
+    inner = StateGraph(MessagesState).add_node("inner", note).add_edge(START, "inner").compile()
+
+    def node(state):
+        task(note)().result()
+        inner.invoke(state)
+
+    graph = StateGraph(MessagesState).add_node("node", node).add_edge(START, "node").compile(InMemorySaver())
+    context = copy_context()
+    context.run(branch_hooks.choose_number.set, choose)
+    context.run(graph.invoke, {"messages": []}, {"configurable": {"thread_id": "t"}})
+
+    assert starts == [("task", None), ("subgraph", None)]
+    assert [branches for _, branches in places] == [("task",), ("subgraph",)] and "|7|" in places[1][0]
