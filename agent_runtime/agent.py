@@ -24,7 +24,8 @@ from agent_runtime.middleware import DurableMiddleware
 from agent_runtime.model import replies
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
-from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry import ToolRegistry, user_threads
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition import Definition, wire_name
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.registry.foreign import injected_names
@@ -83,6 +84,7 @@ class Agent(Runner):
         if not isinstance(system_prompt, str | SystemMessage | None):
             raise DefinitionError(f"system_prompt must be text, not {type(system_prompt).__name__}.")
         self._middleware = list(middleware)
+        self._is_made_in_a_run = active_journal.get() is not None or user_threads.context_of_run() is not None
         self._options: dict[str, Any] = {
             "system_prompt": system_prompt,
             "response_format": response_format,
@@ -149,18 +151,20 @@ class Agent(Runner):
             starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
             is_agent=True,
             definitions=definitions,
+            prompt_hash=self._prompt_hash() or "",
+            is_made_in_a_run=self._is_made_in_a_run,
             traits=self._traits(definitions) if self.name == "agent" else None,
         )
 
     def _traits(self, definitions: list[Definition]) -> AppTraits:
         # Any two apps may have a toolkit in common, so its tools count only where there are no others.
         own = [definition for definition in definitions if definition.origin.toolkit is None]
+        return AppTraits(tools=tuple(definition.name for definition in own or definitions), prompt=self._prompt_hash())
+
+    def _prompt_hash(self) -> str | None:
         prompt = self._options["system_prompt"]
         text = prompt.text if isinstance(prompt, SystemMessage) else prompt
-        return AppTraits(
-            tools=tuple(definition.name for definition in own or definitions),
-            prompt=hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] if text else None,
-        )
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] if text else None
 
     def _direct_tools(self) -> ToolRegistry:
         """For calls that pass through no middleware: a tool that middleware has a person review needs approval."""

@@ -17,6 +17,7 @@ from mcp.server.stdio import stdio_server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry, results
+from agent_runtime.registry.classes.mcp import OUTCOME_UNKNOWN
 from agent_runtime.registry.context import served_role
 from agent_runtime.registry.definition import Definition
 from agent_runtime.registry.errors import suggestion
@@ -97,7 +98,7 @@ class _Offer:
             self._count(definition)
             return _result(await anyio.to_thread.run_sync(Invocation(definition, args).execute))
         except OutcomeUnknown as error:
-            return _error(f"Outcome unknown: the call may or may not have taken effect. {error}")
+            return _error(f"Outcome unknown: the call may or may not have taken effect. {error}", in_doubt=True)
         except ToolError as error:
             return _error(str(error))
 
@@ -160,5 +161,6 @@ def _content(block: dict[str, Any]) -> types.ContentBlock:
     return types.TextContent(text=results.as_text(block["text"] if block["type"] == "text" else block))
 
 
-def _error(text: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=results.as_text(text))], is_error=True)
+def _error(text: str, *, in_doubt: bool = False) -> types.CallToolResult:
+    meta = {OUTCOME_UNKNOWN: True} if in_doubt else None
+    return types.CallToolResult(content=[types.TextContent(text=results.as_text(text))], is_error=True, _meta=meta)

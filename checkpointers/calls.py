@@ -55,6 +55,7 @@ class Entry:
     asked_args: Any = None  # The arguments before a person edited them.
     doubted: bool = False  # An earlier attempt may have taken effect, so a later failure proves nothing.
     read_only: bool = False
+    variant: tuple[str, ...] = ()  # Of a nested run: hashes of what it is given beside its input.
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers made it, outermost first.
     branches: tuple[str, ...] = ()  # The ids of the tasks and subgraphs that it was made in, outermost first.
 
@@ -66,6 +67,11 @@ class Entry:
     def is_call(self) -> bool:
         """The journal also has rows for nested runs, for tasks and subgraphs, and for the app that runs the thread."""
         return self.status not in NOT_CALLS
+
+    @property
+    def hides_doubt(self) -> bool:
+        """Its handler returned, though a write that it sent had no clear answer."""
+        return self.status == "orphaned" and self.doubted and not self.forked
 
     @property
     def has_begun(self) -> bool:

@@ -17,7 +17,7 @@ from agent_runtime.checkpointers.packer import dump
 from agent_runtime.checkpointers.unpacker import Unpacker
 
 _BEGUN = ("completed", "orphaned", "in_doubt", "unknown")  # Here, or in a thread that this one was forked from.
-_KEPT = ("fingerprint", "args", "asked_args", "tool_call_id", "task")  # Of a call that the fork takes anew.
+_KEPT = ("variant", "fingerprint", "args", "asked_args", "tool_call_id", "task")  # Of a call that the fork takes anew.
 
 
 def fork(database: Database, source: str, at: str | int | None, thread_id: str, results: Mapping[str, Any]) -> None:

@@ -51,6 +51,9 @@ class Journal(Protocol):
     def execute(self, invocation: "Invocation") -> Any:
         """The call's result, whether recorded or new. Blocks, and raises `ToolError` as the call does."""
 
+    def is_step_open(self, *, even_if_paused: bool) -> bool:
+        """Whether the graph's step that this context is in has not been saved yet, so that it could run again."""
+
     def excerpt(self, text: str) -> str:
         """What the model is shown of the result that `execute` just gave."""
 
@@ -63,7 +66,7 @@ active_call: ContextVar[Call | None] = ContextVar("agent_runtime_call", default=
 # Set while serving a caller who has this role and no run. What a handler calls for them must not exceed it.
 served_role: ContextVar[str | None] = ContextVar("agent_runtime_role", default=None)
 
-# The replays under way in which a user's code runs. A thread that such code starts has no journal to stop its calls.
+# The replays under way in which a user's code runs. A thread that serves such code has no journal to stop its calls.
 open_replays: set[object] = set()
 
 

@@ -46,6 +46,11 @@ class Trace:
         self.errors = errors
         self._frames = [frame for error in errors for frame, _ in traceback.walk_tb(error.__traceback__)]
 
+    @staticmethod
+    def of(error: BaseException) -> "Trace":
+        """Without the errors of earlier requests."""
+        return next(leading_to(error, None), Trace([error]))
+
     def has(self, names_by_package: Mapping[str, Set[str]]) -> bool:
         """Whether one of the errors is of a class in the table, or of a subclass of one."""
         return any(
@@ -105,6 +110,11 @@ def leading_to(error: BaseException, caller_is_handling: BaseException | None) -
         if not trace.is_of_a_chat_model():
             yield trace
             waiting += earlier
+
+
+def is_in_a_chat_model() -> bool:
+    """Whether a chat model's code is on this call stack."""
+    return any(_module_of(frame).startswith(_CHAT_MODELS) for frame, _ in traceback.walk_stack(None))
 
 
 def names_of(error: BaseException) -> set[tuple[str, str]]:

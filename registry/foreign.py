@@ -10,7 +10,7 @@ from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool, Tool
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from agent_runtime.registry import functions, outcomes
+from agent_runtime.registry import functions, outcomes, sent_requests
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.results import as_text
 from agent_runtime.registry.subschemas import Json, walk
@@ -55,7 +55,7 @@ def run(tool: BaseTool, args: Json, tool_call_id: str | None, *, prefer_async: b
     request = (
         args if tool_call_id is None else {"type": "tool_call", "name": tool.name, "id": tool_call_id, "args": args}
     )
-    if tool.handle_tool_error:
+    if tool.handle_tool_error or tool.handle_validation_error:
         tool = _without_hiding_doubts(tool)
     if prefer_async or (isinstance(tool, StructuredTool | Tool) and tool.func is None):
         return _arun(tool, request)
@@ -63,19 +63,24 @@ def run(tool: BaseTool, args: Json, tool_call_id: str | None, *, prefer_async: b
 
 
 def _without_hiding_doubts(tool: BaseTool) -> BaseTool:
-    """`handle_tool_error` turns an error into text, and a time-out behind it would then pass for a plain failure."""
-    setting = tool.handle_tool_error
+    """These settings turn an error into text, and a time-out behind it would then pass for a plain failure."""
+    settings = {name: getattr(tool, name) for name in ("handle_tool_error", "handle_validation_error")}
+    return tool.model_copy(update={name: _wording(setting) for name, setting in settings.items() if setting})
 
-    def handle(error: ToolException) -> Any:
-        if outcomes.of_error(error).outcome is not outcomes.Outcome.FAILED:
+
+def _wording(setting: Any) -> Callable[[Exception], Any]:
+    def handle(error: Exception) -> Any:
+        if outcomes.of_error(error, sent_requests.so_far()).outcome is not outcomes.Outcome.FAILED:
             raise error
         if callable(setting):
             return setting(error)
         if isinstance(setting, str):
             return setting
+        if not isinstance(error, ToolException):
+            return "Tool input validation error"
         return error.args[0] if error.args else "The tool failed."
 
-    return tool.model_copy(update={"handle_tool_error": handle})
+    return handle
 
 
 async def _arun(tool: BaseTool, request: Json) -> Any:

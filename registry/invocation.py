@@ -16,12 +16,13 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry import bridge, foreign, outcomes, roles, templates
+from agent_runtime.registry import bridge, foreign, outcomes, roles, sent_requests, templates, user_threads
 from agent_runtime.registry.context import Call, active_call, active_journal, open_replays, served_role
 from agent_runtime.registry.definition import Definition
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue, ToolError
 from agent_runtime.registry.outcomes import Judgement, Outcome
 from agent_runtime.registry.results import describe
+from agent_runtime.registry.sent_requests import Write
 from agent_runtime.registry.subschemas import Json
 
 _FIRST_PAUSE = 0.2
@@ -32,6 +33,12 @@ _log = logging.getLogger("agent_runtime.registry")
 
 class StillRunning(OutcomeUnknown):
     """The wait for a handler ended, but the handler may yet act."""
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    result: Any
+    writes: Sequence[Write] = ()  # Those that the handler sent, unless its tool only reads.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +55,8 @@ class Invocation:
         """The result, through the run's journal if there is one."""
         if (journal := active_journal.get()) is not None:
             return journal.execute(self)
+        if (context := user_threads.context_of_run()) is not None:
+            return context.run(self.execute)
         if open_replays and active_call.get() is None and threading.current_thread() is not threading.main_thread():
             raise ToolError(
                 f"{self.definition.name} was not run: a replay is under way, and this thread may belong to "
@@ -74,7 +83,7 @@ class Invocation:
             return call
 
         try:
-            return self.run(args, begin, lambda _, seconds: time.sleep(seconds), self.cancelled)
+            return self.run(args, begin, lambda _, seconds: time.sleep(seconds), self.cancelled).result
         except ReplyOverdue as error:  # Only a journal has a use for that distinction.
             raise OutcomeUnknown(str(error)) from error.__cause__
 
@@ -117,7 +126,7 @@ class Invocation:
         begin: Callable[[], Call],
         pause: Callable[[ToolError, float], None],
         give_up: Sequence[Future[None]],
-    ) -> Any:
+    ) -> Returned:
         """Run the handler, again after an error while retries are left. `begin` comes before each attempt."""
         retry = 0
         while True:
@@ -131,27 +140,29 @@ class Invocation:
                 pause(error, backoff(retry))
             retry += 1
 
-    def _attempt(self, args: Json, call: Call, give_up: Sequence[Future[None]]) -> Any:
+    def _attempt(self, args: Json, call: Call, give_up: Sequence[Future[None]]) -> Returned:
         secrets: dict[str, str] = {}
         active_call.set(call)
         templates.secrets_read.set(secrets)
         caller_is_handling = sys.exception()
         try:
-            return bridge.call(
-                lambda: self._handle(self.handler_args(args, call.variables)),
-                loop=self.loop,
-                timeout=self.definition.timeout,
-                give_up=give_up,
-            )
+            with sent_requests.watching() as writes:
+                result = bridge.call(
+                    lambda: self._handle(self.handler_args(args, call.variables)),
+                    loop=self.loop,
+                    timeout=self.definition.timeout,
+                    give_up=give_up,
+                )
+            return Returned(result, () if self.definition.read_only else writes)
         except GraphBubbleUp:
             raise
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             judgement = Judgement(Outcome.FAILED)
             if not self.definition.read_only:
-                judgement = outcomes.of_error(error, caller_is_handling=caller_is_handling)
+                judgement = outcomes.of_error(error, writes, caller_is_handling=caller_is_handling)
             if judgement.outcome is Outcome.COMPLETED:
                 location = judgement.location and templates.without_secrets(judgement.location)
-                return outcomes.accepted_without_page(location, self._in_words(error, secrets))
+                return Returned(outcomes.accepted_without_page(location, self._in_words(error, secrets)))
             # The cause is dropped when there are secrets, since its text could show one in a traceback.
             raise self._failure(error, judgement, secrets) from (None if secrets else error)
 

@@ -4,14 +4,14 @@ The errors of HTTP clients, database drivers and the standard library are known 
 packages has to be installed or imported.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from agent_runtime.registry import error_traces
 from agent_runtime.registry.error_traces import Reply, Trace
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue
-
-READING_METHODS = ("GET", "HEAD", "OPTIONS")
+from agent_runtime.registry.sent_requests import READING_METHODS, Write
 
 _NEVER_SENT = {
     "builtins": {"ConnectionRefusedError"},
@@ -82,17 +82,42 @@ def of_status(status: int, *, has_retry_after: bool) -> Outcome:
     return Outcome.FAILED
 
 
-def of_error(error: BaseException, *, caller_is_handling: BaseException | None = None) -> Judgement:
-    """What a handler's error says, with all the errors that led to it. One doubt among them is a doubt."""
+def of_error(
+    error: BaseException, writes: Sequence[Write], *, caller_is_handling: BaseException | None = None
+) -> Judgement:
+    """What a handler's error says, with the errors that led to it and the writes that the handler sent.
+
+    One doubt among them is a doubt.
+    """
     traces = list(error_traces.leading_to(error, caller_is_handling))
     judgements = [_judge_request(trace) for trace in traces]
     doubtful = [trace for trace, judgement in zip(traces, judgements, strict=True) if _is_doubtful(trace, judgement)]
-    if doubtful:
-        return Judgement(Outcome.IN_DOUBT, is_overdue=any(map(_is_overdue, doubtful)))
+    unanswered = [write for write in writes if _has_no_clear_answer(write)]
+    if doubtful or unanswered:
+        is_overdue = any(map(_is_overdue, doubtful)) or any(map(_may_be_under_way, unanswered))
+        return Judgement(Outcome.IN_DOUBT, is_overdue=is_overdue)
     for judgement in judgements:
         if judgement.outcome is Outcome.COMPLETED:
             return judgement
+    if writes and _is_accepted(writes[-1]) and any(trace.has(_MISREAD) for trace in traces):
+        return Judgement(Outcome.IN_DOUBT)
     return Judgement(Outcome.FAILED)
+
+
+def hides_doubt(writes: Sequence[Write], *, follows_doubt: bool) -> bool:
+    """Of a handler that returned: whether a write had no clear answer, and no later try of it succeeded.
+
+    If an earlier attempt of the call is in doubt, a refusal of this one settles nothing.
+    """
+    if follows_doubt and writes and not _is_accepted(writes[-1]) and writes[-1].status not in (302, 303):
+        return True
+    open_targets = set()
+    for write in writes:
+        if _has_no_clear_answer(write):
+            open_targets.add(write.target)
+        elif _is_accepted(write):
+            open_targets.discard(write.target)
+    return bool(open_targets)
 
 
 def doubt_after(status: int, message: str) -> OutcomeUnknown:
@@ -104,6 +129,29 @@ def accepted_without_page(location: str | None, problem: str) -> dict[str, objec
     """The result of a write that was answered with 303 See Other, when that page could not be had."""
     note = f"The request succeeded, so do not repeat it. Only the page with its details could not be read: {problem}"
     return {"status": 303, "location": location, "note": note}
+
+
+def _is_accepted(write: Write) -> bool:
+    return write.status is not None and 200 <= write.status < 300
+
+
+def _has_no_clear_answer(write: Write) -> bool:
+    if write.status is not None:  # What a 302 means depends on its page, whose failure is judged as an error.
+        return (
+            write.status != 302 and of_status(write.status, has_retry_after=write.has_retry_after) is Outcome.IN_DOUBT
+        )
+    return write.error is None or not _was_never_sent(Trace.of(write.error))
+
+
+def _may_be_under_way(write: Write) -> bool:
+    if write.status is not None:
+        return write.status in _GATEWAY_TIME_OUTS
+    was_cancelled = not isinstance(write.error, Exception)
+    return write.error is None or was_cancelled or Trace.of(write.error).has(_TIME_OUTS)
+
+
+def _was_never_sent(trace: Trace) -> bool:
+    return trace.has(_NEVER_SENT) or trace.was_connecting()
 
 
 def _is_doubtful(trace: Trace, judgement: Judgement) -> bool:
@@ -127,7 +175,7 @@ def _judge_request(trace: Trace) -> Judgement:
             return Judgement(Outcome.COMPLETED, reply.location)
     if any(_leaves_doubt(reply, trace) for reply in replies):
         return Judgement(Outcome.IN_DOUBT)
-    if trace.method() in READING_METHODS or trace.has(_NEVER_SENT) or trace.was_connecting():
+    if trace.method() in READING_METHODS or _was_never_sent(trace):
         return Judgement(Outcome.FAILED)
     if trace.has(_NO_USABLE_REPLY) or any(map(_lost_its_database, trace.errors)):
         return Judgement(Outcome.IN_DOUBT)

@@ -19,7 +19,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.pregel import Pregel, _runner
 from langgraph.pregel._loop import PregelLoop
 
-from agent_runtime.engine.langgraph_hooks import CHECKPOINTER, RUNTIME, SCRATCHPAD
+from agent_runtime.engine.langgraph_hooks import CHECKPOINTER, RESUMING, RUNTIME, SCRATCHPAD
 
 _CALL = "__pregel_call"
 _BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
@@ -42,6 +42,7 @@ class BranchStart:
 class Numbered:
     number: int
     branches: tuple[str, ...]
+    carries_on: bool  # It was started before in this very try of its node, so LangGraph would start it afresh.
 
 
 # Set inside a run. It gives None where nothing is saved under the number.
@@ -112,7 +113,10 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
             start = replace(start, input=None, lane=None)
         if (numbered := choose(start)) is not None:
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
-            config = {**config, "configurable": {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}}
+            where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
+            if numbered.carries_on:
+                where[RESUMING] = True
+            config = {**config, "configurable": where}
     _init_loop(loop, graph_input, config=config, **options)
 
 

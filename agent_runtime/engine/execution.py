@@ -19,7 +19,7 @@ from agent_runtime.checkpointers import records
 from agent_runtime.checkpointers.claims import Claim
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
 from agent_runtime.checkpointers.lease import Lease
-from agent_runtime.engine import branch_hooks, failures, langgraph_hooks, tracing
+from agent_runtime.engine import branch_hooks, failures, langgraph_hooks, retry_hooks, tracing
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.observer import Observer, StreamingObserver, fragments
 from agent_runtime.engine.passes import Passes
@@ -27,9 +27,10 @@ from agent_runtime.engine.program import Program
 from agent_runtime.engine.run_saver import RunSaver
 from agent_runtime.errors import Failure, RunFailed
 from agent_runtime.events import Event
-from agent_runtime.journal import settling
+from agent_runtime.journal import retry_blocks, settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.scopes import narrower_place
+from agent_runtime.registry import sent_requests, user_threads
 from agent_runtime.registry.context import active_call, active_journal, open_replays
 from agent_runtime.run import Run, as_run
 
@@ -116,7 +117,11 @@ class Execution:
         # This may be inside another run, whose graph and call must not show through.
         for variable in (var_child_runnable_config, active_call, narrower_place, fragments):
             variable.set(None)
+        retry_blocks.forget()
+        sent_requests.look_away()
+        user_threads.forget()
         active_journal.set(journal)
+        retry_hooks.on_try.set(journal.begin_retry_block)
         langgraph_hooks.on_retry.set(journal.retry_task)
         branch_hooks.choose_number.set(journal.start_branch)
         passes = Passes(program, journal, saver, [observer, *span.callbacks], loop)

@@ -136,7 +136,8 @@ def task_namespace() -> str:
 
 def root_checkpoint_id() -> str:
     """That of the root graph's step in which this context runs."""
-    return str((var_child_runnable_config.get() or {})["configurable"]["checkpoint_map"][""])
+    where = (var_child_runnable_config.get() or {}).get("configurable", {})
+    return str(where.get("checkpoint_map", {}).get("", ""))
 
 
 def bind_questions(answers: Sequence[Any], first_subgraph: int, *, is_retry: bool) -> Callable[[], bool]:

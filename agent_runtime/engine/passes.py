@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
 from langgraph.constants import END
-from langgraph.errors import GraphBubbleUp
+from langgraph.errors import GraphBubbleUp, GraphDrained
 from langgraph.types import Command, Interrupt
 
 from agent_runtime.checkpointers import checkpoints, gates
@@ -174,6 +174,13 @@ class Passes:
             else:
                 for mode, chunk in self._graph.stream(graph_input, self._config, **options):
                     ended.take(mode, chunk)
+        except Exception as error:
+            signal = self._saver.signal_behind(error)
+            if isinstance(signal, GraphDrained):
+                raise signal from None
+            if signal is None or not self._journal.raised:
+                raise
+            ended.paused = True
         finally:
             self._journal.end_pass()
             control.wait_for_calls()

@@ -24,6 +24,8 @@ class Program:
     starts_at_once: bool = False  # None of a user's code runs between a model's reply and the start of its calls.
     is_agent: bool = False
     definitions: Sequence[Definition] = ()  # An agent's tools.
+    prompt_hash: str = ""  # Of an agent's system prompt.
+    is_made_in_a_run: bool = False  # Then its prompt may hold the very order that it is to handle.
     traits: AppTraits | None = None  # Only of an app that has the default name.
 
 

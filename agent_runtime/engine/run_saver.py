@@ -38,6 +38,7 @@ class RunSaver(Checkpointer):
         self._program = program
         self._committed: set[str] = set()
         self._held: list[tuple[str, str, GraphBubbleUp]] = []
+        self._disguised: list[tuple[BaseException, GraphBubbleUp]] = []  # Errors of tasks that were held up.
         self._is_discarded = False
         self._recorded_turn: int | None = None
         self._kept: dict[str, list[Writes]] = {}  # By checkpoint, for those whose step has one task.
@@ -57,12 +58,17 @@ class RunSaver(Checkpointer):
         """
         self._held.append((task_ns, checkpoint_id, signal))
 
+    def signal_behind(self, error: BaseException) -> GraphBubbleUp | None:
+        """A task that was held up may end in another error, as when a `TaskGroup` or a retry wraps the signal."""
+        return next((signal for raised, signal in self._disguised if raised is error), None)
+
     def discard_pass(self) -> None:
         """Save no more results until the next pass."""
         self._is_discarded = True
 
     def begin_pass(self) -> None:
         self._held.clear()
+        self._disguised.clear()
         self._is_discarded = False
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -86,7 +92,9 @@ class RunSaver(Checkpointer):
     ) -> None:
         if self._is_discarded:
             return
-        if any(task_id in task_ns or not task_ns for task_ns, _, _ in self._held):  # An unknown task may be any.
+        # An unknown task may be any.
+        if signals := [signal for task_ns, _, signal in self._held if task_id in task_ns or not task_ns]:
+            self._disguised += [(value, signals[0]) for _, value in writes if isinstance(value, Exception)]
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
         writes = [
             (

@@ -5,6 +5,7 @@ import threading
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict, Unpack
 
@@ -19,8 +20,10 @@ from agent_runtime.engine.control import Control
 from agent_runtime.engine.execution import Execution
 from agent_runtime.engine.program import Program
 from agent_runtime.events import Event
+from agent_runtime.journal import branch_inputs
 from agent_runtime.journal.nesting import Nesting
 from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.registry import user_threads
 from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.roles import role_name
 from agent_runtime.run import Run, thread_of
@@ -129,12 +132,11 @@ class Starts:
         thread_id = None if thread_id is None else thread_of(thread_id)
         graph_input = self.graph_input(input)
         fingerprint = _hash([input, sorted(variables.items(), key=lambda pair: str(pair[0]))] if variables else input)
-        nesting = None
-        if isinstance(parent := active_journal.get(), RunJournal):
-            nesting = Nesting(parent, self.name, _hash([_hash(input), thread_id]), repr(input)[:500])
-            if request_id is None:
-                request_id = fingerprint = nesting.key
-                thread_id = nesting.key if thread_id is None else thread_id
+        context = user_threads.context_of_run() or copy_context()
+        nesting = context.run(self._nesting, input, thread_id, variables)
+        if nesting is not None and request_id is None:
+            request_id = fingerprint = nesting.key
+            thread_id = nesting.key if thread_id is None else thread_id
         if thread_id is None:
             thread_id = uuid.uuid4().hex[:16] if request_id is None else _hash([self.name, str(request_id)])[:24]
         claim = self._claim(thread_id)
@@ -147,6 +149,14 @@ class Starts:
             parent=nesting.parent_thread if nesting else None,
         )
         return claim, request, nesting
+
+    def _nesting(self, input: Any, thread_id: str | None, variables: Mapping[str, Any] | None) -> Nesting | None:
+        parent = active_journal.get()
+        if not isinstance(parent, RunJournal):
+            return None
+        prompt = self.program.prompt_hash
+        given = branch_inputs.fingerprint([variables or {}, prompt if self.program.is_made_in_a_run else ""])
+        return Nesting(parent, self.name, _hash([_hash(input), thread_id]), (given.hex(), prompt), repr(input)[:500])
 
     def _claim_to_resume(self, thread_id: str) -> Claim:
         if isinstance(parent := active_journal.get(), RunJournal):

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import queue
-from collections.abc import AsyncGenerator, Generator
+from collections.abc import AsyncGenerator, Awaitable, Generator
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Protocol
@@ -92,11 +92,13 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
                     watcher.draw()
         except BaseException as cause:
             by_hand = signals.interrupts() > interrupts
+            interrupts = signals.interrupts()
             _stop(execution, KeyboardInterrupt() if by_hand else cause, watcher)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
             try:
-                await _let_tools_finish(execution, done, cause, None if is_patient else CANCEL_GRACE_SECONDS)
+                finishing = _until_done(done, interrupts)
+                await _let_tools_finish(execution, finishing, cause, None if is_patient else CANCEL_GRACE_SECONDS)
             except BaseException as again:
                 execution.leave(again)
                 raise
@@ -106,19 +108,18 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
 
 
 async def _let_tools_finish(
-    execution: Execution, done: asyncio.Event, cause: BaseException, seconds: float | None
+    execution: Execution, finishing: Awaitable[None], cause: BaseException, seconds: float | None
 ) -> None:
     # A cancelled anyio scope, as around a FastAPI stream, cancels every later await too, unless that is shielded.
     with anyio.CancelScope(shield=True):
         try:
-            await asyncio.wait_for(_until_done(done), seconds)
+            await asyncio.wait_for(finishing, seconds)
         except TimeoutError:
             await asyncio.to_thread(execution.leave, cause)
 
 
-async def _until_done(done: asyncio.Event) -> None:
+async def _until_done(done: asyncio.Event, interrupts: int) -> None:
     """A notebook's kernel cancels a cell only once, so a second interrupt has to be looked for."""
-    interrupts = signals.interrupts()
     while not done.is_set():
         if signals.interrupts() > interrupts:
             raise asyncio.CancelledError

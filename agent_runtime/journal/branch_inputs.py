@@ -5,6 +5,7 @@ Only the fingerprint is stored, since a task may be handed a secret.
 
 import dataclasses
 import hashlib
+import inspect
 from collections import deque
 from collections.abc import Mapping, Set
 from datetime import UTC, date, datetime, time, timedelta
@@ -23,11 +24,14 @@ _KNOWN_BY_TEXT = (str, Number, UUID, PurePath, date, time, timedelta, Enum)
 
 
 def fingerprint(value: Any) -> bytes:
-    return hashlib.blake2b(repr(_shape(value, (), in_object=False)).encode(), digest_size=8).digest()
+    return hashlib.blake2b(repr(_shape(value, (), package=None)).encode(), digest_size=8).digest()
 
 
-def _shape(value: Any, around: tuple[int, ...], *, in_object: bool) -> Any:
-    """Nested lists of plain values. `around` holds the ids of the containers that `value` is in."""
+def _shape(value: Any, around: tuple[int, ...], *, package: str | None) -> Any:
+    """Nested lists of plain values.
+
+    `around` holds the ids of the containers that `value` is in, and `package` is that of the object around it, if any.
+    """
     if value is None or type(value) in (str, int, float, bool, bytes):
         return value
     if isinstance(value, datetime) and value.tzinfo:
@@ -39,7 +43,7 @@ def _shape(value: Any, around: tuple[int, ...], *, in_object: bool) -> Any:
     inside = (*around, id(value))
 
     def shape(part: Any) -> Any:
-        return _shape(part, inside, in_object=in_object)
+        return _shape(part, inside, package=package)
 
     if isinstance(value, BaseMessage):  # Without its id, which LangGraph fills in later, at random.
         calls = [[call["name"], call["args"]] for call in vars(value).get("tool_calls", ())]
@@ -51,11 +55,23 @@ def _shape(value: Any, around: tuple[int, ...], *, in_object: bool) -> Any:
     if isinstance(value, list | tuple | deque):
         return [shape(item) for item in list(value)]
     if isinstance(value, BaseModel):
-        return shape(dict(value))
+        return shape({**dict(value), **(value.__pydantic_private__ or {})})
     if dataclasses.is_dataclass(value):
         return shape({field.name: getattr(value, field.name, None) for field in dataclasses.fields(value)})
-    if in_object or callable(value):
+    own_package = type(value).__module__.partition(".")[0]
+    # What an object holds of other libraries, such as a lock or a connection, changes from one time to the next.
+    if callable(value) or package not in (None, own_package):
         return type(value).__name__
-    # An order is told apart by its public attributes. The objects inside a client are left alone, since they change.
-    public = {name: item for name, item in list(getattr(value, "__dict__", {}).items()) if not name.startswith("_")}
-    return [type(value).__name__, _shape(public, inside, in_object=True)]
+    attributes = _attributes(value)
+    if not attributes and " at 0x" not in repr(value):
+        return repr(value)
+    return [type(value).__name__, _shape(attributes, inside, package=own_package)]
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    slots = [name for name, member in inspect.getmembers_static(type(value)) if inspect.ismemberdescriptor(member)]
+    found = {name: getattr(value, name, None) for name in slots} | dict(getattr(value, "__dict__", {}))
+    # A client's private attributes are its changing state. An order's are the order.
+    is_resource = any(hasattr(type(value), name) for name in ("close", "aclose", "__enter__", "__aenter__"))
+    hidden = "_" if is_resource else "__"
+    return {name: item for name, item in found.items() if not name.startswith(hidden)}

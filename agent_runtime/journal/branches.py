@@ -11,7 +11,7 @@ from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.engine import branch_hooks, langgraph_hooks
 from agent_runtime.engine.branch_hooks import BranchStart, Numbered
 from agent_runtime.engine.run_saver import RunSaver
-from agent_runtime.journal import branch_inputs
+from agent_runtime.journal import branch_inputs, retry_blocks
 from agent_runtime.journal.families import Branch, Family
 from agent_runtime.journal.scopes import Place, key_of
 
@@ -67,8 +67,10 @@ class Branches:
             parent = self._parent(place)
             branch = parent.family.take(start, fingerprint)
             self._parent_of[branch.id] = parent
+        retry_blocks.on_next_try(partial(self._give_back, parent.family, branch.id))
         # The calls of a subgraph that saves nothing are its node's own.
-        return Numbered(branch.number, (*around, branch.id) if start.is_saved else around)
+        inside = (*around, branch.id) if start.is_saved else around
+        return Numbered(branch.number, inside, carries_on=branch.id in parent.family.given_back)
 
     def note(self, entry: Entry) -> None:
         """Keep up with a commit."""
@@ -122,6 +124,10 @@ class Branches:
             )
             self._keep(moved)
             return moved
+
+    def _give_back(self, family: Family, branch_id: str) -> None:
+        with self._lock:
+            family.give_back(branch_id)
 
     def _around(self) -> Iterator[tuple[_Parent, Branch]]:
         """The branches that this context is in."""

@@ -80,6 +80,9 @@ def refused(entry: Entry, why: str, *, status: str = "failed") -> Entry:
 def repeated(earlier: Entry) -> str:
     if earlier.forked and earlier.note:
         return earlier.note
+    if earlier.hides_doubt:
+        gave = as_text(earlier.result)[:300]
+        return f"It repeats an earlier call, one of whose requests had no clear answer. That call gave: {gave}"
     if earlier.status == "unknown":
         return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
     return (

@@ -77,6 +77,7 @@ class Family:
         self._lanes: dict[str, object] = {}  # Of the branches that were taken for their input, or opened.
         self._guessed: set[str] = set()  # Those that were taken for their place.
         self._passed: set[str] = set()
+        self.given_back: set[str] = set()
 
     def take(self, start: BranchStart, fingerprint: bytes) -> Branch:
         self._arrivals[start.kind] += 1
@@ -96,6 +97,14 @@ class Family:
         if any(id in self._recorded and self.calls_in(id) for id in twins):
             raise MixedUp
         return branch
+
+    def give_back(self, branch_id: str) -> None:
+        """The code that started it is tried again, though the rest of the node is not."""
+        if branch_id not in self.abandoned:
+            self.untaken[branch_id] = self.branches[branch_id]
+            self.given_back.add(branch_id)
+            self._guessed.discard(branch_id)
+            self._passed.discard(branch_id)
 
     def retire(self, branch_id: str) -> None:
         self.untaken.pop(branch_id, None)

@@ -49,7 +49,7 @@ class Matcher:
         if scope.would_diverge(request) and branch_hooks.current_lane() is not None:
             return PATIENCE_SECONDS
         strays = self._branches.strays(scope.place, request.tool)
-        if any(stray.call.fingerprint == request.fingerprint and not stray.may_yet_be_met for stray in strays):
+        if any(request.repeats(stray.call) and not stray.may_yet_be_met for stray in strays):
             return 0
         if not any(_matters(stray, request) for stray in strays):
             return 0
@@ -69,11 +69,12 @@ class Matcher:
 
 
 def _matters(stray: Stray, request: CallRequest) -> bool:
-    return stray.call.has_begun or stray.call.diverged or stray.call.fingerprint == request.fingerprint
+    return stray.call.has_begun or stray.call.diverged or request.repeats(stray.call)
 
 
 def _repeated_among(strays: list[Stray], request: CallRequest) -> Stray | None:
-    same = [stray for stray in strays if stray.call.fingerprint == request.fingerprint]
+    same = [stray for stray in strays if request.repeats(stray.call)]
+    same = same or [stray for stray in strays if request.repeats_after_upgrade(stray.call)]
     if same:
         return min(same, key=lambda stray: stray.may_yet_be_met)
     # The one that a person is asked about stands, even if its arguments come out different again.

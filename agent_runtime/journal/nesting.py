@@ -23,13 +23,13 @@ from agent_runtime.run import Run
 
 
 class Nesting:
-    def __init__(self, parent: RunJournal, name: str, fingerprint: str, preview: str) -> None:
+    def __init__(self, parent: RunJournal, name: str, fingerprint: str, variant: tuple[str, str], preview: str) -> None:
         self._parent = parent
         self.parent_thread = parent.lease.thread_id
         call = active_call.get()
         parent.before_other_run(name)
         with parent.control.fatal_errors():
-            self._scope, entry = parent.claim(f"run {name}", fingerprint, None)
+            self._scope, entry = parent.claim(f"run {name}", fingerprint, None, variant=variant)
             if entry.status == "new":
                 if earlier := parent.repeats.unknown_like(entry):
                     entry = replace(entry, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)

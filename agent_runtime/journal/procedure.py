@@ -23,9 +23,9 @@ from agent_runtime.journal.branches import first_subgraph_of
 from agent_runtime.journal.replaying import StandIns
 from agent_runtime.journal.scopes import Place, Scope, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
-from agent_runtime.registry import results
+from agent_runtime.registry import outcomes, results
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ReplyOverdue, ToolError
-from agent_runtime.registry.invocation import Invocation, StillRunning, backoff
+from agent_runtime.registry.invocation import Invocation, Returned, StillRunning, backoff
 
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal
@@ -201,12 +201,12 @@ class Procedure:
             self._take_key_of_repeated_call()
         self._tries += 1
         control = self._journal.control
-        result: Any = None
+        returned = Returned(None)
         error: Exception | None = None
         try:
             with tracing.tool_span(self._journal.lease.thread_id, self._entry) as traced:
-                result = self._invocation.run(self._entry.args, self._begin, self._pause, [control.abandoned])
-                traced.append(result)
+                returned = self._invocation.run(self._entry.args, self._begin, self._pause, [control.abandoned])
+                traced.append(returned.result)
         except (ToolError, GraphBubbleUp) as raised:
             error = raised
         if control.abandoned.done() and isinstance(error, StillRunning):
@@ -232,7 +232,8 @@ class Procedure:
             self._finish(status="failed", note=str(error))
             self.cause = error.__cause__
         else:
-            self._complete(result)
+            hides_doubt = outcomes.hides_doubt(returned.writes, follows_doubt=self._entry.doubted)
+            self._complete(returned.result, hides_doubt=hides_doubt)
 
     def _take_key_of_repeated_call(self) -> None:
         if self._entry.key is None:
@@ -295,10 +296,13 @@ class Procedure:
             {"tool": entry.tool, "args": entry.args, "role": self._definition.role, "call": entry.id, **request},
         )
 
-    def _complete(self, result: Any) -> None:
+    def _complete(self, result: Any, *, hides_doubt: bool = False) -> None:
         # The caller gets the result as it is stored, so a live run and a resumed one see the same value.
         stored = storable(result, results.stand_in, results.describe)
-        self._finish(status="completed", note=None, doubted=False, result=stored)
+        if hides_doubt:  # The result may say "it failed", so a repeat is held as that of an unknown call is.
+            self._finish(status="orphaned", note=None, doubted=True, guarded=True, result=stored)
+        else:
+            self._finish(status="completed", note=None, doubted=False, result=stored)
 
     def _refuse(self, error: Exception) -> None:
         entry = replace(self._entry, invalid=isinstance(error, InvalidArguments))
@@ -316,6 +320,7 @@ class Procedure:
 
 def _as_repeat_of(earlier: Entry) -> dict[str, Any]:
     """A person who lets the repeat of an unknown call run is retrying that call, with its key and its arguments."""
-    if earlier.status != "unknown" or not (earlier.attempts or earlier.key):
+    is_unknown = earlier.status == "unknown" or earlier.hides_doubt
+    if not is_unknown or not (earlier.attempts or earlier.key):
         return {}
     return {"key": earlier.idempotency_key, "args": earlier.args, "asked_args": earlier.asked_args}

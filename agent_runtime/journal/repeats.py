@@ -61,6 +61,8 @@ class Repeats:
 
     def _keep(self, entry: Entry) -> None:
         self._guarded.pop(entry.id, None)
+        if entry.hides_doubt and entry.turn < self._lease.turn - 1:  # Nobody settles these, so they lapse.
+            return
         if entry.guarded:
             self._guarded[entry.id] = entry
         if self._passes_key_on(entry):

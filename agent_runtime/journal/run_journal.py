@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NoReturn
 
 from langchain_core.messages import AIMessage
@@ -16,14 +16,14 @@ from agent_runtime.checkpointers.calls import Entry, digest
 from agent_runtime.checkpointers.gates import Gate, Verdict
 from agent_runtime.checkpointers.lease import Lease
 from agent_runtime.checkpointers.unpacker import Unpacker
-from agent_runtime.engine import langgraph_hooks
+from agent_runtime.engine import branch_hooks, langgraph_hooks, retry_hooks
 from agent_runtime.engine.branch_hooks import BranchStart, Numbered
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.program import Program
 from agent_runtime.engine.run_saver import RunSaver
 from agent_runtime.errors import Abandoned
 from agent_runtime.events import Event
-from agent_runtime.journal import doubts, edits, excerpts
+from agent_runtime.journal import doubts, excerpts, remarks, retry_blocks
 from agent_runtime.journal.branches import Branches
 from agent_runtime.journal.families import MixedUp
 from agent_runtime.journal.matching import Matcher
@@ -89,7 +89,11 @@ class RunJournal:
                 cancelled.add_done_callback(lambda _, call_id=entry.id: scope.unmeet(call_id))  # type: ignore[misc]
             with scope.serving(entry.id):
                 procedure = Procedure(self, scope, scope.entries[entry.id], invocation)
-                entry = procedure.run()
+                try:
+                    entry = procedure.run()
+                except GraphBubbleUp as signal:
+                    scope.held_calls[entry.fingerprint] = signal
+                    raise
         return self.replay(entry, procedure.cause)
 
     def execute_missing(self, shown_name: str, args: Any, tool_call_id: str | None, why: str) -> Any:
@@ -114,6 +118,10 @@ class RunJournal:
         self._errors.append((error, entry))
         raise error from cause
 
+    def is_step_open(self, *, even_if_paused: bool) -> bool:
+        is_saved = self._saver.heads.get("", "") > langgraph_hooks.root_checkpoint_id()  # The ids are in time order.
+        return not is_saved and (even_if_paused or not self._tries.is_over(PASS, ()))
+
     def excerpt(self, text: str) -> str:
         if len(text) <= self.program.max_result_chars:
             return text
@@ -124,13 +132,27 @@ class RunJournal:
 
     def remark(self) -> str | None:
         entry = _last_call.get()
-        return edits.in_words(entry) if entry else None
+        if entry is None:
+            return None
+        # A repeat stands on what the call before it had done, in an earlier step.
+        where = {"turn": entry.turn} if entry.key else {"step": entry.step}
+        with self.control.fatal_errors():
+            return remarks.about(entry, self._calls_inside(entry.idempotency_key, **where))
 
-    def claim(self, tool: str, args: Any, tool_call_id: str | None, *, read_only: bool = False) -> tuple[Scope, Entry]:
+    def claim(
+        self, tool: str, args: Any, tool_call_id: str | None, *, read_only: bool = False, variant: tuple[str, ...] = ()
+    ) -> tuple[Scope, Entry]:
         scope = self.scopes.current()
         self._check_current()
         is_expected = cache(lambda: self._is_saved(scope, tool_call_id, args))
-        return scope, self._matcher.claim(scope, CallRequest(tool, args, tool_call_id, read_only, is_expected))
+        request = CallRequest(tool, args, tool_call_id, read_only, is_expected, variant)
+        signal = scope.held_calls.get(request.fingerprint)
+        if signal is not None and tool_call_id is None and branch_hooks.current_lane() is None:
+            raise signal  # A loop of retries took it for an error. A new call would ask a person once more.
+        entry = self._matcher.claim(scope, request)
+        if not read_only:  # The next try may be waiting for what a look-up gives to change.
+            retry_blocks.on_next_try(partial(scope.unmeet, entry.id))
+        return scope, entry
 
     def start_branch(self, start: BranchStart) -> Numbered | None:
         """The number under which LangGraph is to save a task or subgraph."""
@@ -152,7 +174,8 @@ class RunJournal:
         event: Literal["tool_started", "tool_finished"] | None = None,
         check: Callable[[], None] | None = None,
     ) -> Entry:
-        if entry.status == "completed" and not entry.diverged:  # A diverged look-up may be new after every crash.
+        has_result = entry.status == "completed" or entry.hides_doubt
+        if has_result and not entry.diverged:  # A diverged look-up may be new after every crash.
             self.lease.count_progress()
         calls.put(self.lease, entry, is_event=event is not None, substitute=results.stand_in, check=check)
         if scope := self.scopes.find(entry.scope):
@@ -212,10 +235,21 @@ class RunJournal:
 
     def renew_calls_inside(self, key: str) -> None:
         """For a repeat of a failed call. What its handler paid then stands; what failed or only read is done anew."""
-        if calls.has_scope(self.lease, calls.scope_key(key)) or self._branches.were_started_by(key):
-            for entry in calls.of_thread(self.lease.database, self.lease.key, status=("failed", "completed")):
-                if key in entry.handlers and (entry.status == "failed" or entry.read_only):
-                    self.commit(replace(entry, reopened=True))
+        for entry in self._calls_inside(key, status=("failed", "completed")):
+            if entry.status == "failed" or entry.read_only:
+                self.commit(replace(entry, reopened=True))
+
+    def begin_retry_block(self) -> retry_hooks.Ending:
+        block = retry_blocks.RetryBlock()
+
+        def end(error: BaseException) -> None:
+            if isinstance(error, GraphBubbleUp):  # An approval or a stop is no failure.
+                raise error
+            block.end()
+            with self.control.fatal_errors():
+                self.reopen_cause_of(error)
+
+        return end
 
     def begin_pass(self) -> None:
         self.raised, self.is_mixed_up = {}, False
@@ -234,6 +268,12 @@ class RunJournal:
                 if error is failure:
                     self._reopen(entry)
             failure = failure.__cause__ or failure.__context__
+
+    def _calls_inside(self, key: str, **where: Any) -> list[Entry]:
+        if not (calls.has_scope(self.lease, calls.scope_key(key)) or self._branches.were_started_by(key)):
+            return []
+        found = calls.of_thread(self.lease.database, self.lease.key, **where)
+        return [entry for entry in found if key in entry.handlers]
 
     def _reopen(self, entry: Entry) -> None:
         if self.stand_ins:

@@ -46,10 +46,20 @@ class CallRequest:
     tool_call_id: str | None
     read_only: bool
     is_expected: Callable[[], bool]  # Whether a saved message asks for it, so that it is no change of mind.
+    variant: tuple[str, ...] = ()  # Of a nested run. Its last part may change when the program is upgraded.
 
     @cached_property
     def fingerprint(self) -> bytes:
-        return digest(self.tool, self.args)[:8]
+        return digest(self.tool, self.args, *self.variant)[:8]
+
+    def repeats(self, entry: Entry) -> bool:
+        if self.variant and not entry.variant:  # The first release knew a nested run by its input alone.
+            return bool(entry.args == self.args)
+        return entry.fingerprint == self.fingerprint
+
+    def repeats_after_upgrade(self, entry: Entry) -> bool:
+        """Believed only once the recorded run has had its time to come again as it was."""
+        return bool(self.variant) and entry.args == self.args and tuple(entry.variant[:-1]) == self.variant[:-1]
 
 
 # Set by the agent around a model's call, and by the journal around a handler.
@@ -63,6 +73,7 @@ class Scope:
         self.place = place
         self.key = key_of(place)
         self.signal: GraphBubbleUp | None = None  # What a call here was held up by.
+        self.held_calls: dict[bytes, GraphBubbleUp] = {}  # The same, by the fingerprint of each such call.
         self.entries: dict[str, Entry] = {}
         self._lease = lease
         self._step = step
@@ -73,7 +84,7 @@ class Scope:
 
     def has_unmet_like(self, request: CallRequest) -> bool:
         with self._lock:
-            return any(entry.fingerprint == request.fingerprint for entry in self._unmet(request))
+            return any(map(request.repeats, self._unmet(request)))
 
     def would_diverge(self, request: CallRequest) -> bool:
         """Whether a new call would come before recorded calls of its tool, which it might stand for."""
@@ -89,7 +100,9 @@ class Scope:
         """
         with self._lock:
             unmet = self._unmet(request)
-            entry = next((entry for entry in unmet if entry.fingerprint == request.fingerprint), None)
+            entry = next(filter(request.repeats, unmet), None) or next(
+                filter(request.repeats_after_upgrade, unmet), None
+            )
             if entry is None:
                 diverged = may_repeat_stray or self.would_diverge(request)
                 entry = self._asked_about(unmet, request, diverged) or self._new_entry(request, diverged)
@@ -132,6 +145,7 @@ class Scope:
             task=self.place.root_task,
             step=self._step,
             read_only=request.read_only,
+            variant=request.variant,
             handlers=self.place.handlers,
             branches=branch_hooks.current_branches(),
         )

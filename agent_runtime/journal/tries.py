@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from types import MappingProxyType
 
 from agent_runtime.errors import Abandoned
+from agent_runtime.journal import retry_blocks
 
 PASS = ""  # The namespace of the root graph, which holds every task.
 
@@ -32,7 +33,7 @@ class Tries:
         parts = namespace.split("|")
         tasks_around = ("|".join(parts[:length]) for length in range(len(parts) + 1))
         own = _own_tries.get()
-        return any(
+        return retry_blocks.is_left_over() or any(
             own.get(name, 0) != self._latest[name] for name in (*tasks_around, *handlers) if name in self._latest
         )
 

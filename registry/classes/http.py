@@ -8,14 +8,15 @@ from typing import Any
 
 import httpx
 
-from agent_runtime.registry import outcomes, templates
+from agent_runtime.registry import outcomes, sent_requests, templates
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.http_auth import Auth, tls
 from agent_runtime.registry.classes.http_request import Filler, origin
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ReplyOverdue, ToolError
-from agent_runtime.registry.outcomes import READING_METHODS, Outcome
+from agent_runtime.registry.outcomes import Outcome
 from agent_runtime.registry.retry_after import retry_after
+from agent_runtime.registry.sent_requests import READING_METHODS
 
 _KEYS = ("method", "url", "headers", "params", "body", "timeout", "auth", "max_bytes", "read_only")
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError, httpx.LocalProtocolError)
@@ -52,6 +53,7 @@ class HTTPTool(ToolClass):
             raise DefinitionError(f"in 'url', write the placeholder as {{{{{single[0]}}}}}.", key="url")
 
     def run(self, args: dict[str, Any]) -> dict[str, Any]:
+        sent_requests.look_away()
         request = self._request(args)
         deadline = time.monotonic() + self._timeout
         # A client for each call, so that no cookie passes from one user's call to another's.

@@ -7,12 +7,14 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from agent_runtime.registry import results
+from agent_runtime.registry import results, sent_requests
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
 from agent_runtime.registry.context import current_call
-from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
+from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ToolError, suggestion
 from agent_runtime.registry.parsing import SCHEMA_KEYS
+
+OUTCOME_UNKNOWN = "agent-runtime/outcome_unknown"  # In the `_meta` of an error result: this is no refusal.
 
 
 class MCPTool(ToolClass):
@@ -32,11 +34,13 @@ class MCPTool(ToolClass):
             self.defaults = keys_of(listed[self._name])
 
     def run(self, args: dict[str, Any]) -> Any:
+        sent_requests.look_away()
         call = current_call()
         result = self._server.session(call.variables).call(self._name, to_jsonable_python(args), call.idempotency_key)
         blocks = [_block(part) for part in result.content]
         if result.is_error:
-            raise ToolError(results.text_of_blocks(blocks) or json.dumps(result.structured_content))
+            kind = OutcomeUnknown if (result.meta or {}).get(OUTCOME_UNKNOWN) else ToolError
+            raise kind(results.text_of_blocks(blocks) or json.dumps(result.structured_content))
         if not blocks and result.structured_content is not None:
             return result.structured_content
         return results.text_of_blocks(blocks) if all(block["type"] == "text" for block in blocks) else blocks

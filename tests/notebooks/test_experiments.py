@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from typing import TypedDict
 
 import pytest
@@ -136,16 +136,18 @@ def test_a_comparison_finds_where_two_runs_part(tmp_path):
     assert source.compare("t2").shared == 2
 
 
-def test_a_replay_resumes_no_other_run_and_refuses_a_call_from_a_nodes_own_thread(tmp_path):
+def test_a_replay_resumes_no_other_run_and_refuses_a_call_from_a_thread_that_it_cannot_follow(tmp_path, request):
     shop = Shop("runs.db", tmp_path, script=[pay("A"), "Done."])
     shop.run()
+
+    older_thread = ThreadPool(1)
+    request.addfinalizer(older_thread.close)
 
     def node(state):
         if state["messages"][0].text == "resume":
             shop.app().resume("t")
         else:
-            with ThreadPoolExecutor() as pool:
-                pool.submit(shop.tools().call, "pay", {"order": "B"}).result()
+            older_thread.apply(shop.tools().call, ("pay", {"order": "B"}))
 
     app = Workflow(StateGraph(MessagesState).add_node(node).add_edge(START, "node"), checkpointer="runs.db")
 

@@ -86,7 +86,7 @@ def test_a_run_is_asked_for_the_number_of_each_task_and_subgraph():
 
     def choose(start):
         starts.append((start.kind, start.lane))
-        return branch_hooks.Numbered(7, (start.kind,))
+        return branch_hooks.Numbered(7, (start.kind,), carries_on=False)
 
     def note(state=None):
         places.append((hooks.task_namespace(), branch_hooks.current_branches()))

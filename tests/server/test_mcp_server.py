@@ -3,6 +3,7 @@ import sys
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 
+from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry
 from tests.support.processes import ROOT
 from tests.support.served import ledger
 
@@ -14,6 +15,9 @@ os.system("echo more noise")
 picture = [{"type": "image", "base64": "aGk=", "mime_type": "image/png"}]
 tools.register({"name": "once", "max_calls": 1, "handler": lambda: print("noise") or picture})
 tools.register({"name": "relay", "handler": lambda name, args: tools.call(name, args)})
+@tools.tool
+def hang_up():
+    raise ConnectionResetError
 """
 
 
@@ -28,6 +32,21 @@ def launch(tmp_path):
         )
 
     return parameters
+
+
+def test_our_own_client_tells_a_doubt_from_a_refusal(launch):
+    server = launch()
+    conf = {"command": server.command, "args": server.args, "env": server.env, "cwd": str(server.cwd)}
+    tools = ToolRegistry({name: {"class": "MCPTool", "conf": conf} for name in ("hang_up", "relay")})
+    try:
+        with pytest.raises(OutcomeUnknown):
+            tools.call("hang_up")
+        with pytest.raises(ToolError) as refusal:
+            tools.call("relay", {"name": "wipe", "args": {}})
+    finally:
+        tools.close()
+
+    assert not isinstance(refusal.value, OutcomeUnknown)
 
 
 async def said(client, name, /, **args):

@@ -1,0 +1,49 @@
+"""What a model must hear beside a call's result, so that it does not tell the user something untrue."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from agent_runtime.checkpointers.calls import Entry
+
+_MAX_SHOWN = 2000  # Characters of each value.
+_MAX_CALLS = 20
+_UNANSWERED = (
+    "[A request that this call sent had no clear answer, so it may have taken effect, whatever the result says. "
+    "Check before you try it again.]"
+)
+
+
+def about(entry: Entry, inner: Sequence[Entry]) -> str | None:
+    """`inner` holds the calls that its handler made."""
+    remarks = []
+    if entry.asked_args is not None:
+        remarks.append(f"[A person changed the arguments of this call before it ran: {_changes(entry)}.]")
+    for call in [call for call in inner if call.asked_args is not None][:_MAX_CALLS]:
+        remarks.append(f"[This call used {call.tool}, and a person changed those arguments first: {_changes(call)}.]")
+    if entry.hides_doubt:
+        remarks.append(_UNANSWERED)
+    done = [call for call in inner if call.status in ("completed", "orphaned") and not call.read_only]
+    if done and entry.status in ("failed", "unknown"):
+        listed = "; ".join(f"{call.tool} with {_shown(call.args)}" for call in done[:_MAX_CALLS])
+        more = f"; and {len(done) - _MAX_CALLS} more" if len(done) > _MAX_CALLS else ""
+        remarks.append(f"[Before its error, this call had completed these, which stand: {listed}{more}.]")
+    return "\n".join(remarks) or None
+
+
+def _changes(entry: Entry) -> str:
+    asked, approved = entry.asked_args, entry.args
+    return "; ".join(
+        f"{name} is {_value(approved, name)} instead of {_value(asked, name)}"
+        for name in {**asked, **approved}
+        if name not in asked or name not in approved or asked[name] != approved[name]
+    )
+
+
+def _value(args: dict[str, Any], name: str) -> str:
+    return _shown(args[name]) if name in args else "absent"
+
+
+def _shown(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
+    return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}..."
