@@ -15,7 +15,7 @@ from langchain_core.tools import BaseTool
 from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
-from agent_runtime.checkpointers.app_traits import AppTraits
+from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.engine.program import Program, has_async_nodes
 from agent_runtime.engine.reviews import reviewed_tools
 from agent_runtime.engine.runner import Runner, at_least

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from agent_runtime.checkpointers.gates import Gate
-from agent_runtime.checkpointers.records import Record
+from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.records import Record
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.registry.data import NotData, plain
 from agent_runtime.registry.errors import InvalidArguments, suggestion

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from agent_runtime.checkpointers import calls, records, timeline
-from agent_runtime.checkpointers.calls import Entry
-from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.runs import calls, records, timeline
+from agent_runtime.checkpointers.runs.calls import Entry
 from agent_runtime.run import Call, Run, as_call, as_run
 
 Kind = Literal["queued", "started", "token", "tool_started", "tool_finished", "waiting", "crashed", "forked", "done"]

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
-from agent_runtime.checkpointers import calls, checkpoints, gates, records, timeline, unsettled
-from agent_runtime.checkpointers.calls import Entry
-from agent_runtime.checkpointers.database import Database
-from agent_runtime.checkpointers.gates import Gate
-from agent_runtime.checkpointers.records import Record
-from agent_runtime.checkpointers.unpacker import Unpacker
+from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.graph import checkpoints
+from agent_runtime.checkpointers.runs import calls, gates, records, timeline, unsettled
+from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.records import Record
 from agent_runtime.display import buttons, run_view
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from sqlalchemy import URL, Engine
 
 from agent_runtime import events
-from agent_runtime.checkpointers import claims, forks, gates, importing, pruning, records, unsettled
-from agent_runtime.checkpointers.database import Database, Target
-from agent_runtime.checkpointers.importing import Imported
-from agent_runtime.checkpointers.pruning import Pruned
+from agent_runtime.checkpointers.db.database import Database, Target
+from agent_runtime.checkpointers.maintenance import forks, importing, pruning
+from agent_runtime.checkpointers.maintenance.importing import Imported
+from agent_runtime.checkpointers.maintenance.pruning import Pruned
+from agent_runtime.checkpointers.runs import claims, gates, records, unsettled
 from agent_runtime.display.lists import RunList
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.events import Event

@@ -10,7 +10,7 @@ from langgraph.pregel import Pregel
 from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
-from agent_runtime.checkpointers.app_traits import AppTraits
+from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.engine.program import Program, has_async_nodes, nodes_of
 from agent_runtime.engine.runner import Runner
 from agent_runtime.registry.definition import Definition, known_definitions

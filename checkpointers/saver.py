@@ -19,16 +19,17 @@ from langgraph.checkpoint.base import (
     get_checkpoint_metadata,
 )
 
-from agent_runtime.checkpointers import checkpoints, deltas, forks, labels, pruning, unimported
-from agent_runtime.checkpointers.checkpoints import Point, Saved, Writes
-from agent_runtime.checkpointers.database import Database, Target
-from agent_runtime.checkpointers.dialect import Dialect
+from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime.checkpointers.db.database import Database, Target
+from agent_runtime.checkpointers.db.dialect import Dialect
+from agent_runtime.checkpointers.db.postgres import Postgres
+from agent_runtime.checkpointers.db.sqlite import Sqlite
 from agent_runtime.checkpointers.errors import StorageError
-from agent_runtime.checkpointers.lineage import Lineage, Node
-from agent_runtime.checkpointers.postgres import Postgres
-from agent_runtime.checkpointers.sqlite import Sqlite
-from agent_runtime.checkpointers.threads import RecentThreads, Thread
-from agent_runtime.checkpointers.unpacker import Unpacker
+from agent_runtime.checkpointers.graph import checkpoints, deltas, redaction, unimported
+from agent_runtime.checkpointers.graph.checkpoints import Point, Saved, Writes
+from agent_runtime.checkpointers.graph.threads import RecentThreads, Thread
+from agent_runtime.checkpointers.maintenance import forks, pruning
+from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
 
 _TIDYING_SECONDS = 600
 _SAVED_STATE = "agent_runtime.save"  # The namespace of save() and load(), apart from any graph's.
@@ -267,7 +268,7 @@ def for_database(database: Database) -> Checkpointer:
 
 def _metadata(config: RunnableConfig, metadata: CheckpointMetadata) -> dict[str, Any]:
     # The official savers also copy `configurable`, which is where people pass API keys.
-    given = labels.without_secrets(config.get("metadata") or {})
+    given = redaction.without_secrets(config.get("metadata") or {})
     if (run_id := config.get("configurable", {}).get("run_id")) is not None:
         given.setdefault("run_id", str(run_id))
     return {**get_checkpoint_metadata({"metadata": given}, metadata), **metadata}

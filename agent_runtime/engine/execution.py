@@ -15,10 +15,10 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphDrained, GraphRecursionError
 
 from agent_runtime import logs
-from agent_runtime.checkpointers import records
-from agent_runtime.checkpointers.claims import Claim
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs import records
+from agent_runtime.checkpointers.runs.claims import Claim
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.engine import branch_hooks, failures, langgraph_hooks, retry_hooks, tracing
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.observer import Observer, StreamingObserver, fragments

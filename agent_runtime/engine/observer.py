@@ -9,7 +9,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, ToolCallChunk
 from langchain_core.outputs import LLMResult
 
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.model import node_replies
 from agent_runtime.registry.context import active_call
 

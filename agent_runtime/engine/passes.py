@@ -12,10 +12,11 @@ from langgraph.constants import END
 from langgraph.errors import GraphBubbleUp, GraphDrained
 from langgraph.types import Command, Interrupt
 
-from agent_runtime.checkpointers import checkpoints, gates
 from agent_runtime.checkpointers.errors import StorageError
-from agent_runtime.checkpointers.gates import Gate
-from agent_runtime.checkpointers.lease import Turn
+from agent_runtime.checkpointers.graph import checkpoints
+from agent_runtime.checkpointers.runs import gates
+from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.engine import reviews, shortcuts
 from agent_runtime.engine.langgraph_hooks import INTERRUPT
 from agent_runtime.engine.program import Program

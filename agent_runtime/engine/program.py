@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langgraph.pregel import Pregel
 
-from agent_runtime.checkpointers.app_traits import AppTraits
+from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.registry.definition import Definition
 
 

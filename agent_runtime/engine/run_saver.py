@@ -9,11 +9,11 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import WRITES_IDX_MAP, CheckpointTuple
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.checkpointers import checkpoints
-from agent_runtime.checkpointers.checkpoints import Point, Writes
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.graph import checkpoints
+from agent_runtime.checkpointers.graph.checkpoints import Point, Writes
+from agent_runtime.checkpointers.graph.threads import Thread
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.saver import Checkpointer
-from agent_runtime.checkpointers.threads import Thread
 from agent_runtime.engine import failures
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.program import Program

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
-from agent_runtime.checkpointers import app_traits
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
+from agent_runtime.checkpointers.runs import app_traits
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
 from agent_runtime.display import app_view, live
 from agent_runtime.engine import supervision

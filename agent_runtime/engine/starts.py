@@ -9,12 +9,12 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict, Unpack
 
-from agent_runtime.checkpointers import claims, recordings, records
-from agent_runtime.checkpointers.claims import Claim, Request
-from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
-from agent_runtime.checkpointers.lease import Lease, Turn
-from agent_runtime.checkpointers.packer import dump
+from agent_runtime.checkpointers.runs import claims, recordings, records
+from agent_runtime.checkpointers.runs.claims import Claim, Request
+from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.engine import tracing
 from agent_runtime.engine.control import Control
 from agent_runtime.engine.execution import Execution

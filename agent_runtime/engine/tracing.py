@@ -16,8 +16,8 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.checkpointers.calls import Entry
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.registry.results import as_text
 
 _CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"

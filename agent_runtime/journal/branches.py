@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, fields, replace
 from functools import partial
 
-from agent_runtime.checkpointers import calls
-from agent_runtime.checkpointers.calls import Entry, digest
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.engine import branch_hooks, langgraph_hooks
 from agent_runtime.engine.branch_hooks import BranchStart, Numbered
 from agent_runtime.engine.run_saver import RunSaver

@@ -6,9 +6,9 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.checkpointers import owners
-from agent_runtime.checkpointers.calls import Entry, gate_id
-from agent_runtime.checkpointers.gates import Verdict
+from agent_runtime.checkpointers.runs import owners
+from agent_runtime.checkpointers.runs.calls import Entry, gate_id
+from agent_runtime.checkpointers.runs.gates import Verdict
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry import bridge

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from agent_runtime.checkpointers import calls
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.engine import branch_hooks
 from agent_runtime.journal.branches import Branches, Stray
 from agent_runtime.journal.replaying import addressed

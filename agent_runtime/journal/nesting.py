@@ -6,13 +6,13 @@ parent waits for too.
 
 from dataclasses import replace
 
-from agent_runtime.checkpointers import claims, gates, records
-from agent_runtime.checkpointers.calls import gate_id
-from agent_runtime.checkpointers.claims import Claim, Request
-from agent_runtime.checkpointers.database import Database
+from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
-from agent_runtime.checkpointers.gates import Gate
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs import claims, gates, records
+from agent_runtime.checkpointers.runs.calls import gate_id
+from agent_runtime.checkpointers.runs.claims import Claim, Request
+from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.engine.control import Control
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from agent_runtime.checkpointers import calls
+from agent_runtime.checkpointers.runs import calls
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import this_journal
 from agent_runtime.registry import ToolError, create_langgraph_tool

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from langgraph.errors import GraphBubbleUp, GraphDrained, GraphInterrupt, ParentCommand
 
-from agent_runtime.checkpointers import owners, unsettled
-from agent_runtime.checkpointers.calls import Entry, gate_id
-from agent_runtime.checkpointers.gates import Gate
-from agent_runtime.checkpointers.packer import storable
+from agent_runtime.checkpointers.codec.packer import storable
+from agent_runtime.checkpointers.runs import owners, unsettled
+from agent_runtime.checkpointers.runs.calls import Entry, gate_id
+from agent_runtime.checkpointers.runs.gates import Gate
 from agent_runtime.engine import langgraph_hooks, tracing
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts, excerpts

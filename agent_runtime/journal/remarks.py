@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.runs.calls import Entry
 
 _MAX_SHOWN = 2000  # Characters of each value.
 _MAX_CALLS = 20

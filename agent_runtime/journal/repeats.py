@@ -3,9 +3,9 @@
 import threading
 from dataclasses import replace
 
-from agent_runtime.checkpointers import calls
-from agent_runtime.checkpointers.calls import Entry
-from agent_runtime.checkpointers.lease import Lease
+from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.lease import Lease
 
 
 class Repeats:

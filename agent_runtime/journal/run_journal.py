@@ -11,11 +11,12 @@ from langchain_core.messages import AIMessage
 from langgraph.errors import GraphBubbleUp, GraphDrained, GraphInterrupt, ParentCommand
 from langgraph.types import Interrupt
 
-from agent_runtime.checkpointers import calls, checkpoints, gates
-from agent_runtime.checkpointers.calls import Entry, digest
-from agent_runtime.checkpointers.gates import Gate, Verdict
-from agent_runtime.checkpointers.lease import Lease
-from agent_runtime.checkpointers.unpacker import Unpacker
+from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime.checkpointers.graph import checkpoints
+from agent_runtime.checkpointers.runs import calls, gates
+from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.gates import Gate, Verdict
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.engine import branch_hooks, langgraph_hooks, retry_hooks
 from agent_runtime.engine.branch_hooks import BranchStart, Numbered
 from agent_runtime.engine.control import Control

@@ -3,8 +3,8 @@
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.checkpointers import calls
-from agent_runtime.checkpointers.calls import Entry
+from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.calls import Entry
 from agent_runtime.errors import Abandoned
 from agent_runtime.registry.context import Call
 

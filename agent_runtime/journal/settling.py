@@ -7,9 +7,9 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, ToolMessage
 
-from agent_runtime.checkpointers import calls, unsettled
-from agent_runtime.checkpointers.calls import Entry
-from agent_runtime.checkpointers.packer import storable
+from agent_runtime.checkpointers.codec.packer import storable
+from agent_runtime.checkpointers.runs import calls, unsettled
+from agent_runtime.checkpointers.runs.calls import Entry
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry import results

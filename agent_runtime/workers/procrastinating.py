@@ -15,7 +15,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
 from agent_runtime.checkpointers import StorageError
-from agent_runtime.checkpointers.job_queue import TASK, JobQueue
+from agent_runtime.checkpointers.runs.job_queue import TASK, JobQueue
 from agent_runtime.workers.job import Job, cause_of
 
 _CONNECTIONS = 2  # And one that listens.

@@ -11,7 +11,9 @@ import pytest
 from sqlalchemy import create_engine, make_url, text
 
 from agent_runtime import Runs
-from agent_runtime.checkpointers import StorageError, database, open_checkpointer, postgres_silence
+from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.checkpointers.compat import postgres_silence
+from agent_runtime.checkpointers.db import database
 from tests.conftest import need
 from tests.support import desk_app, processes
 from tests.support.cli import Cli
@@ -76,7 +78,7 @@ def test_a_run_goes_on_when_its_connections_go_silent(url, tmp_path, caplog):
     [(b"COMMIT", False), (b"COMMIT", True), (b"ROLLBACK", False), (b"WITH held", True), (b"VACUUM", False)],
 )
 def test_each_kind_of_wait_ends(proxy, caplog, monkeypatch, sent, delivered):
-    monkeypatch.setattr("agent_runtime.checkpointers.postgres._MAX_REWRITE_ROWS", 0)  # So that prune vacuums.
+    monkeypatch.setattr("agent_runtime.checkpointers.db.postgres._MAX_REWRITE_ROWS", 0)  # So that prune vacuums.
     saver = open_checkpointer(proxy.url)
     saver.load()
     proxy.silent_at, proxy.delivers_last = sent, delivered

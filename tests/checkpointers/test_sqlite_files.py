@@ -14,7 +14,8 @@ import pytest
 from sqlalchemy import NullPool, create_engine, event, text
 
 from agent_runtime import Runs
-from agent_runtime.checkpointers import StorageError, database, open_checkpointer, sqlite_locks
+from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.checkpointers.db import database, sqlite_locks
 from tests.support import processes
 from tests.support.shop import Shop
 

@@ -19,8 +19,9 @@ from langgraph.types import Command, Interrupt, Send
 from pydantic import BaseModel, Field, HttpUrl, SecretStr, field_validator
 from sqlalchemy import text
 
-from agent_runtime.checkpointers import StorageError, classes, open_checkpointer
-from agent_runtime.checkpointers.vocabulary import DICTIONARY
+from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.checkpointers.codec import classes
+from agent_runtime.checkpointers.db.zstd_dictionary import DICTIONARY
 from tests.support.databases import engine_for
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from agent_runtime import Agent
-from agent_runtime.checkpointers import owners
+from agent_runtime.checkpointers.runs import owners
 from agent_runtime.registry import DefinitionError, OutcomeUnknown, ToolError, ToolRegistry, toolkits
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes

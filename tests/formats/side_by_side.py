@@ -10,7 +10,7 @@ from langgraph.func import task
 from langgraph.graph import START, StateGraph
 
 from agent_runtime import Workflow
-from agent_runtime.checkpointers import owners
+from agent_runtime.checkpointers.runs import owners
 from agent_runtime.registry import ToolRegistry, current_call
 
 PARTS = ("task", "subgraph")

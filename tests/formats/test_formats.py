@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine, inspect
 
-from agent_runtime.checkpointers import StorageError, migrations, open_checkpointer
+from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.checkpointers.db import migrations
 from tests.formats import app, side_by_side
 from tests.formats.write import contents
 

@@ -8,7 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from agent_runtime.checkpointers import migrations, open_checkpointer, owners
+from agent_runtime.checkpointers import open_checkpointer
+from agent_runtime.checkpointers.db import migrations
+from agent_runtime.checkpointers.runs import owners
 from agent_runtime.display import data
 from tests.formats import app
 from tests.support import processes

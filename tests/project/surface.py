@@ -10,8 +10,8 @@ from typing import get_args
 import typer
 
 from agent_runtime import Runs, run
-from agent_runtime.checkpointers.importing import Imported
-from agent_runtime.checkpointers.pruning import Pruned
+from agent_runtime.checkpointers.maintenance.importing import Imported
+from agent_runtime.checkpointers.maintenance.pruning import Pruned
 from agent_runtime.cli.main import app
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList, RunList

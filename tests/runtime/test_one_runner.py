@@ -11,7 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent_runtime import Agent, InvalidDecision, Runs, ThreadBusy
-from agent_runtime.checkpointers import StorageError, database, owners
+from agent_runtime.checkpointers import StorageError
+from agent_runtime.checkpointers.db import database
+from agent_runtime.checkpointers.runs import owners
 from agent_runtime.registry import current_call
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes

@@ -24,7 +24,7 @@ def stored_bytes(db):
 
 def readable(db):
     """All that can be read out of the tables, with payloads decompressed."""
-    from agent_runtime.checkpointers.compression import decompress
+    from agent_runtime.checkpointers.db.compression import decompress
 
     return b"\n".join(decompress(cell) or cell if isinstance(cell, bytes) else str(cell).encode() for cell in cells(db))
 

@@ -42,7 +42,7 @@ def die_at_commit(number, when):
     """SIGKILL this process just "before" or "after" its nth commit, on any SQLAlchemy engine or by a short cut."""
     from sqlalchemy.engine.default import DefaultDialect
 
-    from agent_runtime.checkpointers.database import Database
+    from agent_runtime.checkpointers.db.database import Database
 
     count = itertools.count(1)
 

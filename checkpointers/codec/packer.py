@@ -1,0 +1,255 @@
+"""Values to bytes, with long texts and lists set aside as pieces."""
+
+import hashlib
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import ormsgpack
+
+from agent_runtime.checkpointers.codec import change_detection, classes, lists
+from agent_runtime.checkpointers.codec.encoding import CONTAINERS, Arguments, Tag, join, standard_serializer
+from agent_runtime.checkpointers.codec.lists import Path, StoredList
+from agent_runtime.checkpointers.codec.pieces import DIGEST_BYTES, Piece
+from agent_runtime.checkpointers.codec.unpacker import load
+from agent_runtime.checkpointers.errors import Unstorable
+
+MAX_DEPTH = 100
+_LONG_TEXT = 200
+_LARGE_VALUE = 400
+_LONG_LIST = 8
+_LARGE_DICT = 16
+_OTHER_BASES = 3
+_PLAIN: tuple[Any, ...] = (str, int, float, bytes, list, dict)  # An instance of a subclass is stored as one of these.
+_STANDARD_MODULES = {
+    "builtins",
+    "datetime",
+    "decimal",
+    "ipaddress",
+    "langgraph",
+    "numpy",
+    "pathlib",
+    "re",
+    "uuid",
+    "zoneinfo",
+}
+
+
+class Packer:
+    """Packs the values of one write.
+
+    `known` holds lists that the thread has stored, by where they stood. `lists` and `needed_pieces` then give what
+    this write adds. Without `known`, nothing is set aside and a packed value is whole in itself.
+    """
+
+    def __init__(
+        self, known: Mapping[Path, StoredList] | None = None, *, substitute: Callable[[Any], Any] | None = None
+    ) -> None:
+        self.lists: dict[Path, StoredList] = {}
+        self.unedited = False  # Set by a caller who knows that no stored element has been edited in place.
+        self._known = known
+        self._substitute = substitute
+        self._pieces: dict[bytes, Piece] = {}
+        self._refs: list[bytes] = []
+        self._roots: list[bytes] = []
+        # The lists that grew in this write, by the ids of their new elements, which are held so as to keep their ids.
+        self._ends: dict[tuple[int, ...], tuple[bytes, list[Any]]] = {}
+
+    def pack(self, value: Any, path: Path = ()) -> bytes:
+        body, refs = self._bytes(value, path, 0)
+        if self._known is not None and len(body) > _LARGE_VALUE:
+            body, refs = ormsgpack.packb(self._set_aside(Tag.VALUE_PIECE, body, refs)), self._refs[-1:]
+        self._roots += refs
+        return join(body, refs)
+
+    def pack_update(self, value: Any, path: Path) -> bytes:
+        """`pack`, for what a task wrote. If that is what a list in this same write has gained, it is stored once."""
+        if type(value) is list and (end := self._ends.get(tuple(map(id, value)))):
+            return join(ormsgpack.packb(ormsgpack.Ext(Tag.LIST_END, end[0] + len(value).to_bytes(4))), [end[0]])
+        return self.pack(value, path)
+
+    def needed_pieces(self) -> dict[bytes, Piece]:
+        """Leaves out the pieces of elements that turned out to be stored already."""
+        needed: dict[bytes, Piece] = {}
+        wanted = [*self._roots, *(stored.digest for stored in self.lists.values())]
+        while wanted:
+            digest = wanted.pop()
+            if digest not in needed and (piece := self._pieces.get(digest)):
+                needed[digest] = piece
+                wanted += [*piece.refs, piece.base] if piece.base else piece.refs
+        return needed
+
+    def _bytes(self, value: Any, path: Path, depth: int) -> tuple[bytes, list[bytes]]:
+        outer, self._refs = self._refs, []
+        try:
+            return ormsgpack.packb(self._node(value, path, depth)), self._refs
+        finally:
+            self._refs = outer
+
+    def _node(self, value: Any, path: Path, depth: int) -> Any:
+        cls = type(value)
+        if cls is str:
+            return self._text(value)
+        if value is None or cls in (bool, float, bytes):
+            return value
+        if cls is int:
+            if -(2**63) <= value < 2**64:
+                return value
+            return ormsgpack.Ext(Tag.INTEGER, value.to_bytes(value.bit_length() // 8 + 1, signed=True))
+        if depth >= MAX_DEPTH:
+            raise Unstorable(f"Cannot store {_place(path[:4])}: it holds itself, or nests over {MAX_DEPTH} deep.")
+        if cls is list:
+            if self._known is not None and len(value) >= _LONG_LIST:
+                return self._list(Tag.LIST_PIECE, list(value), path, depth)
+            return [self._node(item, (*path, at), depth + 1) for at, item in enumerate(value)]
+        if cls is dict:
+            return self._dict(value, path, depth)
+        return self._other(value, path, depth)
+
+    def _text(self, text: str) -> Any:
+        if self._known is not None and len(text) >= _LONG_TEXT:
+            return self._set_aside(Tag.TEXT_PIECE, text.encode(errors="surrogatepass"), [])
+        return text if _is_unicode(text) else ormsgpack.Ext(Tag.TEXT, text.encode(errors="surrogatepass"))
+
+    def _dict(self, value: dict[Any, Any], path: Path, depth: int) -> Any:
+        if self._known is not None and len(value) >= _LARGE_DICT:
+            return self._list(Tag.DICT_PIECE, [[key, item] for key, item in value.items()], path, depth)
+        for key in value:
+            if type(key) is not str or not (key.isascii() or _is_unicode(key)):
+                return self._tagged(Tag.CONTAINER, "dict", [[key, item] for key, item in value.items()], path, depth)
+        return {
+            key: item
+            if type(item) is str and len(item) < _LONG_TEXT and item.isascii()
+            else self._node(item, (*path, key), depth + 1)
+            for key, item in value.items()
+        }
+
+    def _other(self, value: Any, path: Path, depth: int) -> Any:
+        cls = type(value)
+        if classes.is_allowed(cls):
+            try:
+                return self._tagged(Tag.OBJECT, classes.remember(cls), classes.fields_of(value), path, depth)
+            except Unstorable:
+                if (text := _model_json(value)) is None:
+                    raise
+                return self._tagged(Tag.MODEL_JSON, classes.remember(cls), text, path, depth)
+        if cls is Arguments:
+            return self._tagged(Tag.ARGUMENTS, value.name, value.arguments, path, depth)
+        if isinstance(value, tuple | set | frozenset | deque):
+            name = next(name for name, container in CONTAINERS.items() if isinstance(value, container))
+            # A set's order differs from process to process, and equal values must give equal bytes.
+            items = sorted(value, key=repr) if "set" in name else list(value)
+            return self._tagged(Tag.CONTAINER, name, items, path, depth)
+        for plain in _PLAIN:
+            if isinstance(value, plain):
+                return self._node(plain(value), path, depth)
+        if isinstance(value, BaseException):
+            return self._text(repr(value))
+        if (standard := _standard(value)) is not None:
+            return ormsgpack.Ext(Tag.STANDARD, ormsgpack.packb(standard))
+        if self._substitute is not None:
+            return self._node(self._substitute(value), path, depth + 1)
+        if hasattr(value, "get_secret_value"):
+            raise Unstorable(f"Cannot store {_place(path)}: it is a secret. Keep secrets out of the graph's state.")
+        raise Unstorable(
+            f"Cannot store {_place(path)}: {cls.__module__}.{cls.__qualname__} has no stored form. "
+            "Use plain data, a dataclass or a pydantic model."
+        )
+
+    def _tagged(self, tag: Tag, name: str, content: Any, path: Path, depth: int) -> ormsgpack.Ext:
+        return ormsgpack.Ext(tag, ormsgpack.packb([name, self._node(content, path, depth + 1)]))
+
+    def _set_aside(self, tag: Tag, content: bytes, refs: list[bytes]) -> ormsgpack.Ext:
+        digest = hashlib.blake2b(content, digest_size=DIGEST_BYTES).digest()
+        self._pieces[digest] = Piece(content, list(dict.fromkeys(refs)))
+        self._refs.append(digest)
+        return ormsgpack.Ext(tag, digest)
+
+    def _list(self, tag: Tag, items: list[Any], path: Path, depth: int) -> ormsgpack.Ext:
+        bases = self._bases(path)
+        # Copied before it is encoded: if another thread edits an element meanwhile, the next write still notices.
+        if self.unedited and bases and (copy := change_detection.extend(bases[0].copy, items)):
+            grown: StoredList | None = bases[0]
+        else:
+            copy = change_detection.take(items)
+            grown = max((b for b in bases if change_detection.leads(b.copy, copy)), key=lambda b: b.size, default=None)
+        start = grown.count if grown else 0
+        encoded = [self._element(tag, items[at], path, at, depth + 1) for at in range(start, len(items))]
+        stored, piece = lists.extend(grown, encoded, copy) if grown else lists.differ(encoded, copy, bases)
+        if piece is not None:
+            self._pieces.setdefault(stored.digest, piece)
+        if grown and encoded and tag is Tag.LIST_PIECE and not depth:
+            self._ends[tuple(map(id, items[start:]))] = stored.digest, items
+        self.lists[path] = stored
+        self._refs.append(stored.digest)
+        return ormsgpack.Ext(tag, stored.digest)
+
+    def _element(self, tag: Tag, item: Any, path: Path, at: int, depth: int) -> tuple[bytes, list[bytes]]:
+        if tag is Tag.LIST_PIECE:
+            return self._bytes(item, (*path, at), depth)
+        key, key_refs = self._bytes(item[0], path, depth)
+        value, value_refs = self._bytes(item[1], (*path, str(item[0])), depth)
+        return b"\x92" + key + value, key_refs + value_refs  # 0x92 opens a msgpack array of two.
+
+    def _bases(self, path: Path) -> list[StoredList]:
+        """The list that stood here, and the latest that went by the same name elsewhere, as in a subgraph's input."""
+        assert self._known is not None
+        others = [stored for where, stored in self._known.items() if where[-1:] == path[-1:] and where != path]
+        here = self._known.get(path)
+        return ([here] if here else []) + others[: -_OTHER_BASES - 1 : -1]
+
+
+def dump(value: Any) -> bytes:
+    """A value packed whole, with no pieces."""
+    return Packer().pack(value)
+
+
+def dump_quickly(value: Any) -> bytes:
+    """`dump`, for a value that is nearly always plain data."""
+    try:
+        return join(ormsgpack.packb(value, option=change_detection.EXACT & ~ormsgpack.OPT_NON_STR_KEYS), [])
+    except TypeError:
+        return dump(value)
+
+
+def storable(value: Any, substitute: Callable[[Any], Any], last_resort: Callable[[Any], Any]) -> Any:
+    """The value as it will read back, with a substitute for each part that has no stored form."""
+    if value is None or type(value) is str:
+        return value
+    try:
+        # Packed inside a few lists, to leave room for the levels that a graph's state will put round it.
+        return load(Packer(substitute=substitute).pack([[[[value]]]]))[0][0][0][0]
+    except Exception:
+        return last_resort(value)
+
+
+def _is_unicode(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
+
+
+def _standard(value: Any) -> tuple[str, bytes] | None:
+    """The value as LangGraph's serializer writes it, if that would read back as the same type."""
+    if type(value).__module__.partition(".")[0] not in _STANDARD_MODULES:
+        return None
+    serializer = standard_serializer()
+    try:
+        data = serializer.dumps_typed(value)
+    except TypeError:
+        return None
+    return data if type(serializer.loads_typed(data)) is type(value) else None
+
+
+def _model_json(value: Any) -> str | None:
+    """Pydantic's JSON for a model, if it reads back equal: a masked secret, for one, does not."""
+    try:
+        text: str = value.model_dump_json(by_alias=True, round_trip=True)
+        return text if type(value).model_validate_json(text) == value else None
+    except (AttributeError, ValueError, TypeError, RecursionError):
+        return None
+
+
+def _place(path: Path) -> str:
+    return repr(".".join(map(str, path[1:]))) if path[1:] else "the value"

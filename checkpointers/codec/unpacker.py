@@ -1,0 +1,126 @@
+"""Bytes back to values."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import ormsgpack
+from sqlalchemy import Connection
+
+from agent_runtime.checkpointers.codec import classes, lists, pieces
+from agent_runtime.checkpointers.codec.encoding import CONTAINERS, Tag, split, standard_serializer
+from agent_runtime.checkpointers.codec.lists import Path, StoredList
+from agent_runtime.checkpointers.codec.pieces import Piece
+from agent_runtime.checkpointers.errors import Unreadable
+
+_OBJECT, _TEXT_PIECE = int(Tag.OBJECT), int(Tag.TEXT_PIECE)  # Most of what a long conversation holds.
+
+
+class Unpacker:
+    """Unpacks the values of one read: `fetch` their pieces inside the transaction, then `unpack` outside it.
+
+    An instance of a class that is gone is an error, unless `lenient`, which gives its fields as a dict. That is for
+    showing a run without the user's code; a graph never resumes from it.
+    """
+
+    def __init__(self, *, lenient: bool = False) -> None:
+        self._lists: dict[int, tuple[Any, StoredList]] = {}  # By id; holding the value keeps its id from reuse.
+        self._lenient = lenient
+        self._pieces: dict[bytes, Piece] = {}
+        self._rebuilders: dict[str, Callable[[dict[str, Any]], Any]] = {}
+        self._failure: Exception | None = None
+
+    def fetch(self, connection: Connection, thread: int, values: Iterable[bytes]) -> None:
+        pieces.load(connection, thread, (ref for packed in values for ref in split(packed)[1]), self._pieces)
+
+    def supply(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        """In place of `fetch`, for pieces whose rows have been read already."""
+        self._pieces |= {row["digest"]: pieces.read(row["data"], row["base"]) for row in rows}
+
+    def unpack(self, packed: bytes) -> Any:
+        self._failure = None
+        try:
+            return self._value(split(packed)[0])
+        except (ValueError, TypeError) as error:
+            if isinstance(self._failure, Unreadable):
+                raise self._failure from None
+            cause = self._failure or error
+            raise Unreadable(f"A stored value cannot be rebuilt: {type(cause).__name__}: {cause}") from cause
+
+    def lists_in(self, value: Any, path: Path) -> Iterator[tuple[Path, StoredList]]:
+        """The stored lists in an unpacked value, by where they stand, as bases for the next write."""
+        if id(value) in self._lists:
+            yield path, self._lists[id(value)][1]
+        parts = classes.fields_of(value) if classes.is_allowed(type(value)) else value
+        if isinstance(parts, dict):
+            for key, part in parts.items():
+                yield from self.lists_in(part, (*path, str(key)))
+
+    def _value(self, body: bytes) -> Any:
+        return ormsgpack.unpackb(body, ext_hook=self._guarded)
+
+    def _guarded(self, tag: int, data: bytes) -> Any:
+        try:
+            if tag == _OBJECT:
+                name, fields = ormsgpack.unpackb(data, ext_hook=self._guarded)
+                return (self._rebuilders.get(name) or self._rebuilder(name))(fields)
+            if tag == _TEXT_PIECE:
+                text: Any = self._pieces[data].content
+                return text.decode(errors="surrogatepass")
+            return self._extension(tag, data)
+        except Exception as error:
+            self._failure = self._failure or error  # ormsgpack replaces it with a ValueError that says nothing.
+            raise
+
+    def _extension(self, tag: int, data: bytes) -> Any:
+        if tag == Tag.VALUE_PIECE:
+            content = self._pieces[data].content
+            assert isinstance(content, bytes)
+            return self._value(content)
+        if tag in (Tag.LIST_PIECE, Tag.DICT_PIECE):
+            stored = lists.assemble(data, self._pieces)
+            # 0xdd and a count open a msgpack array.
+            items = self._value(b"".join([b"\xdd", len(stored.elements).to_bytes(4), *stored.elements]))
+            value = items if tag == Tag.LIST_PIECE else dict(items)
+            self._lists[id(value)] = value, stored
+            return value
+        if tag == Tag.LIST_END:
+            elements = lists.assemble(data[:-4], self._pieces).elements
+            return [self._value(element) for element in elements[-int.from_bytes(data[-4:]) :]]
+        if tag == Tag.CONTAINER:
+            name, items = self._value(data)
+            return CONTAINERS[name](items)
+        if tag == Tag.TEXT:
+            return data.decode(errors="surrogatepass")
+        if tag == Tag.INTEGER:
+            return int.from_bytes(data, signed=True)
+        if tag == Tag.STANDARD:
+            kind, content = ormsgpack.unpackb(data)
+            return standard_serializer().loads_typed((kind, content))
+        if tag == Tag.MODEL_JSON:
+            name, text = self._value(data)
+            cls = self._class(name)
+            return cls.model_validate_json(text) if cls else json.loads(text)
+        if tag == Tag.ARGUMENTS:
+            name, arguments = self._value(data)
+            cls = self._class(name)
+            return classes.construct(cls, arguments) if cls else arguments
+        raise ValueError(f"unknown tag {tag}")
+
+    def _rebuilder(self, name: str) -> Callable[[dict[str, Any]], Any]:
+        cls = self._class(name)
+        self._rebuilders[name] = classes.rebuilder(cls) if cls else dict
+        return self._rebuilders[name]
+
+    def _class(self, name: str) -> Any:
+        if (cls := classes.find(name)) is not None or self._lenient:
+            return cls
+        raise Unreadable(
+            f"The stored state holds a {name}, but the program has imported no such pydantic model, dataclass, "
+            "enum or named tuple. Import it before loading, or bring it back under that name."
+        )
+
+
+def load(packed: bytes) -> Any:
+    """A value that `packer.dump` packed."""
+    return Unpacker(lenient=True).unpack(packed)

@@ -1,0 +1,1 @@
+"""What the checkpointers take from other libraries' private side."""

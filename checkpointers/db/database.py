@@ -1,0 +1,196 @@
+"""Transactions on either database: tables on first use, retries, and errors that a user can act on."""
+
+import copy
+import logging
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeAlias, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from agent_runtime.checkpointers.db import encryption, migrations, tables
+from agent_runtime.checkpointers.db.dialect import Dialect
+from agent_runtime.checkpointers.db.encryption import Cipher
+from agent_runtime.checkpointers.db.postgres import Postgres
+from agent_runtime.checkpointers.db.sqlite import Sqlite
+from agent_runtime.checkpointers.db.statements import Guard, NewRow
+from agent_runtime.checkpointers.errors import StorageError, TryAgain, Unreadable
+
+T = TypeVar("T")
+Target: TypeAlias = str | os.PathLike[str] | URL | Engine
+
+RETRY_SECONDS = 60.0
+_FIRST_PAUSE = 0.01
+
+_log = logging.getLogger("agent_runtime.checkpointers")
+
+
+class Database:
+    """Nothing is opened or made until the first transaction.
+
+    `work` may run more than once, even after a commit whose acknowledgement was lost, so it must be safe to repeat.
+    """
+
+    def __init__(self, target: Target | None, *, schema: str | None = None, key: str | bytes | None = None) -> None:
+        if target is None:
+            target = os.environ.get("AGENT_RUNTIME_DB") or os.path.join(".agent_runtime", "runs.db")
+        self.dialect = _dialect(target if isinstance(target, Engine | URL) else _url(target), schema)
+        self.may_hold_unimported = True
+        self._key = encryption.checked_key(key)
+        self._cipher: Cipher | None = None
+        self._ready = False
+        self._is_source = False
+        self._spare_key: bytes | None = None
+
+    @property
+    def location(self) -> str:
+        return self.dialect.location
+
+    def exists(self) -> bool:
+        """Whether our tables are there. Code that only looks asks this first, so as to leave nothing behind."""
+        return self._ready or (self.dialect.exists() and self._version() > 0)
+
+    def read(self, work: Callable[[Connection], T]) -> T:
+        self._prepare()
+        return self._run(work, write=False)
+
+    def look(self, work: Callable[[Connection], T]) -> T:
+        """`read`, for tables that are not ours."""
+        return self._run(work, write=False)
+
+    def as_source(self, target: "Target | Database", key: str | bytes | None) -> "Database":
+        """A database to copy from, which nothing is written to. If it is encrypted, its key is `key` or else ours."""
+        source = copy.copy(target) if isinstance(target, Database) else Database(target)
+        source._is_source = True
+        if source.dialect.owns_engine and not isinstance(target, Database):
+            source.dialect.read_only = True
+        if key is not None or not isinstance(target, Database):
+            source._key, source._ready = None if key is None else encryption.checked_key(key), False
+        source._spare_key = self._key
+        return source
+
+    def write(self, work: Callable[[Connection], T]) -> T:
+        self._prepare()
+        return self._run(work, write=True)
+
+    def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
+        """See `Dialect.append`."""
+        token = encryption.active.set(self._cipher)
+        try:
+            return self._ready and self.dialect.append(guard, rows)
+        finally:
+            encryption.active.reset(token)
+
+    def give_back_disk(self, *, thoroughly: bool) -> None:
+        if self.exists():
+            self._persist(lambda: self.dialect.give_back_disk(thoroughly=thoroughly))
+
+    def close(self) -> None:
+        self.dialect.close()
+        self._ready = False
+
+    @contextmanager
+    def about(self, thread_id: str) -> Iterator[None]:
+        """Name the thread in an error about its stored data."""
+        try:
+            yield
+        except Unreadable as error:
+            if error.names_thread:
+                raise
+            named = Unreadable(f"Cannot load thread {thread_id!r} from {self.location}. {error}")
+            named.names_thread = True
+            raise named from error.__cause__
+
+    def _prepare(self) -> None:
+        if self._ready:
+            return
+        self.dialect.make_folder()
+        if self._version() < migrations.FORMAT:
+            if self._is_source:
+                raise StorageError(f"{self.location} is in an older format. Open it once with this version first.")
+            new = encryption.new_proof(self._key) if self._key else None
+            self._run(lambda connection: migrations.apply(connection, self.dialect, new), write=True)
+        proof = self._run(lambda connection: connection.scalar(select(tables.encryption.c.proof)), write=False)
+        try:
+            self._cipher = encryption.cipher_for(self._key or (proof and self._spare_key), proof, self.location)
+        except StorageError:
+            if not (self._is_source and proof):
+                raise
+            raise StorageError(
+                f"The source {self.location} is encrypted, and its key is wrong or missing. "
+                "Give it as source_key, or to the command as $AGENT_RUNTIME_SOURCE_KEY."
+            ) from None
+        self._ready = True
+
+    def _version(self) -> int:
+        return self._run(lambda connection: migrations.version(connection, self.dialect), write=False)
+
+    def _run(self, work: Callable[[Connection], T], *, write: bool) -> T:
+        def attempt() -> T:
+            with self.dialect.transaction(write=write) as connection:
+                return work(connection)
+
+        token = encryption.active.set(self._cipher)
+        try:
+            return self._persist(attempt)
+        finally:
+            encryption.active.reset(token)
+
+    def _persist(self, attempt: Callable[[], T]) -> T:
+        deadline = None
+        pause = _FIRST_PAUSE
+        while True:
+            try:
+                return attempt()
+            except TryAgain as error:
+                cause, advice, may_pass = error.cause, error.advice, True
+            except PoolTimeout:
+                cause, advice, may_pass = "no connection came free", "Pass an Engine with a larger pool.", True
+            except DBAPIError as error:
+                cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
+                advice, may_pass = self.dialect.advice(error), self.dialect.is_transient(error, reached=self._ready)
+            if deadline is None:  # Counted from the first failure, since the work itself may have taken longer.
+                deadline = time.monotonic() + RETRY_SECONDS
+            if not may_pass or time.monotonic() >= deadline:
+                # Not chained: a driver's error can quote the values that were being written.
+                raise StorageError(f"Cannot use the database {self.location}: {cause}. {advice}") from None
+            if pause == _FIRST_PAUSE:
+                _log.info("Trying %s again, for up to %g s: %s", self.location, RETRY_SECONDS, cause)
+            time.sleep(pause)
+            pause = min(pause * 2, 0.5)
+
+
+def _dialect(target: URL | Engine, schema: str | None) -> Dialect:
+    url = target.url if isinstance(target, Engine) else target
+    if (backend := url.get_backend_name()) in ("postgresql", "postgres"):
+        return Postgres(target, schema)
+    if backend != "sqlite":
+        raise StorageError(f"{backend!r} databases are not supported. Use a SQLite path or a postgresql:// URL.")
+    if schema is not None or "schema" in url.query:
+        raise StorageError("SQLite has no schemas. Leave the schema out, or use Postgres.")
+    return Sqlite(target)
+
+
+def _url(target: object) -> URL:
+    text = os.fspath(target) if isinstance(target, str | os.PathLike) else None
+    if not isinstance(text, str):
+        raise TypeError(
+            "A checkpointer is a path, a sqlite or postgresql URL, a SQLAlchemy Engine, or a saver from "
+            f"agent_runtime.checkpointers, not {type(target).__name__}."
+        )
+    text = text.strip()
+    if not text or "\0" in text:
+        raise StorageError("The database path is empty or holds a NUL. Give a path such as runs.db, or a URL.")
+    if "://" in text:
+        try:
+            return make_url(text)
+        except (ArgumentError, ValueError):
+            pass
+    elif not text.startswith(("postgres:", "postgresql:", "sqlite:", "host=", "dbname=")):
+        return URL.create("sqlite", database=text)
+    # The text is not quoted back, since it may hold a password.
+    raise StorageError("The database URL is malformed. Write postgresql://user:password@host:5432/name, or a path.")

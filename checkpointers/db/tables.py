@@ -1,0 +1,165 @@
+"""The tables."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+from agent_runtime.checkpointers.db.columns import AnyText, Digest, DigestText, Id, Payload, Serial
+
+metadata = MetaData()
+
+format_version = Table(
+    "agent_runtime_format", metadata, Column("version", Integer, primary_key=True, autoincrement=False)
+)
+
+# One row if the database is encrypted: see encryption.py.
+encryption = Table("agent_runtime_encryption", metadata, Column("proof", LargeBinary, primary_key=True))
+
+# Other tables point at `key`. A key is never used twice, so nothing remembered of a deleted thread can match.
+threads = Table(
+    "agent_runtime_threads",
+    metadata,
+    Column("key", Serial, primary_key=True),
+    Column("thread_id", AnyText, nullable=False, unique=True),
+    Column("epoch", Integer, nullable=False, server_default="0"),  # Goes up when pieces are removed.
+    Column("origin", Text),  # For a thread that was copied in whole: see forks.py and importing.py.
+    sqlite_autoincrement=True,
+)
+
+# Parts of values, stored once a thread under the hash of their content: see pieces.py.
+pieces = Table(
+    "agent_runtime_pieces",
+    metadata,
+    Column("thread", BigInteger, primary_key=True),
+    Column("digest", Digest, primary_key=True),
+    Column("base", Digest),
+    Column("data", Payload, nullable=False),
+)
+
+# `seq` orders checkpoints. Their ids come from the writer's clock, which may be wrong.
+checkpoints = Table(
+    "agent_runtime_checkpoints",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("ns", AnyText, nullable=False),
+    Column("checkpoint_id", Id, nullable=False),
+    Column("parent_id", Id),
+    Column("turn", Integer),  # In a run, the last turn whose input it holds.
+    Column("data", Payload, nullable=False),
+    Index("agent_runtime_checkpoints_by_id", "thread", "checkpoint_id", "ns", unique=True),
+    Index("agent_runtime_checkpoints_in_order", "thread", "ns", "seq"),
+)
+
+# One row for each call of put_writes.
+writes = Table(
+    "agent_runtime_writes",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("ns", AnyText, nullable=False),
+    Column("checkpoint_id", Id, nullable=False),
+    Column("data", Payload, nullable=False),
+    Index("agent_runtime_writes_by_checkpoint", "thread", "checkpoint_id"),
+)
+
+runs = Table(
+    "agent_runtime_runs",
+    metadata,
+    Column("thread", Serial, primary_key=True, autoincrement=False),
+    Column("name", AnyText, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("parent", AnyText),  # The thread of the run that started it from a handler or a node.
+    Column("replay_of", AnyText),  # The thread whose recorded outcomes stand in for its tools.
+    Column("role", Text, nullable=False),
+    Column("turn", Integer, nullable=False),
+    Column("applied_turn", Integer, nullable=False),  # The last turn whose input has reached a checkpoint.
+    Column("token", Text, nullable=False),
+    Column("owner", AnyText, nullable=False),
+    Column("lease_seconds", Double, nullable=False),
+    Column("cancelled", Boolean, nullable=False),
+    Column("submitted", Boolean, nullable=False),  # Workers run this turn, so a decision queues it again.
+    Column("crashes", Integer, nullable=False),  # Since it last saved any work.
+    Column("input_tokens", BigInteger, nullable=False),
+    Column("output_tokens", BigInteger, nullable=False),
+    Column("model_calls", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),  # While running, the lease ends `lease_seconds` after this.
+    Column("trace", Text),  # The OpenTelemetry span that last ran or submitted this turn.
+    Column("reason", Payload),
+    Column("output", Payload),
+    Index("agent_runtime_runs_by_status", "status", "thread"),
+)
+
+# Each accepted input. Kept out of `runs`, whose row is rewritten at every commit.
+turns = Table(
+    "agent_runtime_turns",
+    metadata,
+    Column("thread", BigInteger, primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("role", Text, nullable=False),  # As the turn began.
+    Column("request_id", AnyText),
+    Column("fingerprint", DigestText, nullable=False),
+    Column("input", Payload, nullable=False),
+    Column("variables", Payload, nullable=False),
+)
+
+# Each change of a run's status, and each start and end of a call: see timeline.py.
+events = Table(
+    "agent_runtime_events",
+    metadata,
+    Column("thread", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("turn", Integer, nullable=False),
+    Column("status", Text, nullable=False),  # Of the call, if there is one, and else of the run.
+    Column("at", Double),  # A call has its own times.
+    Column("call", DigestText),
+    Column("attempt", Integer),
+    sqlite_with_rowid=False,
+)
+
+# The outcomes that a replay's calls are given.
+recordings = Table(
+    "agent_runtime_recordings",
+    metadata,
+    Column("thread", Serial, primary_key=True, autoincrement=False),
+    Column("data", Payload, nullable=False),
+)
+
+# The journal of tool calls.
+calls = Table(
+    "agent_runtime_calls",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("scope", LargeBinary, nullable=False),
+    Column("id", DigestText, nullable=False),
+    Column("turn", Integer, nullable=False),
+    Column("step", Integer, nullable=False),  # That of the root graph's checkpoint under which it was made.
+    Column("tool", AnyText, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("started_at", Double),
+    Column("finished_at", Double),
+    Column("request", Payload, nullable=False),
+    Column("result", Payload),
+    Column("progress", Payload),
+    Index("agent_runtime_calls_by_id", "thread", "scope", "id", unique=True),
+)
+
+# What a run asked of a person, and what the person decided.
+gates = Table(
+    "agent_runtime_gates",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("id", DigestText, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("open", Boolean, nullable=False),  # The run stopped at this gate the last time that it waited.
+    Column("request", Payload, nullable=False),
+    Column("decision", Payload),
+    Column("decided_at", Double),
+    Index("agent_runtime_gates_by_id", "id", "thread", unique=True),
+    Index("agent_runtime_gates_by_thread", "thread"),
+)
+
+# Those whose rows belong to a thread.
+of_threads = (runs, turns, events, recordings, pieces, checkpoints, writes, calls, gates)

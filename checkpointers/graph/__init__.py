@@ -1,0 +1,1 @@
+"""A thread's checkpoints, as LangGraph needs them."""

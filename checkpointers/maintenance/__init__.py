@@ -1,0 +1,1 @@
+"""Work on whole threads: forking, pruning and importing."""

@@ -1,0 +1,201 @@
+"""A new thread that starts from a checkpoint of another."""
+
+import json
+import time
+import uuid
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection
+
+from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.graph import threads
+from agent_runtime.checkpointers.maintenance import bundles
+from agent_runtime.checkpointers.maintenance.bundles import Bundle, Row
+from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
+from agent_runtime.checkpointers.runs import calls, records
+
+_BEGUN = ("completed", "orphaned", "in_doubt", "unknown")  # Here, or in a thread that this one was forked from.
+_KEPT = ("variant", "fingerprint", "args", "asked_args", "tool_call_id", "task")  # Of a call that the fork takes anew.
+
+
+def fork(database: Database, source: str, at: str | int | None, thread_id: str, results: Mapping[str, Any]) -> None:
+    """The step that follows the checkpoint is not copied, so the fork takes it anew.
+
+    `at` is a checkpoint's id or step. `results` gives some calls of that step other results, by call id.
+    """
+    bundle = _read(database, source)
+    if bundle is None:
+        raise records.unknown(database, source)
+    with database.about(source):
+        lineage = Lineage(bundle.rows[tables.checkpoints])
+        start = _start(bundle, lineage, source, at, results)
+        _carry_run(bundle, lineage, start, source, thread_id, results)
+        # With no journal, only its pending writes tell which tasks of the newest step have finished.
+        as_it_stands = bundle.run is None and start is _checkpoint(lineage, source, None)
+        kept = lineage.leading_to(start)
+        kept |= {node for node in lineage.nodes if as_it_stands and node.root == start.place[1]}
+        bundle.rows[tables.checkpoints] = [node.row for node in lineage.nodes if node in kept]
+        past = {node.place for node in kept if node is not start or as_it_stands}
+        bundle.rows[tables.writes] = [w for w in bundle.rows[tables.writes] if (w["ns"], w["checkpoint_id"]) in past]
+        bundle.drop_spare_pieces()
+    _create(database, thread_id, bundle)
+
+
+def copy(database: Database, source: str, thread_id: str) -> None:
+    """LangGraph's `copy_thread`: every checkpoint and write, and nothing of a run."""
+    if (bundle := _read(database, source)) is not None:
+        with database.about(source):
+            _drop_run(bundle)
+            bundle.drop_spare_pieces()
+        _create(database, thread_id, bundle)
+
+
+def _read(database: Database, thread_id: str) -> Bundle | None:
+    def work(connection: Connection) -> Bundle | None:
+        key = threads.find(connection, thread_id)
+        return None if key is None else bundles.read(connection, key)
+
+    with database.about(thread_id):
+        return database.read(work) if database.exists() else None
+
+
+def _create(database: Database, thread_id: str, bundle: Bundle) -> None:
+    mark = uuid.uuid4().hex  # Tells our own commit, if its acknowledgement is lost, from someone else's thread.
+
+    def work(connection: Connection) -> None:
+        if bundles.create(connection, database, thread_id, bundle, mark) is None and (
+            bundles.origin(connection, thread_id) != mark
+        ):
+            raise ValueError(f"There is already a thread {thread_id!r}. Choose another id, or delete that one.")
+
+    database.write(work)
+
+
+def _start(bundle: Bundle, lineage: Lineage, thread_id: str, at: str | int | None, results: Mapping[str, Any]) -> Node:
+    steps = {row["id"]: row["step"] for row in bundle.rows[tables.calls] if row["status"] not in calls.NOT_CALLS}
+    for call_id in results.keys() - steps.keys():
+        raise ValueError(f"Thread {thread_id!r} has no call {call_id!r}. Take an id from its calls.")
+    wanted = {steps[call_id] for call_id in results}
+    start = _checkpoint(lineage, thread_id, min(wanted, default=None) if at is None else at)
+    step = start.metadata.get("step")
+    if others := wanted - {step}:
+        raise ValueError(
+            "A fork can give other results only to calls of the step that it starts at. "
+            f"It starts at step {step}, and a call is of step {max(others)}."
+        )
+    return start
+
+
+def _checkpoint(lineage: Lineage, thread_id: str, at: str | int | None) -> Node:
+    roots = [node for node in lineage.nodes if not node.place[0]]
+    if not roots:
+        raise ValueError(f"Thread {thread_id!r} has no checkpoint of a graph yet, so there is nothing to fork.")
+    if found := [node for node in roots if at is None or at in (node.place[1], node.metadata.get("step"))]:
+        return found[-1]
+    raise ValueError(
+        f"Thread {thread_id!r} has no checkpoint {at!r}. Give the id of one, or a step from "
+        f"{roots[0].metadata.get('step')} to {roots[-1].metadata.get('step')}."
+    )
+
+
+def _drop_run(bundle: Bundle) -> None:
+    for table in (tables.runs, tables.turns, tables.events, tables.recordings, tables.calls, tables.gates):
+        bundle.rows[table] = []
+    for row in bundle.rows[tables.checkpoints]:
+        row["turn"] = None
+
+
+def _carry_run(
+    bundle: Bundle, lineage: Lineage, start: Node, source: str, thread_id: str, results: Mapping[str, Any]
+) -> None:
+    run, turn, step = bundle.run, start.row["turn"], start.metadata.get("step", -1)
+    if run is None or not turn:
+        _drop_run(bundle)
+        return
+    is_newest = start is _checkpoint(lineage, source, None)
+    if run["status"] != "completed" or not is_newest:
+        run |= {"status": "stopped", "reason": dump(f"Forked from thread {source!r} at step {step}."), "output": None}
+    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
+    run |= dict.fromkeys(("cancelled", "submitted"), False)
+    run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
+    run |= dict.fromkeys(("created_at", "updated_at"), time.time())
+    journal = bundle.rows[tables.calls]
+    started = [
+        row
+        for row in journal
+        if row["step"] == step and (row["attempts"] or row["status"] in _BEGUN or row["id"] in results)
+    ]
+    # A replay's calls had no effect, so a fork of it has none to doubt. It is a replay too.
+    opened = _reopened(
+        bundle, [r for r in started if not run["replay_of"] or r["id"] in results], source, thread_id, results
+    )
+    bundle.rows[tables.calls] = [
+        *_guarded_again(bundle, [row for row in journal if row["step"] < step], is_newest),
+        *opened,
+    ]
+    bundle.rows[tables.turns] = [row for row in bundle.rows[tables.turns] if row["turn"] <= turn]
+    bundle.rows[tables.gates] = []
+    bundle.rows[tables.events] = _events_before(bundle, turn, datetime.fromisoformat(start.saved_at).timestamp())
+
+
+def _events_before(bundle: Bundle, turn: int, saved_at: float) -> list[Row]:
+    kept = {row["id"] for row in bundle.rows[tables.calls]}
+    before = [
+        row
+        for row in bundle.rows[tables.events]
+        if (row["call"] in kept if row["call"] else row["turn"] <= turn and row["at"] <= saved_at)
+    ]
+    forked = {"thread": 0, "turn": turn, "status": "forked", "at": saved_at, "call": None, "attempt": None}
+    return [row | {"number": number} for number, row in enumerate([*before, forked], 1)]
+
+
+def _guarded_again(bundle: Bundle, earlier: list[Row], is_newest: bool) -> list[Row]:
+    """A person may since have allowed the source to repeat a call whose outcome is unknown. That was not for us."""
+    if doubtful := [row for row in earlier if row["status"] in ("unknown", "orphaned") and not is_newest]:
+        unpacker = Unpacker(lenient=True)
+        unpacker.supply(bundle.rows[tables.pieces])
+        for row in doubtful:
+            row["request"] = dump(unpacker.unpack(row["request"]) | {"guarded": True})
+    return earlier
+
+
+def _reopened(bundle: Bundle, started: list[Row], source: str, thread_id: str, results: Mapping[str, Any]) -> list[Row]:
+    """They get keys of their own, which no receiver knows. So whatever a tool's policy is, a person decides.
+
+    When results are given, the step is to differ in those alone, and its other finished calls keep theirs.
+    """
+    unpacker = Unpacker(lenient=True)
+    unpacker.supply(bundle.rows[tables.pieces] if started else ())
+    ids = {row["id"]: calls.digest(thread_id, row["id"]).hex() for row in started}
+    inner_scopes = {calls.scope_key(old): calls.scope_key(new) for old, new in ids.items()}
+    rows = []
+    for old in started:
+        request = unpacker.unpack(old["request"])
+        request = {name: request[name] for name in _KEPT if name in request}
+        result = unpacker.unpack(old["result"]) if old["result"] else None
+        note = f"Thread {source!r}, which this one was forked from, had started this call."
+        note += f" There it gave: {_preview(result)}" if old["status"] in ("completed", "orphaned") else ""
+        row = old | {"id": ids[old["id"]], "scope": inner_scopes.get(old["scope"], old["scope"])}
+        row |= dict.fromkeys(("started_at", "finished_at", "result", "progress"))
+        if old["status"] == "nested":
+            request |= {"diverged": True, "guarded": True, "note": note}
+        elif old["id"] in results or (results and old["status"] in ("completed", "orphaned")):
+            request |= {"forked": True, "guarded": True}
+            row |= {"status": "orphaned", "attempts": 0, "result": dump(results.get(old["id"], result))}
+        else:
+            request |= {"forked": True, "guarded": True, "note": note}
+            row |= {"status": "in_doubt", "attempts": 0}
+        rows.append(row | {"request": dump(request)})
+    return rows
+
+
+def _preview(result: object) -> str:
+    try:
+        return json.dumps(result, ensure_ascii=False, default=str)[:300]
+    except (TypeError, ValueError):
+        return repr(result)[:300]

@@ -1,0 +1,133 @@
+"""Copying threads in from another database. Each arrives in one transaction, so an import can be run again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from sqlalchemy import Connection, func, select
+
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.tables import checkpoints
+from agent_runtime.checkpointers.db.tables import threads as thread_rows
+from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, Unreadable, Unstorable
+from agent_runtime.checkpointers.graph import threads
+from agent_runtime.checkpointers.maintenance import bundles
+from agent_runtime.checkpointers.maintenance.bundles import Bundle
+from agent_runtime.checkpointers.runs import claims, records
+
+_TAKEN = "A thread with this id is already here, and did not come from this source. Delete it to import this one."
+_DIVERGED = "It has gone on both here and in the source since it was imported. Delete it here to import it again."
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """The threads that were copied, those that were here already, and why each of the rest was not copied."""
+
+    copied: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
+
+
+class Source(Protocol):
+    def threads(self) -> dict[str, int]: ...
+
+    def stamp(self, thread_id: str) -> str: ...
+
+    def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle: ...
+
+
+class _Ours:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def threads(self) -> dict[str, int]:
+        count = select(func.count()).where(checkpoints.c.thread == thread_rows.c.key).scalar_subquery()
+        query = select(thread_rows.c.thread_id, count).order_by(thread_rows.c.key)
+        return {row[0]: row[1] for row in self._database.read(lambda connection: connection.execute(query).all())}
+
+    def stamp(self, thread_id: str) -> str:
+        return self._database.read(lambda c: bundles.stamp(c, threads.find(c, thread_id) or 0))
+
+    def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle:
+        before = self.stamp(thread_id)
+        bundle = self._database.read(lambda c: bundles.read(c, threads.find(c, thread_id) or 0))
+        run = bundle.run
+        is_running = run and run["status"] == "running" and records.get(self._database, thread_id).status != "crashed"
+        if is_running or self.stamp(thread_id) != before:
+            raise ThreadBusy("It is running in the source. Import again when it has stopped.")
+        if run and run["status"] == "running":
+            run["lease_seconds"] = 0  # So that it is known to have crashed, on whatever machine it is looked at.
+        bundle.drop_spare_pieces()
+        return bundle
+
+
+def import_threads(target: Database, source: Database, on_progress: Callable[[int, int], None]) -> Imported:
+    """`on_progress` is told how many checkpoints are done, and of how many."""
+    work = [(reader, *thread) for reader in _readers(target, source) for thread in reader.threads().items()]
+    report, done, total = Imported(), 0, sum(count for *_, count in work)
+    seen: set[str] = set()
+
+    def advance() -> None:
+        on_progress(next(steps, done), total)
+
+    on_progress(0, total)
+    for reader, thread_id, count in work:
+        steps = iter(range(done + 1, done + count))
+        done += count
+        try:
+            if thread_id not in seen:  # A source may hold an official thread, and our copy of it, which comes first.
+                seen.add(thread_id)
+                (report.copied if _import(target, reader, thread_id, advance) else report.skipped).append(thread_id)
+        except (Unreadable, Unstorable, ThreadBusy, ValueError) as error:
+            report.failed[thread_id] = str(error)
+        on_progress(done, total)
+    return report
+
+
+def _readers(target: Database, source: Database) -> list[Source]:
+    from agent_runtime.checkpointers.maintenance import official  # It imports LangGraph.
+
+    if not source.dialect.exists():
+        raise StorageError(f"There is no file {source.location}. Give the path or URL of the database to copy from.")
+    readers: list[Source] = [_Ours(source)] if source.location != target.location and source.exists() else []
+    if theirs := official.find(source):
+        readers.append(theirs)
+    if not readers:
+        raise StorageError(
+            f"There is nothing to import in {source.location}: it "
+            + ("is the database that is imported into." if source.exists() else "has no saver's tables.")
+            + " Give the database of an official SQLite or Postgres saver, or another of ours."
+        )
+    return readers
+
+
+def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Callable[[], None]) -> bool:
+    """A thread's origin holds two stamps: of its source, and of the copy as it was made."""
+    theirs = reader.stamp(thread_id)
+
+    def is_due(connection: Connection, *, lock: bool = False) -> bool:
+        if (key := threads.find(connection, thread_id, lock=lock)) is None:
+            return True
+        was_theirs, _, was_ours = (bundles.origin(connection, thread_id) or "").partition(" ")
+        if was_theirs == theirs:
+            return False
+        if lock:
+            claims.idle_run(connection, key, thread_id)
+        if was_ours != bundles.stamp(connection, key):
+            raise ValueError(_DIVERGED if was_ours else _TAKEN)
+        if lock:
+            bundles.remove(connection, [key])
+        return True
+
+    def store(connection: Connection) -> None:
+        if is_due(connection, lock=True):
+            if (key := bundles.create(connection, target, thread_id, bundle, theirs)) is not None:
+                bundles.set_origin(connection, key, f"{theirs} {bundles.stamp(connection, key)}")
+            else:
+                is_due(connection)  # Another import has just brought it, or else this raises.
+
+    if not target.read(is_due):
+        return False
+    bundle = reader.bundle(thread_id, on_checkpoint)
+    target.write(store)
+    return True

@@ -1,0 +1,227 @@
+"""Removing threads, and old checkpoints of threads. A thread changes in one transaction, or not at all."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from agent_runtime.checkpointers.db.columns import Now
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.tables import checkpoints, pieces, runs, threads, writes
+from agent_runtime.checkpointers.errors import ThreadBusy, Unreadable
+from agent_runtime.checkpointers.graph import plain_threads
+from agent_runtime.checkpointers.graph.threads import find
+from agent_runtime.checkpointers.maintenance import bundles
+from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
+from agent_runtime.checkpointers.runs import claims
+
+Choice = Callable[[Lineage], set[Node]]  # The checkpoints to keep.
+
+_THREADS_AT_ONCE = 25
+_ROWS_AT_ONCE = 2000
+_PAUSE_SECONDS = 0.01  # Between transactions, so that another process's run gets SQLite's lock.
+_TRIES = 5
+
+_log = logging.getLogger("agent_runtime.checkpointers")
+
+_THREADS = (
+    select(threads.c.key, threads.c.thread_id, runs.c.status, runs.c.parent, runs.c.updated_at, Now().label("now"))
+    .outerjoin(runs, runs.c.thread == threads.c.key)
+    .order_by(threads.c.key)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    """The threads that were deleted or shortened, the checkpoints that went, and the threads left as unfinished."""
+
+    threads: list[str]
+    checkpoints: int
+    spared: list[str]
+
+
+def delete(database: Database, thread_id: str) -> bool:
+    """False if there is no such thread."""
+    seen = []
+
+    def work(connection: Connection) -> None:
+        if (key := find(connection, thread_id, lock=True)) is None:
+            return
+        seen.append(key)
+        run = claims.idle_run(connection, key, thread_id)
+        if run is not None and (parent := _unfinished_ancestor(connection, run.parent)) is not None:
+            raise ThreadBusy(
+                f"Thread {thread_id!r} was started by {parent!r}, which is unfinished and would start it again. "
+                "Finish or delete that one first."
+            )
+        bundles.remove(connection, [key])
+
+    if database.exists():
+        database.write(work)
+    if seen:
+        database.give_back_disk(thoroughly=False)
+    return bool(seen)
+
+
+def prune(database: Database, *, age: float | None, keep: int | None, dry_run: bool) -> Pruned:
+    """Finished threads that have been idle for `age` seconds are deleted, or with `keep` shortened."""
+    pruned: list[str] = []
+    spared: list[str] = []
+    removed = 0
+    for keys in _pages(database) if database.exists() else ():
+        due, unfinished = database.read(partial(_survey, keys=keys, age=age))
+        spared += unfinished
+        if keep is None:
+            work = partial(_delete_due, keys=list(due), age=age, dry_run=dry_run)
+            counts = (database.read if dry_run else database.write)(work) if due else {}
+        else:
+            counts = {}
+            for key, thread_id in due.items():
+                try:
+                    if count := _shorten(database, key, thread_id, lambda line: line.newest(keep), age, dry_run):
+                        counts[thread_id] = count
+                except Unreadable as error:
+                    _log.warning("Thread %r was not pruned: %s", thread_id, error, extra={"thread_id": thread_id})
+        pruned += counts
+        removed += sum(counts.values())
+        if counts and not dry_run:
+            time.sleep(_PAUSE_SECONDS)
+    if not dry_run:  # Even if nothing went: an earlier prune may have been killed before this.
+        database.give_back_disk(thoroughly=True)
+    return Pruned(pruned, removed, spared)
+
+
+def shorten(database: Database, thread_id: str, choose: Choice) -> None:
+    """Remove checkpoints from any thread that is not running."""
+    for _ in range(_TRIES):
+        if (key := database.read(lambda connection: find(connection, thread_id))) is None:
+            return
+        with database.about(thread_id):
+            plan = _Plan(database, key, choose)
+        if not plan.checkpoints or database.write(partial(plan.apply, thread_id=thread_id)):
+            return
+    raise ThreadBusy(f"Thread {thread_id!r} is being written to. Prune it when its graph has stopped.")
+
+
+class _Plan:
+    """What to remove from a thread. It is worked out with no lock held, and applied only if nothing has changed."""
+
+    def __init__(self, database: Database, key: int, choose: Choice) -> None:
+        self._key = key
+        self._stamp, bundle = database.read(lambda c: (bundles.stamp(c, key), bundles.read(c, key)))
+        lineage = Lineage(bundle.rows[checkpoints])
+        kept = lineage.with_needs(choose(lineage))
+        gone = {node.place for node in lineage.nodes if node not in kept}
+        self.checkpoints = [node.row["seq"] for node in lineage.nodes if node not in kept]
+        self._orphans = [node.row["seq"] for node in kept if (node.row["ns"], node.row["parent_id"]) in gone]
+        self._writes = [row["seq"] for row in bundle.rows[writes] if (row["ns"], row["checkpoint_id"]) in gone]
+        bundle.rows[checkpoints] = [node.row for node in kept]
+        bundle.rows[writes] = [row for row in bundle.rows[writes] if (row["ns"], row["checkpoint_id"]) not in gone]
+        self._pieces = list({row["digest"] for row in bundle.rows[pieces]} - bundle.needed_pieces()) if gone else []
+
+    def apply(self, connection: Connection, thread_id: str) -> bool:
+        key = self._key
+        if find(connection, thread_id, lock=True) != key:
+            return False
+        run = claims.idle_run(connection, key, thread_id)
+        if bundles.stamp(connection, key) != self._stamp:
+            return False
+        for column, values in (
+            (checkpoints.c.seq, self.checkpoints),
+            (writes.c.seq, self._writes),
+            (pieces.c.digest, self._pieces),
+        ):
+            for some in _in_batches(values):
+                connection.execute(column.table.delete().where(column.table.c.thread == key, column.in_(some)))
+        for some in _in_batches(self._orphans):
+            connection.execute(checkpoints.update().where(checkpoints.c.seq.in_(some)).values(parent_id=None))
+        # Whoever remembers having stored a piece must not point at it now: a saver, or a frozen runner that wakes.
+        connection.execute(threads.update().where(threads.c.key == key).values(epoch=threads.c.epoch + 1))
+        if run is not None:
+            connection.execute(runs.update().where(runs.c.thread == key).values(token=""))
+        return True
+
+
+def _shorten(database: Database, key: int, thread_id: str, choose: Choice, age: float | None, dry_run: bool) -> int:
+    def work(connection: Connection) -> bool:
+        return bool(_lock_due(connection, [key], age)) and plan.apply(connection, thread_id)
+
+    plan = _Plan(database, key, choose)
+    return len(plan.checkpoints) if plan.checkpoints and (dry_run or database.write(work)) else 0
+
+
+def _pages(database: Database) -> Iterator[list[int]]:
+    query = select(threads.c.key).order_by(threads.c.key).limit(_THREADS_AT_ONCE)
+
+    def after(key: int) -> list[int]:
+        return database.read(lambda connection: list(connection.scalars(query.where(threads.c.key > key))))
+
+    keys = [0]
+    while keys := after(keys[-1]):
+        yield keys
+
+
+def _survey(connection: Connection, keys: list[int], age: float | None) -> tuple[dict[int, str], list[str]]:
+    """Of the threads that are old enough, those that are finished, by key, and the ids of the rest."""
+    due, unfinished = {}, []
+    for row in connection.execute(_THREADS.where(threads.c.key.in_(keys))).all():
+        try:
+            if age is not None and not _is_older(connection, row, row.now - age):
+                continue
+            if _is_finished(connection, row):
+                due[row.key] = row.thread_id
+            else:
+                unfinished.append(row.thread_id)
+        except Unreadable as error:
+            _log.warning("Thread %r was not pruned: %s", row.thread_id, error, extra={"thread_id": row.thread_id})
+    return due, unfinished
+
+
+def _is_older(connection: Connection, row: Any, limit: float) -> bool:
+    if row.status is not None and row.updated_at > limit:
+        return False
+    saved_at = plain_threads.saved_at(connection, row.key, last=True)  # A graph may have gone on without the run.
+    return row.status is not None if saved_at is None else saved_at <= limit
+
+
+def _is_finished(connection: Connection, row: Any) -> bool:
+    if row.status not in (None, "completed") or _unfinished_ancestor(connection, row.parent) is not None:
+        return False
+    head = plain_threads.head(connection, row.key)  # A graph may have gone on without the run.
+    return head is None or head.turn is not None or head.standing == "finished"
+
+
+def _unfinished_ancestor(connection: Connection, thread_id: str | None) -> str | None:
+    """A run that is carried on looks for the runs that it had started, and starts anew any that are gone."""
+    seen = set()
+    while thread_id is not None and thread_id not in seen:
+        seen.add(thread_id)
+        row = connection.execute(_THREADS.where(threads.c.thread_id == thread_id)).first()
+        if row is not None and row.status not in (None, "completed"):
+            return thread_id
+        thread_id = row.parent if row else None
+    return None
+
+
+def _lock_due(connection: Connection, keys: list[int], age: float | None) -> dict[int, str]:
+    """Looked at again under their locks, since a thread may have been taken up meanwhile."""
+    connection.execute(select(threads.c.key).where(threads.c.key.in_(keys)).order_by(threads.c.key).with_for_update())
+    connection.execute(select(runs.c.thread).where(runs.c.thread.in_(keys)).order_by(runs.c.thread).with_for_update())
+    return _survey(connection, keys, age)[0]
+
+
+def _delete_due(connection: Connection, keys: list[int], age: float | None, dry_run: bool) -> dict[str, int]:
+    due = _survey(connection, keys, age)[0] if dry_run else _lock_due(connection, keys, age)
+    query = select(checkpoints.c.thread, func.count()).where(checkpoints.c.thread.in_(due))
+    counts = {key: count for key, count in connection.execute(query.group_by(checkpoints.c.thread))}  # noqa: C416
+    if not dry_run:
+        bundles.remove(connection, list(due))
+    return {thread_id: counts.get(key, 0) for key, thread_id in due.items()}
+
+
+def _in_batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (values[start : start + _ROWS_AT_ONCE] for start in range(0, len(values), _ROWS_AT_ONCE))

@@ -1,0 +1,49 @@
+"""What an app is like, for telling apart two that share a database and both keep the default name.
+
+An upgrade adds, drops or rewords some traits. Another app has few or none of them.
+"""
+
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection
+
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.calls import Entry
+
+_SCOPE = calls.scope_key("app")
+
+
+@dataclass(frozen=True, slots=True)
+class AppTraits:
+    tools: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()  # A workflow's.
+    prompt: str | None = None  # A hash of an agent's system prompt.
+
+    def may_continue(self, starter: "AppTraits") -> bool:
+        """Whether this may be the app that started a run, or a later version of it."""
+        if not (self.tools or self.nodes or starter.tools or starter.nodes):
+            return True
+        if self.tools and starter.tools and set(self.tools).isdisjoint(starter.tools):
+            return False
+        ours, theirs = self._all(), starter._all()
+        if theirs and ours.isdisjoint(theirs):
+            return False
+        return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
+
+    def _all(self) -> set[str]:
+        prompts = [f"prompt {self.prompt}"] if self.prompt else []
+        return {*(f"tool {name}" for name in self.tools), *(f"node {name}" for name in self.nodes), *prompts}
+
+
+def store(connection: Connection, database: Database, thread: int, traits: AppTraits) -> None:
+    """Those of the app that begins a turn. They take a row of the thread's journal."""
+    calls.put_in_transaction(
+        connection, database, thread, Entry(_SCOPE, "app", 0, "", b"", asdict(traits), status="app")
+    )
+
+
+def of_starter(database: Database, thread: int) -> AppTraits | None:
+    """None for a run that the first release began."""
+    rows = calls.of_thread(database, thread, scope=_SCOPE)
+    return AppTraits(**rows[0].args) if rows else None

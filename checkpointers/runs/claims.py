@@ -1,0 +1,300 @@
+"""Changes of a run's ownership. Each locks the run's row, so of several rivals exactly one wins."""
+
+import uuid
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db.columns import Now
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.tables import runs, turns
+from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
+from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
+from agent_runtime.checkpointers.runs import app_traits, gates, lease, owners, records, timeline
+from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.checkpointers.runs.lease import Lease
+
+_FRESH: dict[str, Any] = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
+_WHAT_TO_DO = {
+    "running": "Wait for it to finish, or cancel it.",
+    "queued": "Wait for a worker to take it, or cancel it.",
+    "waiting": "Decide what it waits for and resume it, or cancel it.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    database: Database
+    thread_id: str
+    name: str
+    lease_seconds: float
+    default_role: str
+    nodes: Collection[str]  # Those of the graph that would run it.
+    traits: AppTraits | None = None  # Only of an app that has the default name.
+    queues: bool = False  # The run is left for a worker, and no lease is taken.
+
+    @property
+    def status(self) -> str:
+        return "queued" if self.queues else "running"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    input: Any
+    variables: dict[str, Any] | None  # None keeps those of the thread's last turn.
+    role: str | None  # None keeps the thread's role, or on a new thread takes the default.
+    id: str | None
+    fingerprint: str
+    parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
+    trace: str | None = None  # The span of whoever submits it.
+    replay: tuple[str, bytes] | None = None  # Makes a new thread a replay: its source's id, and the recorded outcomes.
+
+
+def begin_turn(claim: Claim, request: Request) -> Lease | None:
+    """Commit a new input and take the lease. A repeated request is the same run: None if that needs no runner."""
+    database = claim.database
+    unimported.refuse(database, claim.thread_id)
+    packed_input = dump(request.input)
+    packed_variables = None if request.variables is None else dump(request.variables)
+
+    def work(connection: Connection, token: str) -> Lease | None:
+        key = threads.hold(connection, database, claim.thread_id, alone=True).key
+        run = _locked(connection, key)
+        fresh = _FRESH | {"parent": request.parent, "submitted": claim.queues, "trace": request.trace}
+        variables = packed_variables
+        if request.replay and (run.token != token if run else plain_threads.head(connection, key)):
+            raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
+        if run is None:
+            if request.replay:
+                fresh["replay_of"], outcomes = request.replay
+                connection.execute(tables.recordings.insert(), {"thread": key, "data": outcomes})
+            run = _insert(
+                connection, claim, key, token, role=request.role or claim.default_role, applied_turn=0, **fresh
+            )
+        elif run.token == token:  # Our own commit went through unacknowledged.
+            return _lease(claim, run, was=None)
+        else:
+            _check_name(claim, run)
+            status = _status(run)
+            if (turn := _earlier_turn(connection, key, request)) is not None:
+                goes_on = turn == run.turn and (request.parent is not None or status in ("crashed", "failed", "queued"))
+                return _carry_on(connection, claim, run, token) if goes_on and not claim.queues else None
+            if status in _WHAT_TO_DO:
+                raise _busy(claim.thread_id, status)
+            _note_start(connection, claim, run, status, run.turn + 1)
+            gates.reopen(connection, database, key, ())
+            last = select(turns.c.variables).where(turns.c.thread == key, turns.c.turn == run.turn)
+            variables = variables or connection.scalar(last)
+            run = _update(
+                connection, key, turn=run.turn + 1, role=request.role or run.role, **fresh, **_owned(claim, token)
+            )
+        row = {"request_id": request.id, "fingerprint": request.fingerprint, "variables": variables or dump({})}
+        connection.execute(
+            turns.insert(), {"thread": key, "turn": run.turn, "role": run.role, "input": packed_input, **row}
+        )
+        if claim.traits is not None:
+            app_traits.store(connection, database, key, claim.traits)
+        return _lease(claim, run, was=None)
+
+    return _with_token(database, work)
+
+
+def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False) -> Lease | None:
+    """Take the lease on an unfinished run. None if there is nothing to do, or its status is not one of `only`."""
+
+    def work(connection: Connection, token: str) -> Lease | None:
+        if (key := threads.find(connection, claim.thread_id, lock=True)) is None:
+            raise records.unknown(claim.database, claim.thread_id)
+        if (run := _locked(connection, key)) is None:
+            return None if only else _adopt(connection, claim, key, token)
+        if run.token == token:
+            return _lease(claim, run, was="crashed")
+        _check_name(claim, run)
+        if only and _status(run) not in only:
+            return None
+        if (as_worker or claim.queues) and not run.submitted:
+            _update(connection, key, submitted=True)
+        return _carry_on(connection, claim, run, token)
+
+    _require_database(claim.database, claim.thread_id)
+    return _with_token(claim.database, work)
+
+
+def cancel(database: Database, thread_id: str) -> None:
+    """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
+
+    def work(connection: Connection, thread_id: str) -> None:
+        run = _existing(connection, database, thread_id)
+        if _status(run) == "running":
+            _update(connection, run.thread, cancelled=True)
+        elif run.status not in ("completed", "stopped"):
+            _note_crash(connection, run, _status(run))
+            timeline.note(connection, run.thread, run.turn, "stopped")
+            gates.reopen(connection, database, run.thread, ())
+            # The token goes too, so a frozen owner that wakes can write nothing.
+            _update(connection, run.thread, status="stopped", reason=dump("Cancelled."), token="", updated_at=Now())
+            waiting = select(runs.c.thread).where(runs.c.status == "waiting", runs.c.parent == thread_id)
+            for child in connection.scalars(
+                select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
+            ).all():
+                work(connection, child)
+
+    _require_database(database, thread_id)
+    database.write(lambda connection: work(connection, thread_id))
+
+
+def set_role(database: Database, thread_id: str, role: str) -> None:
+    """A live runner reads the role at each of its writes."""
+    _require_database(database, thread_id)
+    database.write(lambda connection: _update(connection, _existing(connection, database, thread_id).thread, role=role))
+
+
+def idle_run(connection: Connection, key: int, thread_id: str) -> Any:
+    """Lock the thread's run, if it has one. Raises `ThreadBusy` if it is running."""
+    if (run := _locked(connection, key)) is not None and _status(run) == "running":
+        raise _busy(thread_id, "running")
+    return run
+
+
+def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease | None:
+    """Make a run of a thread that has none, if no call of it can have been under way."""
+    head = plain_threads.head(connection, key)
+    if head is None:
+        raise records.unknown(claim.database, claim.thread_id)
+    if head.standing == "finished":
+        return None
+    if head.standing == "midway":
+        raise ValueError(
+            f"Thread {claim.thread_id!r} stopped in the middle of a step that had no journal, so resuming could repeat "
+            "a tool call. Send it a new message, or carry it on with its own graph."
+        )
+    if missing := [node for node in head.nodes if node not in claim.nodes]:
+        raise ValueError(
+            f"Thread {claim.thread_id!r} waits in the node {missing[0]!r}, which {claim.name!r} does not have. "
+            "Resume it with the graph, or the middleware, that it was started with."
+        )
+    run = _insert(
+        connection, claim, key, token, role=claim.default_role, applied_turn=1, submitted=claim.queues, **_FRESH
+    )
+    row = {"thread": key, "turn": 1, "role": run.role, "fingerprint": "", "input": dump(None), "variables": dump({})}
+    connection.execute(turns.insert(), row)
+    return _lease(claim, run, was="stopped")
+
+
+def _lease(claim: Claim, run: Any, *, was: str | None) -> Lease | None:
+    return None if claim.queues else Lease(claim.database, claim.thread_id, run, was=was)
+
+
+def _insert(connection: Connection, claim: Claim, key: int, token: str, **values: Any) -> Any:
+    values |= {"thread": key, "name": claim.name, "turn": 1, "created_at": Now(), **_owned(claim, token)}
+    timeline.note(connection, key, 1, claim.status)
+    return connection.execute(runs.insert().values(**values).returning(runs)).one()
+
+
+def _with_token(database: Database, work: Callable[[Connection, str], Lease | None]) -> Lease | None:
+    token = uuid.uuid4().hex
+    lease.held.add(token)  # Before the commit, or another thread of this process could take the run for crashed.
+    taken = None
+    try:
+        taken = database.write(lambda connection: work(connection, token))
+    finally:
+        if taken is None:
+            lease.held.discard(token)
+    return taken
+
+
+def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
+    was = _status(run)
+    if was == "running":
+        raise _busy(claim.thread_id, was)
+    decided = was in ("waiting", "queued") and any(
+        gate.verdict for gate in gates.of_thread(connection, run.thread, only_open=True)
+    )
+    if was in ("completed", claim.status) or (was == "waiting" and not decided):
+        return None
+    _note_start(connection, claim, run, was, run.turn)
+    # A cancel that the dead runner never saw still stands.
+    owned = _owned(claim, token) | {"cancelled": was in ("crashed", "queued") and run.cancelled}
+    if was == "crashed" and claim.queues:  # A decision that it may have handed over must not look new.
+        gates.reopen(connection, claim.database, run.thread, ())
+    taken = _update(connection, run.thread, crashes=run.crashes + (was == "crashed"), **owned)
+    return _lease(claim, taken, was="waiting" if decided else was)
+
+
+def _note_start(connection: Connection, claim: Claim, run: Any, was: str, turn: int) -> None:
+    _note_crash(connection, run, was)
+    timeline.note(connection, run.thread, turn, claim.status)
+
+
+def _note_crash(connection: Connection, run: Any, was: str) -> None:
+    """Nobody records a crash as it happens. Its time is that of the run's last sign of life."""
+    if was == "crashed":
+        timeline.note(connection, run.thread, run.turn, "crashed", run.updated_at)
+
+
+def _owned(claim: Claim, token: str) -> dict[str, Any]:
+    return {
+        "status": claim.status,
+        "token": token,
+        "owner": owners.this_process(),
+        "lease_seconds": claim.lease_seconds,
+        "updated_at": Now(),
+        "cancelled": False,
+        "reason": None,
+        "output": None,
+    }
+
+
+def _earlier_turn(connection: Connection, key: int, request: Request) -> int | None:
+    if request.id is None:
+        return None
+    query = select(turns.c.turn, turns.c.fingerprint).where(turns.c.thread == key, turns.c.request_id == request.id)
+    earlier = connection.execute(query).first()
+    if earlier is not None and earlier.fingerprint != request.fingerprint:
+        raise ValueError(
+            f"The request id {request.id!r} was used for another input or variables. Give each request its own."
+        )
+    return None if earlier is None else int(earlier.turn)
+
+
+def _locked(connection: Connection, key: int) -> Any:
+    return connection.execute(select(runs, Now().label("now")).where(runs.c.thread == key).with_for_update()).first()
+
+
+def _existing(connection: Connection, database: Database, thread_id: str) -> Any:
+    key = threads.find(connection, thread_id)
+    run = None if key is None else _locked(connection, key)
+    if run is None and key is not None:
+        raise UnknownThread(f"Thread {thread_id!r} was saved by a graph on its own, so it has no run to change.")
+    if run is None:
+        raise records.unknown(database, thread_id)
+    return run
+
+
+def _require_database(database: Database, thread_id: str) -> None:
+    if not database.exists():
+        raise records.unknown(database, thread_id)
+
+
+def _update(connection: Connection, key: int, **values: Any) -> Any:
+    return connection.execute(runs.update().where(runs.c.thread == key).values(**values).returning(runs)).one()
+
+
+def _status(run: Any) -> str:
+    return "crashed" if records.has_crashed(run) else str(run.status)
+
+
+def _check_name(claim: Claim, run: Any) -> None:
+    if run.name != claim.name:
+        raise ValueError(
+            f"Thread {claim.thread_id!r} belongs to {run.name!r}, not to {claim.name!r}. "
+            f"Carry it on with the agent or workflow that has name={run.name!r}."
+        )
+
+
+def _busy(thread_id: str, status: str) -> ThreadBusy:
+    return ThreadBusy(f"Thread {thread_id!r} is {status}. {_WHAT_TO_DO[status]}")

@@ -1,0 +1,117 @@
+"""Gates: what a run has asked of a person, and what the person decided."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from agent_runtime.checkpointers.codec.packer import Packer, dump
+from agent_runtime.checkpointers.codec.unpacker import load
+from agent_runtime.checkpointers.db.columns import Now
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.statements import Upsert
+from agent_runtime.checkpointers.db.tables import gates, runs
+from agent_runtime.checkpointers.runs import timeline
+
+_REOPEN = Upsert(gates, ("id", "thread"), ("open",))
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    action: str
+    value: Any
+    by: str | None
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    id: str
+    kind: str
+    request: dict[str, Any] = field(default_factory=dict)  # All that deciding needs, so that it needs no user code.
+    verdict: Verdict | None = None
+    open: bool = True
+
+
+def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[Gate]:
+    query = select(gates).where(gates.c.thread == thread).order_by(gates.c.seq)
+    return [_gate(row) for row in connection.execute(query.where(gates.c.open) if only_open else query)]
+
+
+def find(database: Database, thread: int, gate_id: str) -> Gate | None:
+    query = select(gates).where(gates.c.thread == thread, gates.c.id == gate_id)
+    row = database.read(lambda connection: connection.execute(query).first())
+    return _gate(row) if row else None
+
+
+def reopen(connection: Connection, database: Database, thread: int, waits: Sequence[Gate]) -> bool:
+    """Make `waits` the thread's only open gates. Returns whether one of them is decided already.
+
+    One that a nested run has passed up may have been decided there, while this run was busy with other calls.
+    """
+    connection.execute(gates.update().where(gates.c.thread == thread, gates.c.open).values(open=False))
+    if not waits:
+        return False
+    rows = [
+        {"thread": thread, "id": g.id, "kind": g.kind, "open": True, "request": Packer(substitute=repr).pack(g.request)}
+        for g in waits
+    ]
+    connection.execute(database.dialect.upsert(_REOPEN), rows)
+    asked_in = {gate.id: gate.request.get("asked_in") for gate in waits}
+    return any(
+        gate.verdict and gate.request.get("asked_in") == asked_in[gate.id] for gate in _locked(connection, asked_in)
+    )
+
+
+def decide(database: Database, thread: int, gate_id: str, action: str, value: Any, by: str | None) -> bool:
+    """Record a decision, unless the gate is closed or another decision came first.
+
+    A nested agent's gate stands on its parent too, under the same id, and is decided on both at once.
+    A run that was submitted is queued again in the same transaction.
+    """
+    decision = pack_decision(action, value, by)
+    this = gates.c.id == gate_id
+
+    def work(connection: Connection) -> bool:
+        # The run's row is locked as a runner locks it, so a run cannot begin to wait at a gate being decided.
+        sharing = select(gates.c.thread).where(this)
+        connection.execute(
+            select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
+        )
+        _locked(connection, [gate_id])  # A parent that is taking its copy now either sees this decision, or is seen.
+        row = connection.execute(select(gates).where(this, gates.c.thread == thread)).one()
+        if row.decision is not None or not row.open:
+            return bool(row.decision == decision)
+        # A question's id comes from its checkpoint, so a fork can wait at the same id. That is another question.
+        asked_in = load(row.request).get("asked_in")
+        same = connection.execute(select(gates.c.seq, gates.c.request).where(this)).all()
+        shared = [gate.seq for gate in same if load(gate.request).get("asked_in") == asked_in]
+        undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
+        decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
+        due = runs.update().where(runs.c.thread.in_(decided.all()), runs.c.submitted, runs.c.status == "waiting")
+        queued = due.values(status="queued", updated_at=Now()).returning(runs.c.thread, runs.c.turn)
+        for run in connection.execute(queued).all():
+            timeline.note(connection, run.thread, run.turn, "queued")
+        return True
+
+    return database.write(work)
+
+
+def pack_decision(action: str, value: Any, by: str | None) -> bytes:
+    return dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
+
+
+def _locked(connection: Connection, ids: Iterable[str]) -> list[Gate]:
+    """The open gates with these ids, on any thread."""
+    query = select(gates).where(gates.c.id.in_(list(ids)), gates.c.open).order_by(gates.c.seq).with_for_update()
+    return [_gate(row) for row in connection.execute(query).all()]
+
+
+def _gate(row: Row[*tuple[Any, ...]]) -> Gate:
+    verdict = None
+    if row.decision is not None:
+        action, value, by, _ = load(row.decision)
+        verdict = Verdict(action, value, by, row.decided_at)
+    return Gate(row.id, row.kind, load(row.request), verdict, row.open)

@@ -1,0 +1,221 @@
+"""Reading runs. "Crashed" is never stored: it is a running run whose owner is dead or whose lease has expired."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, select
+
+from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
+from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db.columns import Now
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.tables import checkpoints, events, runs, threads, turns
+from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
+from agent_runtime.checkpointers.graph import plain_threads, unimported
+from agent_runtime.checkpointers.graph.threads import find
+from agent_runtime.checkpointers.runs import gates, lease, owners, unsettled
+from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.lease import Turn
+
+_PAGE = 500
+
+_HEAD = (
+    select(checkpoints.c.checkpoint_id)
+    .where(checkpoints.c.thread == runs.c.thread, checkpoints.c.ns == "")
+    .order_by(checkpoints.c.seq.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+_LAST_EVENT = select(func.max(events.c.number)).where(events.c.thread == runs.c.thread).scalar_subquery()
+_GATED = select(tables.gates.c.seq).where(tables.gates.c.thread == runs.c.thread, tables.gates.c.open).limit(1)
+_RUNS = select(
+    runs,
+    threads.c.thread_id,
+    Now().label("now"),
+    _HEAD.label("head"),
+    _LAST_EVENT.label("last_event"),
+    _GATED.scalar_subquery().label("gated"),
+    unsettled.MAY_HOLD_ONE.label("unsettled"),
+).join(threads, threads.c.key == runs.c.thread)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A run at one moment."""
+
+    key: int
+    thread_id: str
+    name: str
+    status: str
+    parent: str | None
+    replay_of: str | None
+    role: str
+    turn: int
+    applied_turn: int
+    head: str | None  # The newest checkpoint.
+    last_event: int
+    submitted: bool
+    usage: tuple[int, int, int]
+    created_at: float
+    updated_at: float
+    reason: str | None
+    output: bytes | None
+    open_gates: list[Gate]
+
+
+def has_crashed(run: Any) -> bool:
+    if run.status != "running":
+        return False
+    if run.now > run.updated_at + run.lease_seconds:
+        return True
+    return run.token not in lease.held if run.owner == owners.this_process() else owners.is_dead(run.owner)
+
+
+def unknown(database: Database, thread_id: str) -> UnknownThread:
+    return UnknownThread(
+        f"There is no run with thread id {thread_id!r} in {database.location}. Check the id and the database."
+    )
+
+
+def get(database: Database, thread_id: str) -> Record:
+    found = _select(database, _RUNS.where(threads.c.thread_id == thread_id), alone=True)
+    if found:
+        return found[0]
+    with database.about(thread_id):
+        plain = database.read(lambda connection: _plain(connection, thread_id)) if database.exists() else None
+    if plain is None:
+        why = unimported.reason(database, thread_id)
+        raise UnknownThread(why) if why else unknown(database, thread_id)
+    return plain
+
+
+def in_order(
+    database: Database,
+    *,
+    status: str | None,
+    name: str | None,
+    before: int | None = None,
+    page: int | None = None,
+    oldest_first: bool = False,
+    pending: bool = False,
+) -> Iterator[Record]:
+    size, key = min(page or _PAGE, _PAGE), runs.c.thread
+    query = _RUNS.order_by(key if oldest_first else key.desc()).limit(size)
+    if status is not None:
+        query = query.where(runs.c.status == ("running" if status == "crashed" else status))
+    if name is not None:
+        query = query.where(runs.c.name == name)
+    if pending:
+        undecided = _GATED.where(tables.gates.c.decision.is_(None))
+        waits = runs.c.status.in_(("waiting", "queued", "running")) & undecided.exists()
+        query = query.where(waits | unsettled.MAY_HOLD_ONE)
+    if before is not None:
+        query = query.where(key < before)
+    rest = query
+    while True:
+        found = _select(database, rest)
+        for record in found:
+            needs_a_person = any(gate.verdict is None for gate in record.open_gates)
+            if status in (None, record.status) and (needs_a_person or not pending):
+                yield record
+        if len(found) < size:
+            return
+        rest = query.where(key > found[-1].key if oldest_first else key < found[-1].key)
+
+
+def output(database: Database, record: Record) -> Any:
+    if (packed := record.output) is None:
+        return None
+    unpacker = Unpacker(lenient=True)
+    with database.about(record.thread_id):
+        database.read(lambda connection: unpacker.fetch(connection, record.key, [packed]))
+        return unpacker.unpack(packed)
+
+
+def turns_of(database: Database, record: Record, first: int = 1) -> list[Turn]:
+    if first > record.turn:
+        return []
+    query = select(turns).where(turns.c.thread == record.key, turns.c.turn.between(first, record.turn))
+    with database.about(record.thread_id):
+        rows = database.read(lambda connection: connection.execute(query.order_by(turns.c.turn)).all())
+        return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
+
+
+def _plain(connection: Connection, thread_id: str) -> Record | None:
+    """A thread that has no run, as far as its checkpoints tell."""
+    key = find(connection, thread_id)
+    if key is None or (head := plain_threads.head(connection, key)) is None:
+        return None
+    reasons = {
+        "interrupted": "Its graph stands at an interrupt.",
+        "midway": "Its graph is in the middle of a step, or its checkpoints do not show that it ended.",
+    }
+    return Record(
+        key=key,
+        thread_id=thread_id,
+        name="",
+        status="completed" if head.standing == "finished" else "stopped",
+        parent=None,
+        replay_of=None,
+        role="",
+        turn=0,
+        applied_turn=0,
+        head=head.id,
+        last_event=0,
+        submitted=False,
+        usage=(0, 0, 0),
+        created_at=plain_threads.saved_at(connection, key, last=False) or 0,
+        updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
+        reason=reasons.get(head.standing),
+        output=None,
+        open_gates=[],
+    )
+
+
+def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool = False) -> list[Record]:
+    def details(connection: Connection, run: Any) -> tuple[str | None, list[Gate]]:
+        try:
+            with database.about(run.thread_id):
+                # A run that one decision has set going may still wait for others.
+                waits = gates.of_thread(connection, run.thread, only_open=True) if run.gated else []
+                if run.unsettled:
+                    waits = unsettled.gates_of(connection, run.thread)
+                return load(run.reason) if run.reason else None, waits
+        except Unreadable as error:
+            if alone:
+                raise
+            return str(error), []  # The others must still be listed.
+
+    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, list[Gate]]]]:
+        return [(run, details(connection, run)) for run in connection.execute(query).all()]
+
+    if not database.exists():  # Looking must not leave an empty database behind.
+        return []
+    found = database.read(read)
+    crashed = {(run.token, run.updated_at) for run, _ in found if has_crashed(run)}
+    if crashed:  # An owner may have finished and left between the read and the look at its process.
+        found = database.read(read)
+    return [
+        Record(
+            key=run.thread,
+            thread_id=run.thread_id,
+            name=run.name,
+            status="crashed" if run.status == "running" and (run.token, run.updated_at) in crashed else run.status,
+            parent=run.parent,
+            replay_of=run.replay_of,
+            role=run.role,
+            turn=run.turn,
+            applied_turn=run.applied_turn,
+            head=run.head,
+            last_event=run.last_event,
+            submitted=run.submitted,
+            usage=(run.input_tokens, run.output_tokens, run.model_calls),
+            created_at=run.created_at,
+            updated_at=run.updated_at,
+            reason=reason,
+            output=run.output,
+            open_gates=[] if (run.token, run.updated_at) in crashed else open_gates,
+        )
+        for run, (reason, open_gates) in found
+    ]
