@@ -5,9 +5,14 @@ from typing import Any
 from agent_runtime.checkpointers.runs.gates import Gate
 from agent_runtime.checkpointers.runs.records import Record
 from agent_runtime.errors import InvalidDecision
-from agent_runtime.registry.data import NotData, plain
 from agent_runtime.registry.errors import InvalidArguments, suggestion
-from agent_runtime.registry.schema import MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_SIZE, compile_schema, faults_against
+from agent_runtime.registry.schema.data import NotData, plain
+from agent_runtime.registry.schema.validation import (
+    MAX_ARGUMENT_DEPTH,
+    MAX_ARGUMENT_SIZE,
+    compile_schema,
+    faults_against,
+)
 from agent_runtime.run import ACTIONS
 
 

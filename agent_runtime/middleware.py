@@ -15,10 +15,11 @@ from langchain_core.tools import BaseTool
 from agent_runtime.journal.run_journal import RunJournal, this_journal
 from agent_runtime.journal.scopes import narrower_place
 from agent_runtime.model.step import ModelCalls, ModelSettings
-from agent_runtime.registry import ToolRegistry, bridge, create_langgraph_tool
-from agent_runtime.registry.definition import wire_name
+from agent_runtime.registry import ToolRegistry, create_langgraph_tool
+from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling.structured import RegistryTool, as_reply
+from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import suggestion
-from agent_runtime.registry.structured import RegistryTool, as_reply
 
 
 class DurableMiddleware(AgentMiddleware[Any, Any, Any]):

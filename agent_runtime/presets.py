@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from agent_runtime.registry import ToolRegistry, documents, templates
-from agent_runtime.registry.documents import FileError
+from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry.calling.chat_models import chat_model
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
-from agent_runtime.registry.models import chat_model
+from agent_runtime.registry.files import documents
+from agent_runtime.registry.files.documents import FileError
 
 _OPTIONS = ("name", "role", "max_steps", "lease_seconds", "message_limit", "token_limit", "max_result_chars")
 _KEYS = ("model", "prompt", "system_prompt", "tools", "resources", "description", "$schema", *_OPTIONS)

@@ -17,7 +17,7 @@ from agent_runtime.checkpointers.runs.records import Record
 from agent_runtime.display import buttons, run_view
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList
-from agent_runtime.registry import kernel
+from agent_runtime.registry.notebook import kernel
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage

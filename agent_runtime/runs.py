@@ -20,7 +20,7 @@ from agent_runtime.checkpointers.runs import claims, gates, records, unsettled
 from agent_runtime.display.lists import RunList
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.events import Event
-from agent_runtime.registry.roles import role_name
+from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.run import STATUSES, Checkpoint, Run, as_run, thread_of
 
 if TYPE_CHECKING:

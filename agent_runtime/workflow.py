@@ -13,9 +13,9 @@ from langgraph.types import Command
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.engine.program import Program, has_async_nodes, nodes_of
 from agent_runtime.engine.runner import Runner
-from agent_runtime.registry.definition import Definition, known_definitions
+from agent_runtime.registry.calling.structured import RegistryTool
+from agent_runtime.registry.definition.definition import Definition, known_definitions
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.registry.structured import RegistryTool
 from agent_runtime.runs import Storage
 
 

@@ -4,9 +4,10 @@ import copy
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
-from agent_runtime.registry import entries, showing
-from agent_runtime.registry.definition import Definition
+from agent_runtime.registry.definition import entries
+from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.notebook import showing
 
 
 class Toolkit(Mapping[str, dict[str, Any]]):

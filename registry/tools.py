@@ -10,13 +10,14 @@ from typing import Any, TypeVar, overload
 
 from langchain_core.tools import StructuredTool
 
-from agent_runtime.registry import entries, form, kernel, roles, showing, templates, wire
-from agent_runtime.registry.definition import Definition, Origin
+from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.calling.structured import RegistryTool, as_structured_tool
+from agent_runtime.registry.definition import entries, roles, templates, wire
+from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
-from agent_runtime.registry.files import Loader
-from agent_runtime.registry.invocation import Invocation
-from agent_runtime.registry.parsing import parse
-from agent_runtime.registry.structured import RegistryTool, as_structured_tool
+from agent_runtime.registry.loading.parsing import parse
+from agent_runtime.registry.loading.tool_files import Loader
+from agent_runtime.registry.notebook import form, kernel, showing
 from agent_runtime.registry.toolkit import Toolkit
 
 F = TypeVar("F", bound=Callable[..., Any])

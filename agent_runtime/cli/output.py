@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from agent_runtime.display.data import plain
-from agent_runtime.registry.markup import visible
+from agent_runtime.registry.notebook.markup import visible
 
 # Bound now: while an app runs, its own prints are sent to standard error.
 out = Console(file=sys.stdout, highlight=False, markup=False, emoji=False, soft_wrap=True)

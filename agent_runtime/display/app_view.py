@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from agent_runtime.display.graph_view import graph_html, graph_text
-from agent_runtime.registry import ToolRegistry, showing
-from agent_runtime.registry.markup import Html, badge, card, dim, one_line, part, title
+from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry.notebook import showing
+from agent_runtime.registry.notebook.markup import Html, badge, card, dim, one_line, part, title
 
 
 def app_html(kind: str, name: str, facts: Sequence[str], graph: Any, tools: ToolRegistry | None) -> Html:

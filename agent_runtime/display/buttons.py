@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from agent_runtime.display import live, local
 from agent_runtime.display.run_view import MAX_PENDING, subject_of
-from agent_runtime.registry import kernel
-from agent_runtime.registry.fields import json_or_text
-from agent_runtime.registry.markup import bare, dim, one_line, tag
+from agent_runtime.registry.notebook import kernel
+from agent_runtime.registry.notebook.fields import json_or_text
+from agent_runtime.registry.notebook.markup import bare, dim, one_line, tag
 
 if TYPE_CHECKING:
     from agent_runtime import Pending, Run, Runs

@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING
 from agent_runtime.display.run_view import facts, item_html, status_badge
 from agent_runtime.display.story import TONES, Item, ends, story
 from agent_runtime.display.waterfall import Clock
-from agent_runtime.registry.markup import Html, card, cell, clip, dim, join, one_line, table, tag, title, wide_row
+from agent_runtime.registry.notebook.markup import (
+    Html,
+    card,
+    cell,
+    clip,
+    dim,
+    join,
+    one_line,
+    table,
+    tag,
+    title,
+    wide_row,
+)
 
 if TYPE_CHECKING:
     from agent_runtime import Run

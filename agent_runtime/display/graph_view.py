@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from agent_runtime.registry.markup import Html, dim, join, one_line, tag
+from agent_runtime.registry.notebook.markup import Html, dim, join, one_line, tag
 
 _MAX_NODES = 60
 _HEIGHT, _GAP, _SPACE, _MARGIN, _LANE = 28, 34, 20, 8, 14

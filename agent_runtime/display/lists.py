@@ -7,7 +7,7 @@ from agent_runtime.display import local
 from agent_runtime.display.run_view import status_badge
 from agent_runtime.display.story import arguments, ends, item_of, text_of
 from agent_runtime.display.waterfall import duration
-from agent_runtime.registry.markup import card, count, dim, one_line, row, table, tag, wide_row
+from agent_runtime.registry.notebook.markup import card, count, dim, one_line, row, table, tag, wide_row
 
 if TYPE_CHECKING:
     from agent_runtime.run import Call, Checkpoint, Run

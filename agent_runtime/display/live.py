@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display.run_view import facts, run_html, run_text, status_badge
 from agent_runtime.display.waterfall import Clock
-from agent_runtime.registry import kernel
-from agent_runtime.registry.markup import bare, join, one_line, tag
+from agent_runtime.registry.notebook import kernel
+from agent_runtime.registry.notebook.markup import bare, join, one_line, tag
 
 if TYPE_CHECKING:
     from agent_runtime import Event, Run, Runs

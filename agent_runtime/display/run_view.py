@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display.story import TONES, Item, arguments, ends, is_blocks, story, text_of
 from agent_runtime.display.waterfall import Clock, duration, marks, waterfall
-from agent_runtime.registry.markup import (
+from agent_runtime.registry.notebook.markup import (
     Html,
     as_text,
     badge,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from agent_runtime.registry.markup import as_text, one_line
+from agent_runtime.registry.notebook.markup import as_text, one_line
 
 if TYPE_CHECKING:
     from agent_runtime import Call, Run

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from agent_runtime.display.story import TONES, ends
-from agent_runtime.registry.markup import Html, count, join, one_line, row, table, tag, wide_row
+from agent_runtime.registry.notebook.markup import Html, count, join, one_line, row, table, tag, wide_row
 
 if TYPE_CHECKING:
     from agent_runtime import Run

@@ -23,7 +23,10 @@ from agent_runtime.engine.langgraph_hooks import CHECKPOINTER, RESUMING, RUNTIME
 
 _CALL = "__pregel_call"
 _BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
-_HANDLER_FRAMES = {("agent_runtime.registry.invocation", "_handle"), ("agent_runtime.registry.bridge", "_outcome")}
+_HANDLER_FRAMES = {
+    ("agent_runtime.registry.calling.invocation", "_handle"),
+    ("agent_runtime.registry.calling.bridge", "_outcome"),
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from langgraph.runtime import RunControl
 
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, Unstorable
 from agent_runtime.errors import Abandoned
-from agent_runtime.registry import bridge
+from agent_runtime.registry.calling import bridge
 
 
 class Control:

@@ -24,7 +24,7 @@ from agent_runtime.engine.run_saver import RunSaver
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import settling
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry import bridge
+from agent_runtime.registry.calling import bridge
 
 _log = logging.getLogger("agent_runtime")
 

@@ -8,7 +8,7 @@ from langchain_core.language_models import BaseChatModel
 from langgraph.pregel import Pregel
 
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
-from agent_runtime.registry.definition import Definition
+from agent_runtime.registry.definition.definition import Definition
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,9 +22,9 @@ from agent_runtime.errors import RunFailed
 from agent_runtime.events import Event
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.registry.roles import role_name
 from agent_runtime.run import Run
 from agent_runtime.runs import Runs, Storage, database_of
 

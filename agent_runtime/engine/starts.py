@@ -23,9 +23,9 @@ from agent_runtime.events import Event
 from agent_runtime.journal import branch_inputs
 from agent_runtime.journal.nesting import Nesting
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry import user_threads
-from agent_runtime.registry.context import active_journal
-from agent_runtime.registry.roles import role_name
+from agent_runtime.registry.calling import user_threads
+from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.run import Run, thread_of
 
 DUE = ("queued", "crashed")  # What a worker takes.

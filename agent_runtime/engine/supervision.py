@@ -13,8 +13,9 @@ import anyio
 from agent_runtime.engine import signals
 from agent_runtime.engine.execution import Execution
 from agent_runtime.events import Event
-from agent_runtime.registry import bridge, kernel
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.notebook import kernel
 from agent_runtime.run import Run
 
 CANCEL_GRACE_SECONDS = 3.0

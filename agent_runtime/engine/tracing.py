@@ -18,7 +18,7 @@ from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.checkpointers.runs.calls import Entry
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.registry.results import as_text
+from agent_runtime.registry.schema.results import as_text
 
 _CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 _ROLES = {"human": "user", "ai": "assistant"}

@@ -11,10 +11,10 @@ from agent_runtime.checkpointers.runs.calls import Entry, gate_id
 from agent_runtime.checkpointers.runs.gates import Verdict
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.served_call import ServedCall
-from agent_runtime.registry import bridge
-from agent_runtime.registry.context import active_call, active_journal
-from agent_runtime.registry.invocation import Invocation
-from agent_runtime.registry.results import as_text
+from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling.context import active_call, active_journal
+from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.schema.results import as_text
 
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal

@@ -5,7 +5,7 @@ from typing import Any
 
 from langchain_core.messages import ToolMessage
 
-from agent_runtime.registry import results
+from agent_runtime.registry.schema import results
 
 READ_TOOL = "read_tool_result"
 MIN_CHARS = 1000

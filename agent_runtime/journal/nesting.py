@@ -16,9 +16,9 @@ from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.engine.control import Control
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry.context import active_call
+from agent_runtime.registry.calling.context import active_call
+from agent_runtime.registry.definition.roles import ROLES
 from agent_runtime.registry.errors import OutcomeUnknown
-from agent_runtime.registry.roles import ROLES
 from agent_runtime.run import Run
 
 

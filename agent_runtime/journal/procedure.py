@@ -23,9 +23,10 @@ from agent_runtime.journal.branches import first_subgraph_of
 from agent_runtime.journal.replaying import StandIns
 from agent_runtime.journal.scopes import Place, Scope, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
-from agent_runtime.registry import outcomes, results
+from agent_runtime.registry.calling import outcomes
+from agent_runtime.registry.calling.invocation import Invocation, Returned, StillRunning, backoff
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ReplyOverdue, ToolError
-from agent_runtime.registry.invocation import Invocation, Returned, StillRunning, backoff
+from agent_runtime.registry.schema import results
 
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal

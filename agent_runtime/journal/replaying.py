@@ -11,7 +11,7 @@ from langgraph.types import Command
 from agent_runtime.checkpointers.runs import calls, recordings
 from agent_runtime.checkpointers.runs.calls import Entry, digest
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.registry.markup import as_text, one_line
+from agent_runtime.registry.notebook.markup import as_text, one_line
 
 _NOT_RECORDED = "It was not run: this is a replay, and no such call was recorded."
 

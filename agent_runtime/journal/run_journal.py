@@ -33,12 +33,12 @@ from agent_runtime.journal.repeats import Repeats
 from agent_runtime.journal.replaying import StandIns
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes, current_handlers
 from agent_runtime.journal.tries import PASS, Tries
-from agent_runtime.registry import results
-from agent_runtime.registry.context import active_journal
-from agent_runtime.registry.definition import wire_name
+from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
-from agent_runtime.registry.invocation import Invocation
-from agent_runtime.registry.schema import as_data
+from agent_runtime.registry.schema import results
+from agent_runtime.registry.schema.validation import as_data
 from agent_runtime.run import as_call
 
 _last_call: ContextVar[Entry | None] = ContextVar("agent_runtime_last_call", default=None)

@@ -12,10 +12,10 @@ from agent_runtime.checkpointers.runs import calls, unsettled
 from agent_runtime.checkpointers.runs.calls import Entry
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry import results
-from agent_runtime.registry.definition import Definition, wire_name
-from agent_runtime.registry.invocation import Invocation
-from agent_runtime.registry.structured import as_reply
+from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.calling.structured import as_reply
+from agent_runtime.registry.definition.definition import Definition, wire_name
+from agent_runtime.registry.schema import results
 
 _OPEN = ("running", "in_doubt", "waiting", "suspended")
 _NOT_RUN = "The call was not run: the run moved on before it could start."

@@ -9,7 +9,7 @@ import uuid
 from langchain_core.messages import AIMessage, ToolCall, ToolCallChunk
 
 from agent_runtime.model import replies
-from agent_runtime.registry.definition import UNUSABLE, known_definitions
+from agent_runtime.registry.definition.definition import UNUSABLE, known_definitions
 
 UNCHECKED = {UNUSABLE: "its arguments could not be checked"}
 

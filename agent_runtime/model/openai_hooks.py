@@ -15,8 +15,8 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AnyMessage
 
 from agent_runtime.model.fragments import decode
-from agent_runtime.registry import wire
-from agent_runtime.registry.structured import RegistryTool
+from agent_runtime.registry.calling.structured import RegistryTool
+from agent_runtime.registry.definition import wire
 
 
 def tolerant(model: BaseChatModel) -> BaseChatModel:

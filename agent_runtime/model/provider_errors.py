@@ -5,7 +5,7 @@ import random
 from langchain_core.exceptions import ContextOverflowError, ModelError
 from langchain_core.language_models import BaseChatModel
 
-from agent_runtime.registry.retry_after import retry_after
+from agent_runtime.registry.calling.retry_after import retry_after
 
 MAX_TRIES = 5
 _FIRST_PAUSE = 0.25

@@ -10,9 +10,9 @@ from langchain.agents.middleware import ModelResponse
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolCallChunk, ToolMessage
 
 from agent_runtime.model.fragments import RawCall, assemble, decode
-from agent_runtime.registry.definition import wire_name
+from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments
-from agent_runtime.registry.schema import as_data
+from agent_runtime.registry.schema.validation import as_data
 
 M = TypeVar("M", bound=BaseMessage)
 

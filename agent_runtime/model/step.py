@@ -16,9 +16,11 @@ from agent_runtime.errors import Abandoned, Failure
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.model import openai_hooks, provider_errors, replies, trimming
-from agent_runtime.registry import ToolRegistry, bridge, roles, templates, wire
+from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling.structured import RegistryTool
+from agent_runtime.registry.definition import roles, templates, wire
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.structured import RegistryTool
 from agent_runtime.registry.toolkit import guidelines_for
 
 MAX_BAD_REPLIES = 3

@@ -6,7 +6,7 @@ import re
 import secrets
 
 from agent_runtime.registry import DefinitionError
-from agent_runtime.registry.roles import ROLES, role_name
+from agent_runtime.registry.definition.roles import ROLES, role_name
 
 VARIABLE = "AGENT_RUNTIME_TOKENS"
 SAFE_LENGTH = 16

@@ -11,8 +11,8 @@ from starlette.concurrency import run_in_threadpool
 from agent_runtime import Agent, Pending, Run, Runs, ThreadBusy, UnknownThread, Workflow
 from agent_runtime.direct_calls import DirectCalls
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.data import plain
-from agent_runtime.registry.roles import ROLES, allows
+from agent_runtime.registry.definition.roles import ROLES, allows
+from agent_runtime.registry.schema.data import plain
 from agent_runtime.server.replies import Refused
 
 CALL_WAIT_SECONDS = 30.0

@@ -8,15 +8,16 @@ from typing import Any
 
 import httpx
 
-from agent_runtime.registry import outcomes, sent_requests, templates
+from agent_runtime.registry.calling import outcomes, sent_requests
+from agent_runtime.registry.calling.context import current_call
+from agent_runtime.registry.calling.outcomes import Outcome
+from agent_runtime.registry.calling.retry_after import retry_after
+from agent_runtime.registry.calling.sent_requests import READING_METHODS
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.http_auth import Auth, tls
 from agent_runtime.registry.classes.http_request import Filler, origin
-from agent_runtime.registry.context import current_call
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ReplyOverdue, ToolError
-from agent_runtime.registry.outcomes import Outcome
-from agent_runtime.registry.retry_after import retry_after
-from agent_runtime.registry.sent_requests import READING_METHODS
 
 _KEYS = ("method", "url", "headers", "params", "body", "timeout", "auth", "max_bytes", "read_only")
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError, httpx.LocalProtocolError)

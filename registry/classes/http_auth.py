@@ -11,8 +11,8 @@ from typing import Any
 
 import httpx
 
-from agent_runtime.registry import templates
 from agent_runtime.registry.classes.base import check_keys
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 
 _NEEDS = {

@@ -9,9 +9,9 @@ from urllib.parse import quote, urlencode
 
 import httpx
 
-from agent_runtime.registry import templates
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.results import as_text
+from agent_runtime.registry.schema.results import as_text
 
 _ABSENT = object()
 _JSON_PART = re.compile(rf'(?P<quoted>"(?:[^"\\]|\\.)*")|{templates.SLOT}')

@@ -6,10 +6,10 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import Runnable
 
-from agent_runtime.registry import templates
-from agent_runtime.registry.context import active_journal, current_call
+from agent_runtime.registry.calling.chat_models import chat_model
+from agent_runtime.registry.calling.context import active_journal, current_call
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, suggestion
-from agent_runtime.registry.models import chat_model
 
 # The last four address Oracle's own service. The model in `resources` stands in for it, so they have no use here.
 _KEYS = ("model_id", "model_args", "endpoint", "model_provider", "compartment_id", "auth_type", "auth_profile")

@@ -6,7 +6,7 @@ import httpx2
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types import CONNECTION_CLOSED, INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, REQUEST_TIMEOUT
 
-from agent_runtime.registry import outcomes
+from agent_runtime.registry.calling import outcomes
 from agent_runtime.registry.errors import OutcomeUnknown, ToolError
 
 _NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)

@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.registry import templates
 from agent_runtime.registry.classes.base import check_keys, needs_extra, positive
 from agent_runtime.registry.classes.http_auth import Auth
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types import METHOD_NOT_FOUND, PaginatedRequestParams
 
-from agent_runtime.registry import bridge
+from agent_runtime.registry.calling import bridge
 from agent_runtime.registry.classes import mcp_outcomes
 from agent_runtime.registry.errors import ToolError
 

@@ -9,12 +9,12 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.vectorstores import VectorStore
 
-from agent_runtime.registry import templates
+from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes.base import ToolClass, check_keys, positive
 from agent_runtime.registry.classes.llm import Llm
 from agent_runtime.registry.classes.rag_embeddings import embeddings_for
 from agent_runtime.registry.classes.rag_index import FolderIndex
-from agent_runtime.registry.context import current_call
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 
 _KEYS = ("knowledgeBase", "catalog", "schema", "top_k", "llm", "embeddings", "index")

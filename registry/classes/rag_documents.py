@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
-from agent_runtime.registry import documents
 from agent_runtime.registry.classes.base import needs_extra
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.sqlite_files import is_sqlite_file
+from agent_runtime.registry.files import documents
+from agent_runtime.registry.files.sqlite_files import is_sqlite_file
 
 SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", ".html", ".htm", ".pdf")
 MAX_FILE_BYTES = 100_000_000

@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy import URL, Engine, TextClause, bindparam, text
 from sqlalchemy.types import NullType
 
-from agent_runtime.registry import templates
+from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes import sql_connection, sql_database, sql_text
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.sql_transaction import Settings
-from agent_runtime.registry.context import current_call
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 
 _KEYS = ("query", "url", "catalogKey", "schemaKey", "isRowLimitEnabled", "maxRows", "timeout", "read_only")

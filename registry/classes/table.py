@@ -5,9 +5,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from agent_runtime.registry import imports
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.files import imports
 
 ENTRY_POINTS = "agent_runtime.tool_classes"
 

@@ -12,9 +12,9 @@ from typing import Annotated, Any
 import regex
 from pydantic import Field
 
-from agent_runtime.registry import documents
 from agent_runtime.registry.errors import DefinitionError, ToolError
-from agent_runtime.registry.sqlite_files import is_sqlite_file
+from agent_runtime.registry.files import documents
+from agent_runtime.registry.files.sqlite_files import is_sqlite_file
 from agent_runtime.registry.toolkit import Toolkit
 from agent_runtime.registry.toolkits.folder_lock import locked
 from agent_runtime.registry.toolkits.reading import reading

@@ -16,8 +16,8 @@ from typing import Annotated, Any
 from langgraph.errors import GraphBubbleUp
 from pydantic import Field
 
-from agent_runtime.registry import markup
 from agent_runtime.registry.errors import ToolError, suggestion
+from agent_runtime.registry.notebook import markup
 from agent_runtime.registry.toolkits.workspace_data import MAX_LISTED, Data, is_code, summary
 from agent_runtime.registry.toolkits.workspace_output import catching
 

@@ -10,8 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from agent_runtime.registry import kernel, markup, results
 from agent_runtime.registry.errors import ToolError, suggestion
+from agent_runtime.registry.notebook import kernel, markup
+from agent_runtime.registry.schema import results
 
 MAX_ROWS = 200
 MAX_LISTED = 200

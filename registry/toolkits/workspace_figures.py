@@ -5,8 +5,8 @@ import io
 import sys
 from typing import Any
 
-from agent_runtime.registry import kernel
 from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.notebook import kernel
 from agent_runtime.registry.toolkits.workspace_data import Data, is_a
 
 _MAX_PIXELS = 900  # Along the longer side.

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from agent_runtime.registry import ToolError, ToolRegistry, sqlite_files, toolkits
+from agent_runtime.registry import ToolError, ToolRegistry, toolkits
+from agent_runtime.registry.files import sqlite_files
 
 USES = {"read_file": {}, "write_file": {"content": "x"}, "edit_file": {"old": "a", "new": "b"}, "delete_file": {}}
 STATES = {

@@ -283,7 +283,7 @@ def test_a_prompt_tool_with_no_model_at_hand_says_so():
 
 
 def test_definitions_can_be_looked_up_while_another_thread_makes_more():
-    from agent_runtime.registry.definition import known_definitions
+    from agent_runtime.registry.definition.definition import known_definitions
 
     held = [ToolRegistry({"sought": {"handler": lambda: 1}})]
     maker = threading.Thread(

@@ -12,7 +12,8 @@ from langgraph.prebuilt import ToolNode
 
 from agent_runtime import Agent, InvalidDecision, Runs, Workflow
 from agent_runtime.checkpointers import open_checkpointer
-from agent_runtime.registry import ToolRegistry, bridge, toolkits
+from agent_runtime.registry import ToolRegistry, toolkits
+from agent_runtime.registry.calling import bridge
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
 from tests.support.processes import ROOT, wait_until

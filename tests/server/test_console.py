@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from agent_runtime.registry.definition import wire_name
+from agent_runtime.registry.definition.definition import wire_name
 from tests.conftest import need
 from tests.support import desk_app
 from tests.support.ports import free_port

@@ -8,7 +8,7 @@ import pytest
 
 from agent_runtime import Agent, Runs, ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.registry import bridge
+from agent_runtime.registry.calling import bridge
 from agent_runtime.testing import ScriptedModel
 from agent_runtime.workers.job import Job
 from tests.support import processes

@@ -3,8 +3,8 @@
 from agent_runtime import Pending, Run
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display.run_view import pending_html
-from agent_runtime.registry.markup import Html, dim, join, one_line, tag
-from agent_runtime.registry.roles import allows
+from agent_runtime.registry.definition.roles import allows
+from agent_runtime.registry.notebook.markup import Html, dim, join, one_line, tag
 from agent_runtime.server.console.parts import (
     Page,
     address,

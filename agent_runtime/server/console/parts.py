@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from agent_runtime.display.data import plain
-from agent_runtime.registry.markup import Html, join, tag, visible
+from agent_runtime.registry.notebook.markup import Html, join, tag, visible
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from agent_runtime import Agent, Run
-from agent_runtime.registry.fields import json_or_text
-from agent_runtime.registry.markup import STYLE, clip, join, tag
+from agent_runtime.registry.notebook.fields import json_or_text
+from agent_runtime.registry.notebook.markup import STYLE, clip, join, tag
 from agent_runtime.server import shapes
 from agent_runtime.server.api import Key, Role, TheDesk
 from agent_runtime.server.console import deciding, run_pages, tool_pages

@@ -6,8 +6,8 @@ from agent_runtime import Agent, Run
 from agent_runtime.display import run_view
 from agent_runtime.display.lists import note_on
 from agent_runtime.display.run_view import Reach, status_badge
-from agent_runtime.registry.markup import Html, as_text, dim, join, one_line, part, row, table, tag
-from agent_runtime.registry.roles import ROLES, allows
+from agent_runtime.registry.definition.roles import ROLES, allows
+from agent_runtime.registry.notebook.markup import Html, as_text, dim, join, one_line, part, row, table, tag
 from agent_runtime.run import STATUSES
 from agent_runtime.server.api import path_of
 from agent_runtime.server.console import deciding

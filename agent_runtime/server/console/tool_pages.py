@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from agent_runtime.registry.fields import Field, arguments, fields_of, json_or_text
-from agent_runtime.registry.markup import Html, as_text, badge, clip, count, dim, join, one_line, tag
-from agent_runtime.registry.roles import allows
-from agent_runtime.registry.showing import badges_of
+from agent_runtime.registry.definition.roles import allows
+from agent_runtime.registry.notebook.fields import Field, arguments, fields_of, json_or_text
+from agent_runtime.registry.notebook.markup import Html, as_text, badge, clip, count, dim, join, one_line, tag
+from agent_runtime.registry.notebook.showing import badges_of
 from agent_runtime.server.console.parts import Page, address, button, empty, form, heading, labelled, link, pretty
 from agent_runtime.server.desk import Desk
 

@@ -11,8 +11,8 @@ from typing import Any
 from jsonschema_rs import ValidationError, ValidationErrorKind
 
 from agent_runtime.registry.errors import InvalidArguments
-from agent_runtime.registry.schema import Schema, as_data
-from agent_runtime.registry.subschemas import Json, Path
+from agent_runtime.registry.schema.subschemas import Json, Path
+from agent_runtime.registry.schema.validation import Schema, as_data
 
 _ROUNDS = 4  # Decoding an object can lay bare near misses inside it.
 _MAX_MENDS = 200  # Each costs a validation.

@@ -8,16 +8,19 @@ from typing import Any, cast, get_args
 
 from langchain_core.tools import BaseTool
 
-from agent_runtime.registry import entries, foreign, functions, imports, params, templates
-from agent_runtime.registry import fixed as fixed_arguments
+from agent_runtime.registry.calling import langchain_tools
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.table import is_built_in, tool_class
-from agent_runtime.registry.definition import Definition, OnCrash, Origin
+from agent_runtime.registry.definition import entries, functions, templates
+from agent_runtime.registry.definition import fixed as fixed_arguments
+from agent_runtime.registry.definition.definition import Definition, OnCrash, Origin
+from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
-from agent_runtime.registry.results import as_text
-from agent_runtime.registry.roles import role_name
-from agent_runtime.registry.schema import compile_schema, standardize
-from agent_runtime.registry.subschemas import Json
+from agent_runtime.registry.files import imports
+from agent_runtime.registry.schema import params
+from agent_runtime.registry.schema.results import as_text
+from agent_runtime.registry.schema.subschemas import Json
+from agent_runtime.registry.schema.validation import compile_schema, standardize
 
 SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
 _BODY_KEYS = ("handler", "class", "tool_class")
@@ -68,8 +71,8 @@ class _Parser:
         schema_key = self.one_of(SCHEMA_KEYS)
         function = self.function("handler") if body_key == "handler" else None
         parameters = [] if function is None or isinstance(function, BaseTool) else functions.signature_of(function)
-        if function is not None and foreign.asks_for_injection(parameters):
-            function, parameters = foreign.from_function(function, self.name), []
+        if function is not None and langchain_tools.asks_for_injection(parameters):
+            function, parameters = langchain_tools.from_function(function, self.name), []
         with self.key(schema_key or body_key):
             declared, converters = self.declared_schema(
                 schema_key, function, [p for p in parameters if p.name not in fixed]
@@ -148,7 +151,7 @@ class _Parser:
         if key is not None:
             return standardize(self.tool[key] or {"properties": {}}), {}
         if isinstance(function, BaseTool):
-            return standardize(foreign.schema_of(function)), {}
+            return standardize(langchain_tools.schema_of(function)), {}
         return (standardize(functions.schema_of(function, parameters)), {}) if parameters else params.schema_of([])
 
     def approval(self) -> bool | Callable[[Json], Any]:

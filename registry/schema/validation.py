@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 import jsonschema_rs
 
-from agent_runtime.registry import spellings, subschemas
-from agent_runtime.registry.data import NotData, place, plain
 from agent_runtime.registry.errors import DefinitionError, InvalidArguments, suggestion
-from agent_runtime.registry.subschemas import Json
+from agent_runtime.registry.schema import spellings, subschemas
+from agent_runtime.registry.schema.data import NotData, place, plain
+from agent_runtime.registry.schema.subschemas import Json
 
 MAX_SCHEMA_DEPTH = 64
 MAX_SCHEMA_SIZE = 2_000_000

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote, quote_plus
 
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.results import as_text
+from agent_runtime.registry.schema.results import as_text
 
 _NAME = r"[^\W\d][\w.-]*"
 _PLACEHOLDER = re.compile(

@@ -13,13 +13,15 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.types import Command
 from pydantic import Field, SkipValidation
 
-from agent_runtime.registry import bridge, foreign, results, wire
-from agent_runtime.registry.args_model import args_model
-from agent_runtime.registry.context import active_journal
-from agent_runtime.registry.definition import Definition
+from agent_runtime.registry.calling import bridge, langchain_tools
+from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.definition import wire
+from agent_runtime.registry.definition.args_model import args_model
+from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.invocation import Invocation
-from agent_runtime.registry.subschemas import Json
+from agent_runtime.registry.schema import results
+from agent_runtime.registry.schema.subschemas import Json
 
 
 class RegistryTool(StructuredTool):
@@ -42,7 +44,7 @@ class RegistryTool(StructuredTool):
     @cached_property
     def _injected(self) -> frozenset[str]:
         handler = self.definition.handler
-        return foreign.injected_names(handler) if isinstance(handler, BaseTool) else frozenset()
+        return langchain_tools.injected_names(handler) if isinstance(handler, BaseTool) else frozenset()
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         return await BaseTool.ainvoke(self, input, config, **kwargs)

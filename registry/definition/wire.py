@@ -2,8 +2,8 @@
 
 import copy
 
-from agent_runtime.registry.definition import Definition
-from agent_runtime.registry.subschemas import Json, names_of, pointer, resolve, walk
+from agent_runtime.registry.definition.definition import Definition
+from agent_runtime.registry.schema.subschemas import Json, names_of, pointer, resolve, walk
 
 
 def for_model(definition: Definition, *, strict: bool = False) -> Json:

@@ -82,7 +82,7 @@ def _parse(path: Path, text: str) -> list[Any]:
             return [json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, path, text))]
         if suffix == ".toml":
             return [document] if (document := tomllib.loads(text)) else []
-        from agent_runtime.registry import yaml_files
+        from agent_runtime.registry.files import yaml_files
 
         return yaml_files.parse(text, lambda line, problem: FileError(path, line, problem))
     except json.JSONDecodeError as error:

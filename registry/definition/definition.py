@@ -13,11 +13,11 @@ from typing import Any, Literal
 from langchain_core.tools import BaseTool
 from pydantic import ValidationError
 
-from agent_runtime.registry.data import place
 from agent_runtime.registry.errors import InvalidArguments
-from agent_runtime.registry.repair import repair
-from agent_runtime.registry.schema import Schema, as_data
-from agent_runtime.registry.subschemas import Json
+from agent_runtime.registry.schema.data import place
+from agent_runtime.registry.schema.repair import repair
+from agent_runtime.registry.schema.subschemas import Json
+from agent_runtime.registry.schema.validation import Schema, as_data
 
 OnCrash = Literal["retry", "ask", "report"]
 

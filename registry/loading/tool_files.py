@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from agent_runtime.registry import discovery, documents, entries, imports
-from agent_runtime.registry.definition import Definition, Origin
-from agent_runtime.registry.documents import FileError
+from agent_runtime.registry.definition import entries
+from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, suggestion
-from agent_runtime.registry.parsing import parse
+from agent_runtime.registry.files import documents, imports
+from agent_runtime.registry.files.documents import FileError
+from agent_runtime.registry.loading import discovery
+from agent_runtime.registry.loading.parsing import parse
 from agent_runtime.registry.toolkit import Toolkit
 
 _SUFFIXES = (*documents.SUFFIXES, ".py")

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from agent_runtime.registry import documents
-from agent_runtime.registry.documents import FileError
 from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.files import documents
+from agent_runtime.registry.files.documents import FileError
 
 _modules: dict[Path, tuple[str, ModuleType]] = {}
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field, PydanticUserError, TypeAdapter, create_model
 
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.registry.subschemas import Json, walk
+from agent_runtime.registry.schema.subschemas import Json, walk
 
 _BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 _SECTION = re.compile(

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from agent_runtime.registry import error_traces
-from agent_runtime.registry.error_traces import Reply, Trace
+from agent_runtime.registry.calling import error_traces
+from agent_runtime.registry.calling.error_traces import Reply, Trace
+from agent_runtime.registry.calling.sent_requests import READING_METHODS, Write
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue
-from agent_runtime.registry.sent_requests import READING_METHODS, Write
 
 _NEVER_SENT = {
     "builtins": {"ConnectionRefusedError"},

@@ -10,10 +10,11 @@ from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool, Tool
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from agent_runtime.registry import functions, outcomes, sent_requests
+from agent_runtime.registry.calling import outcomes, sent_requests
+from agent_runtime.registry.definition import functions
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.results import as_text
-from agent_runtime.registry.subschemas import Json, walk
+from agent_runtime.registry.schema.results import as_text
+from agent_runtime.registry.schema.subschemas import Json, walk
 
 
 def schema_of(tool: BaseTool) -> Json:

@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from agent_runtime.registry import spellings
 from agent_runtime.registry.errors import DefinitionError, suggestion
-from agent_runtime.registry.schema import Schema, standardize
-from agent_runtime.registry.subschemas import Json, walk
+from agent_runtime.registry.schema import spellings
+from agent_runtime.registry.schema.subschemas import Json, walk
+from agent_runtime.registry.schema.validation import Schema, standardize
 
 _OWN_KEYS = ("name", "type", "description", "required", "default", "defaultValue", "display_name", "displayName")
 _CONSTRAINTS = (  # noqa: SIM905

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.registry import kernel, markup, results
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.fields import Field, arguments, fields_of
-from agent_runtime.registry.markup import tag
+from agent_runtime.registry.notebook import kernel, markup
+from agent_runtime.registry.notebook.fields import Field, arguments, fields_of
+from agent_runtime.registry.notebook.markup import tag
+from agent_runtime.registry.schema import results
 
 if TYPE_CHECKING:
     from agent_runtime.registry.tools import ToolRegistry

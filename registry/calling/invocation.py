@@ -16,14 +16,15 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry import bridge, foreign, outcomes, roles, sent_requests, templates, user_threads
-from agent_runtime.registry.context import Call, active_call, active_journal, open_replays, served_role
-from agent_runtime.registry.definition import Definition
+from agent_runtime.registry.calling import bridge, langchain_tools, outcomes, sent_requests, user_threads
+from agent_runtime.registry.calling.context import Call, active_call, active_journal, open_replays, served_role
+from agent_runtime.registry.calling.outcomes import Judgement, Outcome
+from agent_runtime.registry.calling.sent_requests import Write
+from agent_runtime.registry.definition import roles, templates
+from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue, ToolError
-from agent_runtime.registry.outcomes import Judgement, Outcome
-from agent_runtime.registry.results import describe
-from agent_runtime.registry.sent_requests import Write
-from agent_runtime.registry.subschemas import Json
+from agent_runtime.registry.schema.results import describe
+from agent_runtime.registry.schema.subschemas import Json
 
 _FIRST_PAUSE = 0.2
 _LONGEST_PAUSE = 10.0
@@ -169,7 +170,7 @@ class Invocation:
     def _handle(self, args: Json) -> Any:
         handler = self.definition.handler
         if isinstance(handler, BaseTool):
-            return foreign.run(
+            return langchain_tools.run(
                 handler, args | dict(self.injected), self.tool_call_id, prefer_async=self.loop is not None
             )
         result = handler(args)

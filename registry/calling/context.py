@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-    from agent_runtime.registry.definition import Definition
-    from agent_runtime.registry.invocation import Invocation
+    from agent_runtime.registry.calling.invocation import Invocation
+    from agent_runtime.registry.definition.definition import Definition
 
 
 class Call:

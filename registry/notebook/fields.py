@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from agent_runtime.registry.errors import InvalidArguments
-from agent_runtime.registry.markup import as_text, one_line
-from agent_runtime.registry.showing import Described, parameters_of, type_of
+from agent_runtime.registry.notebook.markup import as_text, one_line
+from agent_runtime.registry.notebook.showing import Described, parameters_of, type_of
 
 
 @dataclass(frozen=True, slots=True)

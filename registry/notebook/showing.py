@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.registry.markup import (
+from agent_runtime.registry.notebook.markup import (
     Html,
     as_text,
     badge,

@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, create_model, model_validator
 
-from agent_runtime.registry.definition import Definition
-from agent_runtime.registry.subschemas import Json, resolve
+from agent_runtime.registry.definition.definition import Definition
+from agent_runtime.registry.schema.subschemas import Json, resolve
 
 _TYPES: dict[str, Any] = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
 _FORMATS = {"date": datetime.date, "date-time": datetime.datetime}

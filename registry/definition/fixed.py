@@ -5,12 +5,18 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from agent_runtime.registry import templates
-from agent_runtime.registry.data import NotData, plain
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
-from agent_runtime.registry.repair import repair
-from agent_runtime.registry.schema import MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_SIZE, Schema, compile_schema, standardize
-from agent_runtime.registry.subschemas import in_place
+from agent_runtime.registry.schema.data import NotData, plain
+from agent_runtime.registry.schema.repair import repair
+from agent_runtime.registry.schema.subschemas import in_place
+from agent_runtime.registry.schema.validation import (
+    MAX_ARGUMENT_DEPTH,
+    MAX_ARGUMENT_SIZE,
+    Schema,
+    compile_schema,
+    standardize,
+)
 
 
 def check(whole: Schema, fixed: Mapping[str, Any], is_used: Callable[[str], bool]) -> None:

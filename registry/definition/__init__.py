@@ -1,0 +1,1 @@
+"""A checked tool, and the parts that it is made from."""

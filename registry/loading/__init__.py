@@ -1,0 +1,1 @@
+"""From dicts and files to checked definitions."""

@@ -1,0 +1,1 @@
+"""Tools as HTML, text and forms."""

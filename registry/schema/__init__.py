@@ -1,0 +1,1 @@
+"""A tool's arguments and results: their schemas, limits and text."""
