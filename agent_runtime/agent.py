@@ -16,11 +16,10 @@ from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
-from agent_runtime.engine.program import Program, has_async_nodes
-from agent_runtime.engine.reviews import reviewed_tools
-from agent_runtime.engine.runner import Runner, at_least
+from agent_runtime.context.program import Program, has_async_nodes
+from agent_runtime.execution.middleware import DurableMiddleware
+from agent_runtime.execution.reviews import reviewed_tools
 from agent_runtime.journal.paging import READ_RESULT
-from agent_runtime.middleware import DurableMiddleware
 from agent_runtime.model import replies
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
@@ -32,6 +31,7 @@ from agent_runtime.registry.calling.langchain_tools import injected_names
 from agent_runtime.registry.definition.definition import Definition, wire_name
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.run import Run
+from agent_runtime.runner import Runner, at_least
 from agent_runtime.runs import Storage
 
 

@@ -11,11 +11,11 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
-from agent_runtime.engine.program import Program, has_async_nodes, nodes_of
-from agent_runtime.engine.runner import Runner
+from agent_runtime.context.program import Program, has_async_nodes, nodes_of
 from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.definition.definition import Definition, known_definitions
 from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.runner import Runner
 from agent_runtime.runs import Storage
 
 

@@ -17,7 +17,7 @@ from agent_runtime.cli.options import DONE, App, Db, Json, WrongUse
 from agent_runtime.cli.tools import Source
 
 if TYPE_CHECKING:
-    from agent_runtime.workers.procrastinating import Worker
+    from agent_runtime.workers.procrastinate_worker import Worker
 
 CONCURRENCY = 16
 DRAINING = "Draining: running tools are saved, and their runs are left queued. A second signal leaves now."
@@ -96,8 +96,8 @@ def worker(
         taker: Poller | Worker = Poller(job, concurrency)
         if location.startswith("postgresql://"):
             with _extra("workers", "A worker on Postgres"):
-                from agent_runtime.workers import procrastinating
-            taker = procrastinating.Worker(job, concurrency)
+                from agent_runtime.workers import procrastinate_worker
+            taker = procrastinate_worker.Worker(job, concurrency)
         job.app.runs.list(limit=1)  # A database that cannot be used is an error now, not a line in the log.
         signalled = threading.Event()
 
@@ -131,7 +131,7 @@ def mcp(
     from agent_runtime.cli import apps
 
     with _extra("mcp", "mcp"):
-        from agent_runtime import mcp_server
+        from agent_runtime.server import mcp_server
     with mcp_server.wire_kept_clean():
         tools = apps.load_tools(source)
         apps.warn_of_unset(tools)

@@ -8,11 +8,11 @@ from functools import partial
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.calls import Entry, digest
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.engine import branch_hooks, langgraph_hooks
-from agent_runtime.engine.branch_hooks import BranchStart, Numbered
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat import branch_hooks, langgraph_hooks
+from agent_runtime.compat.branch_hooks import BranchStart, Numbered
 from agent_runtime.journal import branch_inputs, retry_blocks
 from agent_runtime.journal.families import Branch, Family
+from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import Place, key_of
 
 _DEFAULTS = {field.name: field.default for field in fields(Branch) if field.name not in ("id", "fingerprint")}

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from agent_runtime.checkpointers.runs.calls import Entry, digest
-from agent_runtime.engine.branch_hooks import BranchStart
+from agent_runtime.compat.branch_hooks import BranchStart
 
 _PAST_EVERY_OLD_NUMBER = 1_000_000
 

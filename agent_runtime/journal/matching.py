@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.engine import branch_hooks
+from agent_runtime.compat import branch_hooks
 from agent_runtime.journal.branches import Branches, Stray
-from agent_runtime.journal.replaying import addressed
+from agent_runtime.journal.recorded_outcomes import addressed
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes
 
 # How long a new call waits for recorded ones to be made again, before a person is asked whether it repeats them.

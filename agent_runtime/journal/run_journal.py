@@ -17,20 +17,20 @@ from agent_runtime.checkpointers.runs import calls, gates
 from agent_runtime.checkpointers.runs.calls import Entry, digest
 from agent_runtime.checkpointers.runs.gates import Gate, Verdict
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.engine import branch_hooks, langgraph_hooks, retry_hooks
-from agent_runtime.engine.branch_hooks import BranchStart, Numbered
-from agent_runtime.engine.control import Control
-from agent_runtime.engine.program import Program
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat import branch_hooks, langgraph_hooks, retry_hooks
+from agent_runtime.compat.branch_hooks import BranchStart, Numbered
+from agent_runtime.context.control import Control
+from agent_runtime.context.program import Program
 from agent_runtime.errors import Abandoned
 from agent_runtime.events import Event
 from agent_runtime.journal import doubts, excerpts, remarks, retry_blocks
 from agent_runtime.journal.branches import Branches
+from agent_runtime.journal.call_machine import FINISHED, Procedure
 from agent_runtime.journal.families import MixedUp
 from agent_runtime.journal.matching import Matcher
-from agent_runtime.journal.procedure import FINISHED, Procedure
+from agent_runtime.journal.recorded_outcomes import StandIns
 from agent_runtime.journal.repeats import Repeats
-from agent_runtime.journal.replaying import StandIns
+from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes, current_handlers
 from agent_runtime.journal.tries import PASS, Tries
 from agent_runtime.registry.calling.context import active_journal

@@ -17,8 +17,8 @@ from langgraph.errors import GraphBubbleUp
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.calls import Entry, digest
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.engine import branch_hooks, langgraph_hooks
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat import branch_hooks, langgraph_hooks
+from agent_runtime.journal.run_saver import RunSaver
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,11 +11,13 @@ from langchain.agents.middleware import ModelRequest, ModelResponse
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolCallChunk
 from langgraph.errors import GraphBubbleUp, GraphDrained
 
-from agent_runtime.engine import failures, observer
+from agent_runtime.compat import openai_hooks
+from agent_runtime.context import failures
 from agent_runtime.errors import Abandoned, Failure
+from agent_runtime.execution import observer
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.model import openai_hooks, provider_errors, replies, trimming
+from agent_runtime.model import provider_errors, replies, trimming
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling import bridge
 from agent_runtime.registry.calling.structured import RegistryTool

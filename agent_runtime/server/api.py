@@ -16,9 +16,9 @@ from agent_runtime import Event, Run, UnknownThread
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display import data
 from agent_runtime.server import shapes
-from agent_runtime.server.desk import Desk, outcome
 from agent_runtime.server.feed import Feed
 from agent_runtime.server.replies import Refused, as_json, reply
+from agent_runtime.server.run_service import Desk, outcome
 
 _HEALTH_SECONDS = 3.0
 _ERRORS = {

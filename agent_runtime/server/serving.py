@@ -15,9 +15,9 @@ from agent_runtime import Agent, Runs, Workflow
 from agent_runtime.server import api, replies
 from agent_runtime.server.access import Tokens
 from agent_runtime.server.console import routes as console
-from agent_runtime.server.desk import Desk
 from agent_runtime.server.feed import Feed
 from agent_runtime.server.guard import Guard
+from agent_runtime.server.run_service import Desk
 from agent_runtime.workers.job import Job
 from agent_runtime.workers.polling import Poller
 

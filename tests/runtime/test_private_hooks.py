@@ -16,10 +16,10 @@ from langgraph.func import task
 from langgraph.graph import START, MessagesState, StateGraph
 
 from agent_runtime import Agent
-from agent_runtime.engine import branch_hooks
-from agent_runtime.engine import langgraph_hooks as hooks
-from agent_runtime.engine.observer import Observer, StreamingObserver
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat import branch_hooks
+from agent_runtime.compat import langgraph_hooks as hooks
+from agent_runtime.execution.observer import Observer, StreamingObserver
+from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.testing import ScriptedModel
 
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent_runtime import Agent, Runs
-from agent_runtime.engine import supervision
+from agent_runtime.execution import supervision
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
 from tests.support.processes import wait_until

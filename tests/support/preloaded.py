@@ -7,7 +7,7 @@ for name in (
     "tests.support.shop",
     "agent_runtime.cli.main",
     "agent_runtime.server.serving",
-    "agent_runtime.workers.procrastinating",
+    "agent_runtime.workers.procrastinate_worker",
     "langchain_openai",
     "openai.resources",
     "pytest",

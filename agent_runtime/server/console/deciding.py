@@ -17,7 +17,7 @@ from agent_runtime.server.console.parts import (
     pretty,
     when,
 )
-from agent_runtime.server.desk import Desk
+from agent_runtime.server.run_service import Desk
 
 MOST = 100
 _AS_JSON = "Read as JSON if it is JSON, and else as text."

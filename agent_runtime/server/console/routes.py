@@ -16,8 +16,8 @@ from agent_runtime.server import shapes
 from agent_runtime.server.api import Key, Role, TheDesk
 from agent_runtime.server.console import deciding, run_pages, tool_pages
 from agent_runtime.server.console.parts import Page, address, link, pretty
-from agent_runtime.server.desk import outcome
 from agent_runtime.server.replies import Refused, reply
+from agent_runtime.server.run_service import outcome
 
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _FILES = ("console.js", "morph.js", "token.js", "console.css", "icon.svg")

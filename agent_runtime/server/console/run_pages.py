@@ -23,7 +23,7 @@ from agent_runtime.server.console.parts import (
     section,
     when,
 )
-from agent_runtime.server.desk import Desk
+from agent_runtime.server.run_service import Desk
 
 _PAGE = 50
 _ON_TOP = 10

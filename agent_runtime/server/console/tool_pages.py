@@ -8,7 +8,7 @@ from agent_runtime.registry.notebook.fields import Field, arguments, fields_of, 
 from agent_runtime.registry.notebook.markup import Html, as_text, badge, clip, count, dim, join, one_line, tag
 from agent_runtime.registry.notebook.showing import badges_of
 from agent_runtime.server.console.parts import Page, address, button, empty, form, heading, labelled, link, pretty
-from agent_runtime.server.desk import Desk
+from agent_runtime.server.run_service import Desk
 
 _MOST = 200
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from agent_runtime.engine.control import Control
+from agent_runtime.context.control import Control
 
 
 class _State:

@@ -13,7 +13,7 @@ from agent_runtime.checkpointers.runs.calls import gate_id
 from agent_runtime.checkpointers.runs.claims import Claim, Request
 from agent_runtime.checkpointers.runs.gates import Gate
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.engine.control import Control
+from agent_runtime.context.control import Control
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.calling.context import active_call

@@ -14,12 +14,12 @@ from typing import Any, Unpack
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
 from agent_runtime.checkpointers.runs import app_traits
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
+from agent_runtime.context.program import Program
 from agent_runtime.display import app_view, live
-from agent_runtime.engine import supervision
-from agent_runtime.engine.program import Program
-from agent_runtime.engine.starts import DUE, Options, Start, Starts
 from agent_runtime.errors import RunFailed
 from agent_runtime.events import Event
+from agent_runtime.execution import supervision
+from agent_runtime.execution.factory import DUE, Options, Start, Starts
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.context import active_journal

@@ -15,13 +15,13 @@ from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import claims, recordings, records
 from agent_runtime.checkpointers.runs.claims import Claim, Request
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
-from agent_runtime.engine import tracing
-from agent_runtime.engine.control import Control
-from agent_runtime.engine.execution import Execution
-from agent_runtime.engine.program import Program
+from agent_runtime.context import tracing
+from agent_runtime.context.control import Control
+from agent_runtime.context.program import Program
 from agent_runtime.events import Event
+from agent_runtime.execution.execution import Execution
+from agent_runtime.execution.nesting import Nesting
 from agent_runtime.journal import branch_inputs
-from agent_runtime.journal.nesting import Nesting
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.calling import user_threads
 from agent_runtime.registry.calling.context import active_journal

@@ -16,8 +16,8 @@ from langchain_core.runnables.config import get_executor_for_config
 from langgraph.prebuilt import tool_node
 from langgraph.pregel._executor import BackgroundExecutor
 
-from agent_runtime.engine.langgraph_hooks import CHECKPOINTER
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat.langgraph_hooks import CHECKPOINTER
+from agent_runtime.journal.run_saver import RunSaver
 
 _SAVING = ("put_writes", "_put_checkpoint_after_previous")
 _submit: Any = BackgroundExecutor.submit

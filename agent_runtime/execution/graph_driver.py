@@ -17,13 +17,14 @@ from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import gates
 from agent_runtime.checkpointers.runs.gates import Gate
 from agent_runtime.checkpointers.runs.lease import Turn
-from agent_runtime.engine import reviews, shortcuts
-from agent_runtime.engine.langgraph_hooks import INTERRUPT
-from agent_runtime.engine.program import Program
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat import shortcuts
+from agent_runtime.compat.langgraph_hooks import INTERRUPT
+from agent_runtime.context.program import Program
 from agent_runtime.errors import Abandoned
+from agent_runtime.execution import reviews
 from agent_runtime.journal import settling
 from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.registry.calling import bridge
 
 _log = logging.getLogger("agent_runtime")

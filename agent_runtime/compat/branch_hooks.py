@@ -19,7 +19,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.pregel import Pregel, _runner
 from langgraph.pregel._loop import PregelLoop
 
-from agent_runtime.engine.langgraph_hooks import CHECKPOINTER, RESUMING, RUNTIME, SCRATCHPAD
+from agent_runtime.compat.langgraph_hooks import CHECKPOINTER, RESUMING, RUNTIME, SCRATCHPAD
 
 _CALL = "__pregel_call"
 _BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.

@@ -14,9 +14,9 @@ from agent_runtime.checkpointers.graph.checkpoints import Point, Writes
 from agent_runtime.checkpointers.graph.threads import Thread
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.saver import Checkpointer
-from agent_runtime.engine import failures
-from agent_runtime.engine.control import Control
-from agent_runtime.engine.program import Program
+from agent_runtime.context import failures
+from agent_runtime.context.control import Control
+from agent_runtime.context.program import Program
 from agent_runtime.errors import Abandoned
 
 _SENDS = "__pregel_tasks"

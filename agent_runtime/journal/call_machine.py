@@ -16,11 +16,12 @@ from agent_runtime.checkpointers.codec.packer import storable
 from agent_runtime.checkpointers.runs import owners, unsettled
 from agent_runtime.checkpointers.runs.calls import Entry, gate_id
 from agent_runtime.checkpointers.runs.gates import Gate
-from agent_runtime.engine import langgraph_hooks, tracing
+from agent_runtime.compat import langgraph_hooks
+from agent_runtime.context import tracing
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts, excerpts
 from agent_runtime.journal.branches import first_subgraph_of
-from agent_runtime.journal.replaying import StandIns
+from agent_runtime.journal.recorded_outcomes import StandIns
 from agent_runtime.journal.scopes import Place, Scope, key_of, narrower_place
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry.calling import outcomes

@@ -12,8 +12,6 @@ from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from pydantic import SkipValidation
 
-__all__ = ["ScriptExhausted", "ScriptedModel"]
-
 _POSITION = "script_position"
 
 

@@ -19,16 +19,17 @@ from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBu
 from agent_runtime.checkpointers.runs import records
 from agent_runtime.checkpointers.runs.claims import Claim
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.engine import branch_hooks, failures, langgraph_hooks, retry_hooks, tracing
-from agent_runtime.engine.control import Control
-from agent_runtime.engine.observer import Observer, StreamingObserver, fragments
-from agent_runtime.engine.passes import Passes
-from agent_runtime.engine.program import Program
-from agent_runtime.engine.run_saver import RunSaver
+from agent_runtime.compat import branch_hooks, langgraph_hooks, retry_hooks
+from agent_runtime.context import failures, tracing
+from agent_runtime.context.control import Control
+from agent_runtime.context.program import Program
 from agent_runtime.errors import Failure, RunFailed
 from agent_runtime.events import Event
+from agent_runtime.execution.graph_driver import Passes
+from agent_runtime.execution.observer import Observer, StreamingObserver, fragments
 from agent_runtime.journal import retry_blocks, settling
 from agent_runtime.journal.run_journal import RunJournal
+from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import narrower_place
 from agent_runtime.registry.calling import sent_requests, user_threads
 from agent_runtime.registry.calling.context import active_call, active_journal, open_replays

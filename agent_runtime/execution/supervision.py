@@ -10,9 +10,9 @@ from typing import Protocol
 
 import anyio
 
-from agent_runtime.engine import signals
-from agent_runtime.engine.execution import Execution
 from agent_runtime.events import Event
+from agent_runtime.execution import signals
+from agent_runtime.execution.execution import Execution
 from agent_runtime.registry.calling import bridge
 from agent_runtime.registry.calling.context import active_journal
 from agent_runtime.registry.notebook import kernel

@@ -1,0 +1,1 @@
+"""Every patch and private import of another library, each with its check."""

@@ -1,0 +1,1 @@
+"""What all the parts of one run share."""

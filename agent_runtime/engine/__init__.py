@@ -1,1 +1,0 @@
-"""Running a graph under a lease, and stopping it."""
