@@ -24,10 +24,10 @@ from agent_runtime.model import replies
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.calling import user_threads
 from agent_runtime.registry.calling.chat_models import chat_model
-from agent_runtime.registry.calling.context import active_journal
 from agent_runtime.registry.calling.langchain_tools import injected_names
+from agent_runtime.registry.compat import user_threads
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition.definition import Definition, wire_name
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.run import Run

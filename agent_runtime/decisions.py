@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.pending_records import Gate
 from agent_runtime.checkpointers.runs.records import Record
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.registry.errors import InvalidArguments, suggestion

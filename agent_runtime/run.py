@@ -10,9 +10,9 @@ from uuid import UUID
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
-from agent_runtime.checkpointers.runs import calls, gates, records, timeline, unsettled
+from agent_runtime.checkpointers.runs import calls, pending_records, records, timeline, unsettled
 from agent_runtime.checkpointers.runs.calls import Entry
-from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.pending_records import Gate
 from agent_runtime.checkpointers.runs.records import Record
 from agent_runtime.display import buttons, run_view
 from agent_runtime.display.comparison import Comparison
@@ -169,7 +169,7 @@ class Run:
         """What people decided in this thread, with who and when."""
         with self._database.about(self.thread_id):
             found = self._database.read(
-                lambda connection: gates.of_thread(connection, self._record.key, only_open=False)
+                lambda connection: pending_records.of_thread(connection, self._record.key, only_open=False)
             )
         return [
             Decision(gate.id, gate.kind, gate.request.get("tool"), made.action, made.value, made.by, _time(made.at))

@@ -22,7 +22,7 @@ from agent_runtime.execution import supervision
 from agent_runtime.execution.factory import DUE, Options, Start, Starts
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.run import Run

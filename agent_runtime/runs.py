@@ -16,7 +16,7 @@ from agent_runtime.checkpointers.db.database import Database, Target
 from agent_runtime.checkpointers.maintenance import forks, importing, pruning
 from agent_runtime.checkpointers.maintenance.importing import Imported
 from agent_runtime.checkpointers.maintenance.pruning import Pruned
-from agent_runtime.checkpointers.runs import claims, gates, records, unsettled
+from agent_runtime.checkpointers.runs import claims, pending_records, records, unsettled
 from agent_runtime.display.lists import RunList
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.events import Event
@@ -118,16 +118,16 @@ class Runs:
 
         record = records.get(self._database, thread_of(thread_id))
         listed = {gate.id: gate for gate in record.open_gates}
-        gate = listed.get(str(pending_id)) or gates.find(self._database, record.key, str(pending_id))
+        gate = listed.get(str(pending_id)) or pending_records.find(self._database, record.key, str(pending_id))
         gate = decisions.open_gate(record, gate, pending_id)
         value = decisions.checked_value(gate, action, value)
         who = None if by is None else str(by)
         if record.status in unsettled.ENDED:
             is_recorded = unsettled.decide(self._database, record.key, gate, action, value, who)
         else:
-            is_recorded = gates.decide(self._database, record.key, gate.id, action, value, who)
+            is_recorded = pending_records.decide(self._database, record.key, gate.id, action, value, who)
         if not is_recorded:
-            decisions.refuse_if_decided(gates.find(self._database, record.key, gate.id))
+            decisions.refuse_if_decided(pending_records.find(self._database, record.key, gate.id))
             raise InvalidDecision(f"Thread {thread_id!r} moved on while {gate.id} was being decided. Look again.")
         return self.get(thread_id)
 

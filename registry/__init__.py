@@ -7,8 +7,8 @@ from agent_runtime.registry.errors import DefinitionError, InvalidArguments, Out
 
 if TYPE_CHECKING:
     from agent_runtime.registry import toolkits
-    from agent_runtime.registry.calling.context import current_call
     from agent_runtime.registry.classes.base import ToolClass
+    from agent_runtime.registry.context import current_call
     from agent_runtime.registry.toolkit import Toolkit
     from agent_runtime.registry.tools import ToolRegistry, create_langgraph_tool
 
@@ -31,7 +31,7 @@ _MODULES = {
     "Toolkit": ".toolkit",
     "ToolRegistry": ".tools",
     "create_langgraph_tool": ".tools",
-    "current_call": ".calling.context",
+    "current_call": ".context",
 }
 
 

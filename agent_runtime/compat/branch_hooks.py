@@ -25,7 +25,7 @@ _CALL = "__pregel_call"
 _BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
 _HANDLER_FRAMES = {
     ("agent_runtime.registry.calling.invocation", "_handle"),
-    ("agent_runtime.registry.calling.bridge", "_outcome"),
+    ("agent_runtime.registry.calling.drivers", "_outcome"),
 }
 
 

@@ -10,7 +10,7 @@ from langgraph.runtime import RunControl
 
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, Unstorable
 from agent_runtime.errors import Abandoned
-from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling import drivers
 
 
 class Control:
@@ -28,7 +28,7 @@ class Control:
     def stop(self, reason: str) -> None:
         if not self.graph.drain_requested:
             self.graph.request_drain(reason)
-        bridge.signal(self.stopping)
+        drivers.signal(self.stopping)
 
     def heed_drain(self) -> None:
         if self._drain is not None and self._drain.is_set():
@@ -36,7 +36,7 @@ class Control:
 
     def abandon(self, cause: BaseException) -> None:
         self.cause = self.cause or cause
-        bridge.signal(self.abandoned)
+        drivers.signal(self.abandoned)
         self.stop("Interrupted.")
         self.notify()
 

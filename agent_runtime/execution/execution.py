@@ -31,8 +31,9 @@ from agent_runtime.journal import retry_blocks, settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import narrower_place
-from agent_runtime.registry.calling import sent_requests, user_threads
-from agent_runtime.registry.calling.context import active_call, active_journal, open_replays
+from agent_runtime.registry.calling import sent_requests
+from agent_runtime.registry.compat import user_threads
+from agent_runtime.registry.context import active_call, active_journal, open_replays
 from agent_runtime.run import Run, as_run
 
 MAX_CRASHES = 4

@@ -23,8 +23,8 @@ from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.nesting import Nesting
 from agent_runtime.journal import branch_inputs
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry.calling import user_threads
-from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.compat import user_threads
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.run import Run, thread_of
 

@@ -14,9 +14,9 @@ from langgraph.types import Command, Interrupt
 
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints
-from agent_runtime.checkpointers.runs import gates
-from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs import pending_records
 from agent_runtime.checkpointers.runs.lease import Turn
+from agent_runtime.checkpointers.runs.pending_records import Gate
 from agent_runtime.compat import shortcuts
 from agent_runtime.compat.langgraph_hooks import INTERRUPT
 from agent_runtime.context.program import Program
@@ -25,7 +25,7 @@ from agent_runtime.execution import reviews
 from agent_runtime.journal import settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
-from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling import drivers
 
 _log = logging.getLogger("agent_runtime")
 
@@ -85,7 +85,7 @@ class Passes:
         """Go on from gates that people have decided. Calls read their own; a node's `interrupt()` is answered here."""
         database, key = self._lease.database, self._lease.key
         if waits is None:
-            waits = database.read(lambda connection: gates.of_thread(connection, key, only_open=True))
+            waits = database.read(lambda connection: pending_records.of_thread(connection, key, only_open=True))
         asked = [gate for gate in waits if gate.request.get("asked_in") == self._lease.thread_id]
         answers = {gate.id: verdict.value for gate in asked if (verdict := self._journal.verdict(gate.id))}
         return self._pass(Command(resume=answers) if answers else None)
@@ -172,7 +172,7 @@ class Passes:
 
         try:
             if self._loop is not None or self._program.needs_loop:
-                bridge.call(on_loop, loop=self._loop, give_up=[control.abandoned])
+                drivers.call(on_loop, loop=self._loop, give_up=[control.abandoned])
             else:
                 for mode, chunk in self._graph.stream(graph_input, self._config, **options):
                     ended.take(mode, chunk)

@@ -16,7 +16,7 @@ from agent_runtime.journal.run_journal import RunJournal, this_journal
 from agent_runtime.journal.scopes import narrower_place
 from agent_runtime.model.step import ModelCalls, ModelSettings
 from agent_runtime.registry import ToolRegistry, create_langgraph_tool
-from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling import drivers
 from agent_runtime.registry.calling.structured import RegistryTool, as_reply
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import suggestion
@@ -39,7 +39,7 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
         journal = this_journal()
-        return await bridge.from_async(partial(self._calls_of(journal).make, journal, request, handler))
+        return await drivers.from_async(partial(self._calls_of(journal).make, journal, request, handler))
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
         with _in_message(request):

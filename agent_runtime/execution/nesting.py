@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
-from agent_runtime.checkpointers.runs import claims, gates, records
+from agent_runtime.checkpointers.runs import claims, pending_records, records
 from agent_runtime.checkpointers.runs.calls import gate_id
 from agent_runtime.checkpointers.runs.claims import Claim, Request
-from agent_runtime.checkpointers.runs.gates import Gate
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.pending_records import Gate
 from agent_runtime.context.control import Control
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry.calling.context import active_call
+from agent_runtime.registry.context import active_call
 from agent_runtime.registry.definition.roles import ROLES
 from agent_runtime.registry.errors import OutcomeUnknown
 from agent_runtime.run import Run
@@ -72,7 +72,7 @@ class Nesting:
             return
         for gate in child.open_gates:
             if gate.verdict is None and (verdict := self._parent.verdict(gate.id)):
-                gates.decide(database, child.key, gate.id, verdict.action, verdict.value, verdict.by)
+                pending_records.decide(database, child.key, gate.id, verdict.action, verdict.value, verdict.by)
 
     def pass_up(self, child: Run) -> None:
         if child.status == "waiting":

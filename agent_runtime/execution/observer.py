@@ -11,7 +11,7 @@ from langchain_core.outputs import LLMResult
 
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.model import node_replies
-from agent_runtime.registry.calling.context import active_call
+from agent_runtime.registry.context import active_call
 
 T = TypeVar("T")
 

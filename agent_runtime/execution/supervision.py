@@ -13,8 +13,8 @@ import anyio
 from agent_runtime.events import Event
 from agent_runtime.execution import signals
 from agent_runtime.execution.execution import Execution
-from agent_runtime.registry.calling import bridge
-from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.calling import drivers
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.notebook import kernel
 from agent_runtime.run import Run
 
@@ -37,7 +37,7 @@ def follow(execution: Execution, *, live: bool, watcher: Watcher | None = None) 
     """The events, or without `live` just the last ones. The run does not wait for its reader."""
     events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
     with _signals(execution):
-        finished = bridge.in_thread(lambda: execution.run(events.put if live or watcher else None, None))
+        finished = drivers.in_thread(lambda: execution.run(events.put if live or watcher else None, None))
         try:
             finished.add_done_callback(lambda _: events.put(None))
             while True:
@@ -76,7 +76,7 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
 
     interrupts = signals.interrupts()
     with _signals(execution):
-        finished = bridge.in_thread(lambda: execution.run(emit if live or watcher else None, loop))
+        finished = drivers.in_thread(lambda: execution.run(emit if live or watcher else None, loop))
         finished.add_done_callback(lambda _: emit(None))
         try:
             while True:

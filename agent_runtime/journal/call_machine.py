@@ -15,7 +15,7 @@ from langgraph.errors import GraphBubbleUp, GraphDrained, GraphInterrupt, Parent
 from agent_runtime.checkpointers.codec.packer import storable
 from agent_runtime.checkpointers.runs import owners, unsettled
 from agent_runtime.checkpointers.runs.calls import Entry, gate_id
-from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs.pending_records import Gate
 from agent_runtime.compat import langgraph_hooks
 from agent_runtime.context import tracing
 from agent_runtime.errors import Abandoned

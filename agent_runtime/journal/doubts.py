@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from agent_runtime.checkpointers.runs import owners
 from agent_runtime.checkpointers.runs.calls import Entry, gate_id
-from agent_runtime.checkpointers.runs.gates import Verdict
+from agent_runtime.checkpointers.runs.pending_records import Verdict
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.served_call import ServedCall
-from agent_runtime.registry.calling import bridge
-from agent_runtime.registry.calling.context import active_call, active_journal
+from agent_runtime.registry.calling import drivers
 from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.context import active_call, active_journal
 from agent_runtime.registry.schema.results import as_text
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def reconcile(journal: "RunJournal", entry: Entry, invocation: Invocation) -> Fi
         call = ServedCall(journal, entry)
         active_call.set(call)
         active_journal.set(None)  # What it looks up must be fresh, not replayed.
-        return bridge.call(
+        return drivers.call(
             lambda: look(call, invocation.handler_args(entry.args, journal.variables)),
             loop=invocation.loop,
             timeout=definition.timeout,

@@ -13,10 +13,10 @@ from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.graph import checkpoints
-from agent_runtime.checkpointers.runs import calls, gates
+from agent_runtime.checkpointers.runs import calls, pending_records
 from agent_runtime.checkpointers.runs.calls import Entry, digest
-from agent_runtime.checkpointers.runs.gates import Gate, Verdict
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.pending_records import Gate, Verdict
 from agent_runtime.compat import branch_hooks, langgraph_hooks, retry_hooks
 from agent_runtime.compat.branch_hooks import BranchStart, Numbered
 from agent_runtime.context.control import Control
@@ -33,8 +33,8 @@ from agent_runtime.journal.repeats import Repeats
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes, current_handlers
 from agent_runtime.journal.tries import PASS, Tries
-from agent_runtime.registry.calling.context import active_journal
 from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
 from agent_runtime.registry.schema import results
@@ -188,7 +188,7 @@ class RunJournal:
         return entry
 
     def verdict(self, gate_id: str) -> Verdict | None:
-        gate = gates.find(self.lease.database, self.lease.key, gate_id)
+        gate = pending_records.find(self.lease.database, self.lease.key, gate_id)
         return gate.verdict if gate else None
 
     def wait_at(self, scope: Scope, waits: Sequence[Gate]) -> NoReturn:

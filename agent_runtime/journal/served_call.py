@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.calls import Entry
 from agent_runtime.errors import Abandoned
-from agent_runtime.registry.calling.context import Call
+from agent_runtime.registry.context import Call
 
 if TYPE_CHECKING:
     from agent_runtime.journal.run_journal import RunJournal

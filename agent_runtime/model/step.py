@@ -19,7 +19,7 @@ from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.model import provider_errors, replies, trimming
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.calling import bridge
+from agent_runtime.registry.calling import drivers
 from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.definition import roles, templates, wire
 from agent_runtime.registry.errors import ToolError
@@ -129,8 +129,8 @@ class ModelCalls:
             context.run(observer.fragments.set, fragments)
             try:
                 # A stop does not wait for a model: asking again later loses nothing.
-                return context.run(bridge.call, lambda: handler(request), loop=loop, give_up=give_up), fragments
-            except bridge.GaveUp:
+                return context.run(drivers.call, lambda: handler(request), loop=loop, give_up=give_up), fragments
+            except drivers.GaveUp:
                 journal.control.check()
                 raise Abandoned from None
             except GraphBubbleUp:

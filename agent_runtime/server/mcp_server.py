@@ -17,9 +17,9 @@ from mcp.server.stdio import stdio_server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry
-from agent_runtime.registry.calling.context import served_role
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.classes.mcp import OUTCOME_UNKNOWN
+from agent_runtime.registry.context import served_role
 from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import suggestion

@@ -14,7 +14,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import runs, turns
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
-from agent_runtime.checkpointers.runs import app_traits, gates, lease, owners, records, timeline
+from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_records, records, timeline
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.checkpointers.runs.lease import Lease
 
@@ -86,7 +86,7 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
             if status in _WHAT_TO_DO:
                 raise _busy(claim.thread_id, status)
             _note_start(connection, claim, run, status, run.turn + 1)
-            gates.reopen(connection, database, key, ())
+            pending_records.reopen(connection, database, key, ())
             last = select(turns.c.variables).where(turns.c.thread == key, turns.c.turn == run.turn)
             variables = variables or connection.scalar(last)
             run = _update(
@@ -134,7 +134,7 @@ def cancel(database: Database, thread_id: str) -> None:
         elif run.status not in ("completed", "stopped"):
             _note_crash(connection, run, _status(run))
             timeline.note(connection, run.thread, run.turn, "stopped")
-            gates.reopen(connection, database, run.thread, ())
+            pending_records.reopen(connection, database, run.thread, ())
             # The token goes too, so a frozen owner that wakes can write nothing.
             _update(connection, run.thread, status="stopped", reason=dump("Cancelled."), token="", updated_at=Now())
             waiting = select(runs.c.thread).where(runs.c.status == "waiting", runs.c.parent == thread_id)
@@ -212,7 +212,7 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     if was == "running":
         raise _busy(claim.thread_id, was)
     decided = was in ("waiting", "queued") and any(
-        gate.verdict for gate in gates.of_thread(connection, run.thread, only_open=True)
+        gate.verdict for gate in pending_records.of_thread(connection, run.thread, only_open=True)
     )
     if was in ("completed", claim.status) or (was == "waiting" and not decided):
         return None
@@ -220,7 +220,7 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     # A cancel that the dead runner never saw still stands.
     owned = _owned(claim, token) | {"cancelled": was in ("crashed", "queued") and run.cancelled}
     if was == "crashed" and claim.queues:  # A decision that it may have handed over must not look new.
-        gates.reopen(connection, claim.database, run.thread, ())
+        pending_records.reopen(connection, claim.database, run.thread, ())
     taken = _update(connection, run.thread, crashes=run.crashes + (was == "crashed"), **owned)
     return _lease(claim, taken, was="waiting" if decided else was)
 

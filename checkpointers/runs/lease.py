@@ -19,8 +19,8 @@ from agent_runtime.checkpointers.db.statements import Guard
 from agent_runtime.checkpointers.db.tables import runs, turns
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError
 from agent_runtime.checkpointers.graph.threads import Address, Thread
-from agent_runtime.checkpointers.runs import gates, timeline
-from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs import pending_records, timeline
+from agent_runtime.checkpointers.runs.pending_records import Gate
 
 _POLL_SECONDS = 0.5  # How soon a cancel is noticed while nothing is being written.
 
@@ -149,7 +149,7 @@ class Lease(Thread):
             values: dict[str, Any] = {"status": status, "reason": dump(reason), "output": packed, "crashes": 0}
             if status in ("waiting", "queued") and self.cancelled:
                 values |= {"status": "stopped", "reason": dump("Cancelled.")}
-            if gates.reopen(connection, self.database, key, waits if values["status"] == "waiting" else ()):
+            if pending_records.reopen(connection, self.database, key, waits if values["status"] == "waiting" else ()):
                 raise _Decided
             connection.execute(_CHANGE, self._mine | values)
             timeline.note(connection, key, self.turn, values["status"])

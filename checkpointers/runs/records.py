@@ -14,9 +14,9 @@ from agent_runtime.checkpointers.db.tables import checkpoints, events, runs, thr
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
 from agent_runtime.checkpointers.graph import plain_threads, unimported
 from agent_runtime.checkpointers.graph.threads import find
-from agent_runtime.checkpointers.runs import gates, lease, owners, unsettled
-from agent_runtime.checkpointers.runs.gates import Gate
+from agent_runtime.checkpointers.runs import lease, owners, pending_records, unsettled
 from agent_runtime.checkpointers.runs.lease import Turn
+from agent_runtime.checkpointers.runs.pending_records import Gate
 
 _PAGE = 500
 
@@ -178,7 +178,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
         try:
             with database.about(run.thread_id):
                 # A run that one decision has set going may still wait for others.
-                waits = gates.of_thread(connection, run.thread, only_open=True) if run.gated else []
+                waits = pending_records.of_thread(connection, run.thread, only_open=True) if run.gated else []
                 if run.unsettled:
                     waits = unsettled.gates_of(connection, run.thread)
                 return load(run.reason) if run.reason else None, waits

@@ -16,9 +16,9 @@ from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import runs
-from agent_runtime.checkpointers.runs import calls, gates
+from agent_runtime.checkpointers.runs import calls, pending_records
 from agent_runtime.checkpointers.runs.calls import Entry
-from agent_runtime.checkpointers.runs.gates import Gate, Verdict
+from agent_runtime.checkpointers.runs.pending_records import Gate, Verdict
 
 ENDED = ("stopped", "failed")
 
@@ -31,14 +31,14 @@ MAY_HOLD_ONE = runs.c.status.in_(ENDED) & _OPEN_CALLS.exists()
 
 
 def gates_of(connection: Connection, thread: int) -> list[Gate]:
-    stored = {gate.id: gate for gate in gates.of_thread(connection, thread, only_open=False)}
+    stored = {gate.id: gate for gate in pending_records.of_thread(connection, thread, only_open=False)}
     derived = [_gate(entry) for entry in calls.in_transaction(connection, thread, status=_OPEN) if entry.is_unsettled]
     return [replace(stored.get(gate.id, gate), open=True) for gate in derived]
 
 
 def decide(database: Database, thread: int, gate: Gate, action: str, value: Any, by: str | None) -> bool:
     """Record a decision, unless another came first or the run has gone on."""
-    decision = gates.pack_decision(action, value, by)
+    decision = pending_records.pack_decision(action, value, by)
     this = (tables.gates.c.thread == thread) & (tables.gates.c.id == gate.id)
     row = {"thread": thread, "id": gate.id, "kind": gate.kind, "open": False, "request": dump(gate.request)}
 

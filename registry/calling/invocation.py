@@ -16,10 +16,11 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry.calling import bridge, langchain_tools, outcomes, sent_requests, user_threads
-from agent_runtime.registry.calling.context import Call, active_call, active_journal, open_replays, served_role
+from agent_runtime.registry.calling import drivers, langchain_tools, outcomes, sent_requests
 from agent_runtime.registry.calling.outcomes import Judgement, Outcome
 from agent_runtime.registry.calling.sent_requests import Write
+from agent_runtime.registry.compat import user_threads
+from agent_runtime.registry.context import Call, active_call, active_journal, open_replays, served_role
 from agent_runtime.registry.definition import roles, templates
 from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue, ToolError
@@ -107,7 +108,7 @@ class Invocation:
         if isinstance(rule := self.definition.approval, bool):
             return rule
         try:
-            return bool(bridge.call(lambda: rule(self.handler_args(args, variables)), loop=self.loop))
+            return bool(drivers.call(lambda: rule(self.handler_args(args, variables)), loop=self.loop))
         except Exception as error:
             _log.warning(
                 "The approval rule of %s raised %s, so a person is asked.", self.definition.name, type(error).__name__
@@ -148,7 +149,7 @@ class Invocation:
         caller_is_handling = sys.exception()
         try:
             with sent_requests.watching() as writes:
-                result = bridge.call(
+                result = drivers.call(
                     lambda: self._handle(self.handler_args(args, call.variables)),
                     loop=self.loop,
                     timeout=self.definition.timeout,
@@ -182,7 +183,7 @@ class Invocation:
 
     def _failure(self, error: BaseException, judgement: Judgement, secrets: Mapping[str, str]) -> ToolError:
         name, timeout = self.definition.name, self.definition.timeout
-        if isinstance(error, bridge.GaveUp | asyncio.CancelledError):
+        if isinstance(error, drivers.GaveUp | asyncio.CancelledError):
             if timeout is None or isinstance(error, asyncio.CancelledError):
                 return StillRunning(f"{name} was cut short.")
             kind = ToolError if self.definition.read_only else StillRunning

@@ -16,7 +16,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from agent_runtime.registry.calling import error_traces, user_threads
+from agent_runtime.registry.calling import error_traces
+from agent_runtime.registry.compat import user_threads
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 

@@ -13,9 +13,9 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.types import Command
 from pydantic import Field, SkipValidation
 
-from agent_runtime.registry.calling import bridge, langchain_tools
-from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.calling import drivers, langchain_tools
 from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.definition import wire
 from agent_runtime.registry.definition.args_model import args_model
 from agent_runtime.registry.definition.definition import Definition
@@ -70,7 +70,7 @@ class RegistryTool(StructuredTool):
         return as_reply(invocation.execute, self.name, invocation.tool_call_id)
 
     async def _arun(self, invocation: Invocation) -> Any:  # type: ignore[override]
-        return await bridge.from_async(lambda loop, flag: self._run(replace(invocation, loop=loop, cancelled=(flag,))))
+        return await drivers.from_async(lambda loop, flag: self._run(replace(invocation, loop=loop, cancelled=(flag,))))
 
 
 def as_structured_tool(definition: Definition) -> RegistryTool:

@@ -9,13 +9,13 @@ from typing import Any
 import httpx
 
 from agent_runtime.registry.calling import outcomes, sent_requests
-from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.calling.outcomes import Outcome
 from agent_runtime.registry.calling.retry_after import retry_after
 from agent_runtime.registry.calling.sent_requests import READING_METHODS
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.http_auth import Auth, tls
 from agent_runtime.registry.classes.http_request import Filler, origin
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ReplyOverdue, ToolError
 

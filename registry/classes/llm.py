@@ -7,7 +7,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import Runnable
 
 from agent_runtime.registry.calling.chat_models import chat_model
-from agent_runtime.registry.calling.context import active_journal, current_call
+from agent_runtime.registry.context import active_journal, current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, suggestion
 

@@ -8,9 +8,9 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from agent_runtime.registry.calling import sent_requests
-from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ToolError, suggestion
 from agent_runtime.registry.loading.parsing import SCHEMA_KEYS
 from agent_runtime.registry.schema import results

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders
 from agent_runtime.registry.classes.llm import Llm
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import ToolError
 

@@ -9,11 +9,11 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.vectorstores import VectorStore
 
-from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes.base import ToolClass, check_keys, positive
 from agent_runtime.registry.classes.llm import Llm
 from agent_runtime.registry.classes.rag_embeddings import embeddings_for
 from agent_runtime.registry.classes.rag_index import FolderIndex
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 

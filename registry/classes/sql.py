@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import URL, Engine, TextClause, bindparam, text
 from sqlalchemy.types import NullType
 
-from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes import sql_connection, sql_database, sql_text
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.sql_transaction import Settings
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 

@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import URL, Engine, Inspector, bindparam, inspect, text
 from sqlalchemy.types import NullType
 
-from agent_runtime.registry.calling.context import current_call
 from agent_runtime.registry.classes import sql_connection, sql_database, sql_text
 from agent_runtime.registry.classes.base import positive
 from agent_runtime.registry.classes.sql_transaction import Settings
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import ToolError, suggestion
 from agent_runtime.registry.toolkit import Toolkit

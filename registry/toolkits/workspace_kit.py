@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from agent_runtime.registry.calling.context import active_journal
+from agent_runtime.registry.context import active_journal
 from agent_runtime.registry.errors import DefinitionError, ToolError
 from agent_runtime.registry.notebook import kernel
 from agent_runtime.registry.toolkit import Toolkit

@@ -16,7 +16,7 @@ from agent_runtime.cli.main import app
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList, RunList
 from agent_runtime.execution.factory import Options
-from agent_runtime.registry.calling import context
+from agent_runtime.registry import context
 from agent_runtime.server import serving
 from agent_runtime.server.access import Tokens
 

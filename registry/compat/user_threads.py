@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry.calling.context import active_call, active_journal
+from agent_runtime.registry.context import active_call, active_journal
 
 T = TypeVar("T")
 
