@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.runs import calls, records, timeline
-from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.calls import CallRecord
 from agent_runtime.run import Call, Run, as_call, as_run
 
 Kind = Literal["queued", "started", "token", "tool_started", "tool_finished", "waiting", "crashed", "forked", "done"]
@@ -63,7 +63,7 @@ def _of_run(thread_id: str, row: Any) -> Event:
     return Event(kind, thread_id, status=row.status if kind in ("waiting", "done") else None, id=row.number)
 
 
-def _of_call(thread_id: str, row: Any, entry: Entry) -> Event:
+def _of_call(thread_id: str, row: Any, entry: CallRecord) -> Event:
     """The journal keeps only a call's latest outcome, so the event of an earlier one goes without."""
     then = replace(entry, status=row.status, attempts=row.attempt)
     if row.status == "running" or _shown(then) != _shown(entry):
@@ -72,5 +72,5 @@ def _of_call(thread_id: str, row: Any, entry: Entry) -> Event:
     return Event(kind, thread_id, call=as_call(then, live=True), id=row.number)
 
 
-def _shown(entry: Entry) -> tuple[str, int]:
+def _shown(entry: CallRecord) -> tuple[str, int]:
     return as_call(entry, live=True).status, entry.attempts

@@ -11,9 +11,9 @@ from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, pending_records, records, timeline, unsettled
-from agent_runtime.checkpointers.runs.calls import Entry
-from agent_runtime.checkpointers.runs.pending_records import Gate
-from agent_runtime.checkpointers.runs.records import Record
+from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
+from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.display import buttons, run_view
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList
@@ -125,7 +125,7 @@ class Run:
     parent: str | None  # The thread of the run whose handler or node started it.
     submitted: bool  # Whether workers run this turn, so that a decision queues it again.
     last_event_id: int  # For `Runs.events`, which gives what has happened since.
-    _record: Record
+    _record: RunRecord
     _database: Database
     _resume: "Callable[[str], Run] | None" = None
 
@@ -161,7 +161,7 @@ class Run:
             entries = calls.of_thread(self._database, self._record.key)
         live = self.status == "running"
         if self.status in unsettled.ENDED:
-            entries = unsettled.as_decided(entries, self._record.open_gates)
+            entries = unsettled.as_decided(entries, self._record.open_pending)
         return CallList(as_call(entry, live=live) for entry in entries if entry.turn <= self.turn and entry.is_call)
 
     @cached_property
@@ -172,9 +172,11 @@ class Run:
                 lambda connection: pending_records.of_thread(connection, self._record.key, only_open=False)
             )
         return [
-            Decision(gate.id, gate.kind, gate.request.get("tool"), made.action, made.value, made.by, _time(made.at))
-            for gate in found
-            if (made := gate.verdict)
+            Decision(
+                pending.id, pending.kind, pending.request.get("tool"), made.action, made.value, made.by, _time(made.at)
+            )
+            for pending in found
+            if (made := pending.decision)
         ]
 
     @cached_property
@@ -237,7 +239,7 @@ def thread_of(given: object) -> str:
     return str(given)
 
 
-def as_run(database: Database, record: Record) -> Run:
+def as_run(database: Database, record: RunRecord) -> Run:
     input_tokens, output_tokens, model_calls = record.usage
     return Run(
         thread_id=record.thread_id,
@@ -247,7 +249,7 @@ def as_run(database: Database, record: Record) -> Run:
         role=record.role,
         turn=record.turn,
         usage=Usage(input_tokens, output_tokens, input_tokens + output_tokens, model_calls),
-        pending=[_as_pending(gate) for gate in record.open_gates if gate.verdict is None],
+        pending=[_as_pending(pending) for pending in record.open_pending if pending.decision is None],
         created_at=_time(record.created_at),
         updated_at=_time(record.updated_at),
         replay_of=record.replay_of,
@@ -259,7 +261,7 @@ def as_run(database: Database, record: Record) -> Run:
     )
 
 
-def as_call(entry: Entry, *, live: bool) -> Call:
+def as_call(entry: CallRecord, *, live: bool) -> Call:
     shown = {
         "running": "running" if live else "in_doubt",
         "suspended": "waiting",
@@ -284,19 +286,19 @@ def as_call(entry: Entry, *, live: bool) -> Call:
     )
 
 
-def _as_pending(gate: Gate) -> Pending:
-    asked = gate.request.get
+def _as_pending(pending: PendingRecord) -> Pending:
+    asked = pending.request.get
     return Pending(
-        gate.id,
-        gate.kind,
+        pending.id,
+        pending.kind,
         asked("tool"),
         asked("args"),
         asked("question"),
         asked("reason"),
-        ACTIONS[gate.kind],
+        ACTIONS[pending.kind],
         asked("call"),
         asked("role"),
-        asked("key", asked("call")) if gate.kind == "in_doubt" else None,
+        asked("key", asked("call")) if pending.kind == "in_doubt" else None,
     )
 
 

@@ -19,7 +19,7 @@ from agent_runtime.display import app_view, live
 from agent_runtime.errors import RunFailed
 from agent_runtime.events import Event
 from agent_runtime.execution import supervision
-from agent_runtime.execution.factory import DUE, Options, Start, Starts
+from agent_runtime.execution.factory import DUE, ExecutionFactory, Options, Start
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.context import active_journal
@@ -248,8 +248,10 @@ class Runner(ABC):
         return " Also, ".join(reasons) or None
 
     @property
-    def _starts(self) -> Starts:
-        return Starts(self._database, self.name, self._lease_seconds, self._role, self._program(), self._graph_input)
+    def _starts(self) -> ExecutionFactory:
+        return ExecutionFactory(
+            self._database, self.name, self._lease_seconds, self._role, self._program(), self._graph_input
+        )
 
 
 @dataclass(frozen=True, slots=True)

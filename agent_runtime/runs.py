@@ -117,18 +117,18 @@ class Runs:
         from agent_runtime import decisions
 
         record = records.get(self._database, thread_of(thread_id))
-        listed = {gate.id: gate for gate in record.open_gates}
-        gate = listed.get(str(pending_id)) or pending_records.find(self._database, record.key, str(pending_id))
-        gate = decisions.open_gate(record, gate, pending_id)
-        value = decisions.checked_value(gate, action, value)
+        listed = {pending.id: pending for pending in record.open_pending}
+        pending = listed.get(str(pending_id)) or pending_records.find(self._database, record.key, str(pending_id))
+        pending = decisions.undecided(record, pending, pending_id)
+        value = decisions.checked_value(pending, action, value)
         who = None if by is None else str(by)
         if record.status in unsettled.ENDED:
-            is_recorded = unsettled.decide(self._database, record.key, gate, action, value, who)
+            is_recorded = unsettled.decide(self._database, record.key, pending, action, value, who)
         else:
-            is_recorded = pending_records.decide(self._database, record.key, gate.id, action, value, who)
+            is_recorded = pending_records.decide(self._database, record.key, pending.id, action, value, who)
         if not is_recorded:
-            decisions.refuse_if_decided(pending_records.find(self._database, record.key, gate.id))
-            raise InvalidDecision(f"Thread {thread_id!r} moved on while {gate.id} was being decided. Look again.")
+            decisions.refuse_if_decided(pending_records.find(self._database, record.key, pending.id))
+            raise InvalidDecision(f"Thread {thread_id!r} moved on while {pending.id} was being decided. Look again.")
         return self.get(thread_id)
 
     def cancel(self, thread_id: str) -> Run:

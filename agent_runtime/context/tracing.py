@@ -16,7 +16,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.calls import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.registry.schema.results import as_text
 
@@ -70,22 +70,22 @@ class RunSpan:
 
 
 @contextmanager
-def tool_span(thread_id: str, entry: Entry) -> Iterator[list[Any]]:
+def tool_span(thread_id: str, record: CallRecord) -> Iterator[list[Any]]:
     """Around a handler and its retries. The caller adds the result to the list."""
     result: list[Any] = []
     if (trace := _api()) is None:
         yield result
         return
     about = {
-        "gen_ai.tool.name": entry.tool,
+        "gen_ai.tool.name": record.tool,
         "gen_ai.tool.type": "function",
-        "gen_ai.tool.call.id": entry.tool_call_id,
-        "gen_ai.tool.call.arguments": as_text(entry.args) if _wants_content() else None,
-        "agent_runtime.call.id": entry.id,
-        "agent_runtime.call.idempotency_key": entry.idempotency_key,
-        "agent_runtime.call.attempt": entry.attempts + 1,
+        "gen_ai.tool.call.id": record.tool_call_id,
+        "gen_ai.tool.call.arguments": as_text(record.args) if _wants_content() else None,
+        "agent_runtime.call.id": record.id,
+        "agent_runtime.call.idempotency_key": record.idempotency_key,
+        "agent_runtime.call.attempt": record.attempts + 1,
     }
-    span, failure = _start("execute_tool", entry.tool, thread_id, about), None
+    span, failure = _start("execute_tool", record.tool, thread_id, about), None
     try:
         with trace.use_span(span, record_exception=False, set_status_on_exception=False):
             yield result

@@ -25,7 +25,7 @@ from agent_runtime.context.control import Control
 from agent_runtime.context.program import Program
 from agent_runtime.errors import Failure, RunFailed
 from agent_runtime.events import Event
-from agent_runtime.execution.graph_driver import Passes
+from agent_runtime.execution.graph_driver import GraphDriver
 from agent_runtime.execution.observer import Observer, StreamingObserver, fragments
 from agent_runtime.journal import retry_blocks, settling
 from agent_runtime.journal.run_journal import RunJournal
@@ -126,7 +126,7 @@ class Execution:
         retry_hooks.on_try.set(journal.begin_retry_block)
         langgraph_hooks.on_retry.set(journal.retry_task)
         branch_hooks.choose_number.set(journal.start_branch)
-        passes = Passes(program, journal, saver, [observer, *span.callbacks], loop)
+        passes = GraphDriver(program, journal, saver, [observer, *span.callbacks], loop)
         ended = passes.first(turns)
         while waits := passes.waits(ended):
             if control.stopping.done():

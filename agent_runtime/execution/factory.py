@@ -55,7 +55,7 @@ class Start:
 
 
 @dataclass(frozen=True, slots=True)
-class Starts:
+class ExecutionFactory:
     """For one agent or workflow, as it is at this moment."""
 
     database: Database

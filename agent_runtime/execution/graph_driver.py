@@ -16,7 +16,7 @@ from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import pending_records
 from agent_runtime.checkpointers.runs.lease import Turn
-from agent_runtime.checkpointers.runs.pending_records import Gate
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.compat import shortcuts
 from agent_runtime.compat.langgraph_hooks import INTERRUPT
 from agent_runtime.context.program import Program
@@ -48,7 +48,7 @@ class Pass:
             self.interrupts += chunk[INTERRUPT]
 
 
-class Passes:
+class GraphDriver:
     def __init__(
         self,
         program: Program,
@@ -81,18 +81,18 @@ class Passes:
             self._take_in(earlier)
         return self._pass(self._opening(turns[-1]))
 
-    def carry_on(self, waits: Sequence[Gate] | None = None) -> Pass:
+    def carry_on(self, waits: Sequence[PendingRecord] | None = None) -> Pass:
         """Go on from gates that people have decided. Calls read their own; a node's `interrupt()` is answered here."""
         database, key = self._lease.database, self._lease.key
         if waits is None:
             waits = database.read(lambda connection: pending_records.of_thread(connection, key, only_open=True))
-        asked = [gate for gate in waits if gate.request.get("asked_in") == self._lease.thread_id]
-        answers = {gate.id: verdict.value for gate in asked if (verdict := self._journal.verdict(gate.id))}
+        asked = [pending for pending in waits if pending.request.get("asked_in") == self._lease.thread_id]
+        answers = {pending.id: decision.value for pending in asked if (decision := self._journal.decision(pending.id))}
         return self._pass(Command(resume=answers) if answers else None)
 
-    def waits(self, ended: Pass) -> list[Gate]:
+    def waits(self, ended: Pass) -> list[PendingRecord]:
         questions = {
-            asked.id: Gate(
+            asked.id: PendingRecord(
                 asked.id,
                 "question",
                 {

@@ -9,10 +9,10 @@ from dataclasses import replace
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.runs import claims, pending_records, records
-from agent_runtime.checkpointers.runs.calls import gate_id
+from agent_runtime.checkpointers.runs.calls import pending_id
 from agent_runtime.checkpointers.runs.claims import Claim, Request
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.checkpointers.runs.pending_records import Gate
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.context.control import Control
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
@@ -34,22 +34,22 @@ class Nesting:
                 if earlier := parent.repeats.unknown_like(entry):
                     entry = replace(entry, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)
                 entry = parent.commit(replace(entry, status="nested", attempts=1))
-            gate = Gate(
-                gate_id(entry, "in_doubt", 0),
+            pending = PendingRecord(
+                pending_id(entry, "in_doubt", 0),
                 "in_doubt",
                 {"tool": name, "args": {"input": preview}, "reason": entry.note or doubts.DIVERGED},
             )
-            verdict = parent.verdict(gate.id) if entry.diverged else None
-            if verdict is not None and verdict.action == "retry":
+            decision = parent.decision(pending.id) if entry.diverged else None
+            if decision is not None and decision.action == "retry":
                 for like in parent.repeats.unknown_like(entry):
                     parent.commit(replace(like, guarded=False))
                 if entry.guarded:
                     parent.commit(replace(entry, guarded=False))
-        if entry.diverged and verdict is None:
-            parent.wait_at(self._scope, [gate])
-        if verdict is not None and verdict.action != "retry":
+        if entry.diverged and decision is None:
+            parent.wait_at(self._scope, [pending])
+        if decision is not None and decision.action != "retry":
             raise OutcomeUnknown(
-                doubts.unknown(f"A person chose not to start {name} again. {verdict.value or ''}".strip())
+                doubts.unknown(f"A person chose not to start {name} again. {decision.value or ''}".strip())
             )
         self.key = f"{call.idempotency_key}-{entry.id[:8]}" if call else entry.id
 
@@ -70,15 +70,17 @@ class Nesting:
             child = records.get(database, thread_id)
         except UnknownThread:
             return
-        for gate in child.open_gates:
-            if gate.verdict is None and (verdict := self._parent.verdict(gate.id)):
-                pending_records.decide(database, child.key, gate.id, verdict.action, verdict.value, verdict.by)
+        for pending in child.open_pending:
+            if pending.decision is None and (decision := self._parent.decision(pending.id)):
+                pending_records.decide(database, child.key, pending.id, decision.action, decision.value, decision.by)
 
     def pass_up(self, child: Run) -> None:
         if child.status == "waiting":
-            self._parent.wait_at(self._scope, [_needing(child.role, gate) for gate in child._record.open_gates])
+            self._parent.wait_at(self._scope, [_needing(child.role, pending) for pending in child._record.open_pending])
 
 
-def _needing(role: str, gate: Gate) -> Gate:
+def _needing(role: str, pending: PendingRecord) -> PendingRecord:
     """Whoever decides on the parent steers the child, which may have the higher role."""
-    return replace(gate, request=gate.request | {"role": max(role, gate.request.get("role") or role, key=ROLES.index)})
+    return replace(
+        pending, request=pending.request | {"role": max(role, pending.request.get("role") or role, key=ROLES.index)}
+    )

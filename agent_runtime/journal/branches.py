@@ -6,7 +6,7 @@ from dataclasses import MISSING, dataclass, fields, replace
 from functools import partial
 
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.calls import CallRecord, digest
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.compat import branch_hooks, langgraph_hooks
 from agent_runtime.compat.branch_hooks import BranchStart, Numbered
@@ -22,7 +22,7 @@ _DEFAULTS = {field.name: field.default for field in fields(Branch) if field.name
 class Stray:
     """A recorded call in a branch that has not been started again."""
 
-    call: Entry
+    call: CallRecord
     family: Family
     branch_id: str | None  # None for a call that the first release recorded.
 
@@ -47,7 +47,7 @@ class Branches:
         self._lock = threading.RLock()
         self._parents: dict[tuple[str, str], _Parent] = {}
         self._parent_of: dict[str, _Parent] = {}  # By the id of a branch that has been started.
-        self._calls: dict[str, Entry] = {}  # Those of `_steps` that may write.
+        self._calls: dict[str, CallRecord] = {}  # Those of `_steps` that may write.
         self._by_branch: dict[str, dict[str, None]] = {}  # Their ids, oldest first.
         self._steps: set[int] = set()
 
@@ -72,11 +72,11 @@ class Branches:
         inside = (*around, branch.id) if start.is_saved else around
         return Numbered(branch.number, inside, carries_on=branch.id in parent.family.given_back)
 
-    def note(self, entry: Entry) -> None:
+    def note(self, record: CallRecord) -> None:
         """Keep up with a commit."""
         with self._lock:
-            if entry.step in self._steps:
-                self._keep(entry)
+            if record.step in self._steps:
+                self._keep(record)
 
     def retry_task(self, task_ns: str) -> None:
         with self._lock:
@@ -110,7 +110,7 @@ class Branches:
         with self._lock:
             return any(branch.side_by_side for _, branch in self._around())
 
-    def take_over(self, stray: Stray, place: Place) -> Entry | None:
+    def take_over(self, stray: Stray, place: Place) -> CallRecord | None:
         """The call as it now belongs to this place, or None if another was quicker."""
         with self._lock:
             call = self._calls[stray.call.id]
@@ -161,10 +161,10 @@ class Branches:
         stored = {
             name: value for name, value in values.items() if _DEFAULTS[name] is MISSING or value != _DEFAULTS[name]
         }
-        row = Entry(scope, branch.id, self._lease.turn, "", branch.fingerprint, stored, status="branch")
+        row = CallRecord(scope, branch.id, self._lease.turn, "", branch.fingerprint, stored, status="branch")
         calls.put_with_next_write(self._lease, replace(row, step=self._saver.step))
 
-    def _calls_in(self, steps: set[int], branch_id: str) -> list[Entry]:
+    def _calls_in(self, steps: set[int], branch_id: str) -> list[CallRecord]:
         for step in {*steps, self._saver.step}:
             self._load(step)
         return [self._calls[id] for id in self._by_branch.get(branch_id, ())]
@@ -177,7 +177,7 @@ class Branches:
         if family.has_unnumbered_calls:
             yield from (Stray(call, family, None) for call in self._unnumbered(parent))
 
-    def _unnumbered(self, parent: Place) -> Iterator[Entry]:
+    def _unnumbered(self, parent: Place) -> Iterator[CallRecord]:
         """The first release did not record branches. Its calls in them are those of no scope that is known here."""
         self._load(self._saver.step)
         bare = [call for call in self._calls.values() if not (call.branches or call.handlers or call.forked)]
@@ -194,18 +194,18 @@ class Branches:
     def _load(self, step: int) -> None:
         if step not in self._steps:
             self._steps.add(step)
-            for entry in calls.of_thread(self._lease.database, self._lease.key, step=step):
-                self._keep(entry)
+            for record in calls.of_thread(self._lease.database, self._lease.key, step=step):
+                self._keep(record)
 
-    def _keep(self, entry: Entry) -> None:
-        if entry.read_only or not (entry.is_call or entry.status == "nested"):
+    def _keep(self, record: CallRecord) -> None:
+        if record.read_only or not (record.is_call or record.status == "nested"):
             return
-        if (earlier := self._calls.get(entry.id)) and earlier.branches != entry.branches:
+        if (earlier := self._calls.get(record.id)) and earlier.branches != record.branches:
             for branch_id in earlier.branches:
-                del self._by_branch[branch_id][entry.id]
-        self._calls[entry.id] = entry
-        for branch_id in entry.branches:
-            self._by_branch.setdefault(branch_id, {})[entry.id] = None
+                del self._by_branch[branch_id][record.id]
+        self._calls[record.id] = record
+        for branch_id in record.branches:
+            self._by_branch.setdefault(branch_id, {})[record.id] = None
 
 
 def _scope_of_family(name: str) -> bytes:

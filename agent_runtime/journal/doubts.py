@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from agent_runtime.checkpointers.runs import owners
-from agent_runtime.checkpointers.runs.calls import Entry, gate_id
-from agent_runtime.checkpointers.runs.pending_records import Verdict
+from agent_runtime.checkpointers.runs.calls import CallRecord, pending_id
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.served_call import ServedCall
 from agent_runtime.registry.calling import drivers
@@ -32,19 +32,19 @@ class Finding:
     did_not_happen: bool = False
 
 
-def reconcile(journal: "RunJournal", entry: Entry, invocation: Invocation) -> Finding:
+def reconcile(journal: "RunJournal", record: CallRecord, invocation: Invocation) -> Finding:
     definition = invocation.definition
     if (look := definition.reconcile) is None:
         return Finding()
     # Asked first: an attempt that is alive during the look could act just after it, and then die.
-    all_dead = all(owners.is_dead(owner) for owner in entry.owners)
+    all_dead = all(owners.is_dead(owner) for owner in record.owners)
 
     def ask() -> Any:
-        call = ServedCall(journal, entry)
+        call = ServedCall(journal, record)
         active_call.set(call)
         active_journal.set(None)  # What it looks up must be fresh, not replayed.
         return drivers.call(
-            lambda: look(call, invocation.handler_args(entry.args, journal.variables)),
+            lambda: look(call, invocation.handler_args(record.args, journal.variables)),
             loop=invocation.loop,
             timeout=definition.timeout,
             give_up=[journal.control.abandoned],
@@ -55,29 +55,31 @@ def reconcile(journal: "RunJournal", entry: Entry, invocation: Invocation) -> Fi
     except (Exception, SystemExit) as error:
         if journal.control.abandoned.done():
             raise Abandoned from None
-        _log.warning("Thread %r: reconcile of %s raised %s.", journal.lease.thread_id, entry.tool, type(error).__name__)
+        _log.warning(
+            "Thread %r: reconcile of %s raised %s.", journal.lease.thread_id, record.tool, type(error).__name__
+        )
         return Finding()
     return Finding(result, did_not_happen=result is None and all_dead)
 
 
-def verdict_on(journal: "RunJournal", entry: Entry) -> Verdict | None:
+def decision_on(journal: "RunJournal", record: CallRecord) -> DecisionRecord | None:
     """What a person has decided about the doubt that the call's last attempt left."""
-    return journal.verdict(gate_id(entry, "in_doubt", entry.attempts))
+    return journal.decision(pending_id(record, "in_doubt", record.attempts))
 
 
 def still_in_doubt(error: Exception) -> str:
     return f"An earlier attempt may have taken effect, and the last one failed: {error}"
 
 
-def refused(entry: Entry, why: str, *, status: str = "failed") -> Entry:
-    """The entry of a call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
-    failed_last_time = entry.status == "suspended" and entry.note and not entry.doubted
-    if not entry.read_only and (entry.forked or (entry.attempts and not failed_last_time)):
-        return replace(entry, status="unknown", note=unknown(why), guarded=True, forked=False, finished_at=time.time())
-    return replace(entry, status=status, note=why, finished_at=time.time())
+def refused(record: CallRecord, why: str, *, status: str = "failed") -> CallRecord:
+    """The record of a call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
+    failed_last_time = record.status == "suspended" and record.note and not record.doubted
+    if not record.read_only and (record.forked or (record.attempts and not failed_last_time)):
+        return replace(record, status="unknown", note=unknown(why), guarded=True, forked=False, finished_at=time.time())
+    return replace(record, status=status, note=why, finished_at=time.time())
 
 
-def repeated(earlier: Entry) -> str:
+def repeated(earlier: CallRecord) -> str:
     if earlier.forked and earlier.note:
         return earlier.note
     if earlier.hides_doubt:

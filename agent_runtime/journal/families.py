@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.calls import CallRecord, digest
 from agent_runtime.compat.branch_hooks import BranchStart
 
 _PAST_EVERY_OLD_NUMBER = 1_000_000
@@ -46,7 +46,7 @@ class Family:
         task_ns: str,
         first_number: int,
         recorded: Iterable[Branch],
-        calls_in: Callable[[str], list[Entry]],
+        calls_in: Callable[[str], list[CallRecord]],
         save: Callable[[Branch], None],
     ) -> None:
         self.branches = {branch.id: branch for branch in recorded}

@@ -26,8 +26,8 @@ class Matcher:
         self._branches = branches
         self._pause = pause
 
-    def claim(self, scope: Scope, request: CallRequest) -> calls.Entry:
-        """The recorded call that this one repeats, or a new entry."""
+    def claim(self, scope: Scope, request: CallRequest) -> calls.CallRecord:
+        """The recorded call that this one repeats, or a new record."""
         if request.read_only or scope.has_unmet_like(request):
             return scope.claim(request)
         self._wait_for_recorded_calls(scope, request)
@@ -36,8 +36,8 @@ class Matcher:
             repeated = _repeated_among(strays, request)
             if repeated is None:
                 return scope.claim(request, may_repeat_stray=any(stray.call.has_begun for stray in strays))
-            if (entry := self._take_over(repeated, scope, request)) is not None:
-                return entry
+            if (record := self._take_over(repeated, scope, request)) is not None:
+                return record
 
     def _wait_for_recorded_calls(self, scope: Scope, request: CallRequest) -> None:
         """Order A may only be quicker this time than order B. Once B has come again, A is known to be new."""
@@ -55,17 +55,17 @@ class Matcher:
             return 0
         return PATIENCE_SECONDS if self._branches.is_side_by_side() else min(PATIENCE_SECONDS, _PATIENCE_IN_SEQUENCE)
 
-    def _take_over(self, stray: Stray, scope: Scope, request: CallRequest) -> calls.Entry | None:
+    def _take_over(self, stray: Stray, scope: Scope, request: CallRequest) -> calls.CallRecord | None:
         if (old_scope := self._scopes.find(stray.call.scope)) is not None:
             with old_scope.serving(stray.call.id):  # An earlier try of the node may still be in the middle of it.
                 pass
-        if (entry := self._branches.take_over(stray, scope.place)) is None:
+        if (record := self._branches.take_over(stray, scope.place)) is None:
             return None
-        result = addressed(entry.result, request.tool_call_id)
-        entry = replace(entry, tool_call_id=request.tool_call_id, result=result, task=scope.place.root_task)
-        calls.move(self._lease, entry, stray.call.scope)
-        scope.adopt(entry)
-        return entry
+        result = addressed(record.result, request.tool_call_id)
+        record = replace(record, tool_call_id=request.tool_call_id, result=result, task=scope.place.root_task)
+        calls.move(self._lease, record, stray.call.scope)
+        scope.adopt(record)
+        return record
 
 
 def _matters(stray: Stray, request: CallRequest) -> bool:

@@ -9,38 +9,38 @@ from langchain_core.messages import ToolMessage
 from langgraph.types import Command
 
 from agent_runtime.checkpointers.runs import calls, recordings
-from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.calls import CallRecord, digest
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.registry.notebook.markup import as_text, one_line
 
 _NOT_RECORDED = "It was not run: this is a replay, and no such call was recorded."
 
 
-class StandIns:
+class RecordedOutcomes:
     def __init__(self, lease: Lease) -> None:
         self._source = lease.replay_of
         self._lock = threading.Lock()
         self._unused = [(outcome, digest(outcome["args"])) for outcome in recordings.outcomes(lease)]
-        for entry in calls.of_thread(lease.database, lease.key):
-            if entry.attempts:
-                self._take(entry)
+        for record in calls.of_thread(lease.database, lease.key):
+            if record.attempts:
+                self._take(record)
 
-    def answer(self, entry: Entry) -> Entry:
+    def answer(self, record: CallRecord) -> CallRecord:
         """The call as finished. If nothing was recorded for it, its status is `not_run`."""
         now = time.time()
-        if (outcome := self._take(entry)) is None:
+        if (outcome := self._take(record)) is None:
             return replace(
-                entry,
+                record,
                 status="not_run",
                 finished_at=now,
                 note=_NOT_RECORDED,
             )
         return replace(
-            entry,
+            record,
             status="completed" if outcome["status"] == "orphaned" else outcome["status"],
             args=outcome["args"],
-            asked_args=outcome.get("asked_args") if entry.args != outcome["args"] else None,
-            result=addressed(outcome["result"], entry.tool_call_id),
+            asked_args=outcome.get("asked_args") if record.args != outcome["args"] else None,
+            result=addressed(outcome["result"], record.tool_call_id),
             note=outcome["note"],
             invalid=outcome["invalid"],
             attempts=1,
@@ -48,16 +48,18 @@ class StandIns:
             finished_at=now,
         )
 
-    def why_stopped(self, entry: Entry) -> str:
-        call = f"{entry.tool} with {one_line(as_text(entry.args), 300)}"
+    def why_stopped(self, record: CallRecord) -> str:
+        call = f"{record.tool} with {one_line(as_text(record.args), 300)}"
         return f"The replay stopped at {call}: that call was not recorded in thread {self._source!r}, and was not run."
 
-    def _take(self, entry: Entry) -> dict[str, Any] | None:
+    def _take(self, record: CallRecord) -> dict[str, Any] | None:
         """Matched by the arguments that it ran with, or by those that it was asked for, before a person's edit."""
-        args = digest(entry.args)
+        args = digest(record.args)
         with self._lock:
             for at, (outcome, recorded) in enumerate(self._unused):
-                if outcome["tool"] == entry.tool and (recorded == args or outcome["fingerprint"] == entry.fingerprint):
+                if outcome["tool"] == record.tool and (
+                    recorded == args or outcome["fingerprint"] == record.fingerprint
+                ):
                     return self._unused.pop(at)[0]
         return None
 

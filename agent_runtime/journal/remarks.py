@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.calls import CallRecord
 
 _MAX_SHOWN = 2000  # Characters of each value.
 _MAX_CALLS = 20
@@ -14,25 +14,25 @@ _UNANSWERED = (
 )
 
 
-def about(entry: Entry, inner: Sequence[Entry]) -> str | None:
+def about(record: CallRecord, inner: Sequence[CallRecord]) -> str | None:
     """`inner` holds the calls that its handler made."""
     remarks = []
-    if entry.asked_args is not None:
-        remarks.append(f"[A person changed the arguments of this call before it ran: {_changes(entry)}.]")
+    if record.asked_args is not None:
+        remarks.append(f"[A person changed the arguments of this call before it ran: {_changes(record)}.]")
     for call in [call for call in inner if call.asked_args is not None][:_MAX_CALLS]:
         remarks.append(f"[This call used {call.tool}, and a person changed those arguments first: {_changes(call)}.]")
-    if entry.hides_doubt:
+    if record.hides_doubt:
         remarks.append(_UNANSWERED)
     done = [call for call in inner if call.status in ("completed", "orphaned") and not call.read_only]
-    if done and entry.status in ("failed", "unknown"):
+    if done and record.status in ("failed", "unknown"):
         listed = "; ".join(f"{call.tool} with {_shown(call.args)}" for call in done[:_MAX_CALLS])
         more = f"; and {len(done) - _MAX_CALLS} more" if len(done) > _MAX_CALLS else ""
         remarks.append(f"[Before its error, this call had completed these, which stand: {listed}{more}.]")
     return "\n".join(remarks) or None
 
 
-def _changes(entry: Entry) -> str:
-    asked, approved = entry.asked_args, entry.args
+def _changes(record: CallRecord) -> str:
+    asked, approved = record.asked_args, record.args
     return "; ".join(
         f"{name} is {_value(approved, name)} instead of {_value(asked, name)}"
         for name in {**asked, **approved}

@@ -14,9 +14,9 @@ from langgraph.types import Interrupt
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, pending_records
-from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.calls import CallRecord, digest
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.checkpointers.runs.pending_records import Gate, Verdict
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingRecord
 from agent_runtime.compat import branch_hooks, langgraph_hooks, retry_hooks
 from agent_runtime.compat.branch_hooks import BranchStart, Numbered
 from agent_runtime.context.control import Control
@@ -25,10 +25,10 @@ from agent_runtime.errors import Abandoned
 from agent_runtime.events import Event
 from agent_runtime.journal import doubts, excerpts, remarks, retry_blocks
 from agent_runtime.journal.branches import Branches
-from agent_runtime.journal.call_machine import FINISHED, Procedure
+from agent_runtime.journal.call_machine import FINISHED, CallMachine
 from agent_runtime.journal.families import MixedUp
 from agent_runtime.journal.matching import Matcher
-from agent_runtime.journal.recorded_outcomes import StandIns
+from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
 from agent_runtime.journal.repeats import Repeats
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes, current_handlers
@@ -41,7 +41,7 @@ from agent_runtime.registry.schema import results
 from agent_runtime.registry.schema.validation import as_data
 from agent_runtime.run import as_call
 
-_last_call: ContextVar[Entry | None] = ContextVar("agent_runtime_last_call", default=None)
+_last_call: ContextVar[CallRecord | None] = ContextVar("agent_runtime_last_call", default=None)
 
 
 class RunJournal:
@@ -60,11 +60,11 @@ class RunJournal:
         self.variables = variables
         self.model = program.model
         self.definitions = program.definitions
-        self.stand_ins = StandIns(lease) if lease.replay_of else None
+        self.recorded_outcomes = RecordedOutcomes(lease) if lease.replay_of else None
         self.made_excerpt = False
         self.mangled: dict[str | None, Any] = {}  # What stands in for the arguments of these model calls.
         self.scopes = Scopes(lease, saver)
-        self.raised: dict[str, Gate] = {}  # The gates at which calls of this pass have stopped.
+        self.raised: dict[str, PendingRecord] = {}  # The gates at which calls of this pass have stopped.
         self.repeats = Repeats(lease)
         self.is_mixed_up = False  # This pass gave a branch another's saved work, and must be made again.
         self._branches = Branches(lease, saver)
@@ -74,7 +74,7 @@ class RunJournal:
         self._emit = emit
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}
-        self._errors: list[tuple[ToolError, Entry]] = []
+        self._errors: list[tuple[ToolError, CallRecord]] = []
         saver.on_step = self._forget_step
         saver.is_left_over = lambda namespace: self._tries.is_over(namespace, current_handlers())
 
@@ -85,38 +85,38 @@ class RunJournal:
             invocation = replace(invocation, args=self.mangled[invocation.tool_call_id])
         with self.control.call_in_flight(), self.control.fatal_errors():
             args, read_only = as_data(tool, invocation.args), invocation.definition.read_only
-            scope, entry = self.claim(tool, args, invocation.tool_call_id, read_only=read_only)
+            scope, record = self.claim(tool, args, invocation.tool_call_id, read_only=read_only)
             for cancelled in invocation.cancelled:
-                cancelled.add_done_callback(lambda _, call_id=entry.id: scope.unmeet(call_id))  # type: ignore[misc]
-            with scope.serving(entry.id):
-                procedure = Procedure(self, scope, scope.entries[entry.id], invocation)
+                cancelled.add_done_callback(lambda _, call_id=record.id: scope.unmeet(call_id))  # type: ignore[misc]
+            with scope.serving(record.id):
+                procedure = CallMachine(self, scope, scope.records[record.id], invocation)
                 try:
-                    entry = procedure.run()
+                    record = procedure.run()
                 except GraphBubbleUp as signal:
-                    scope.held_calls[entry.fingerprint] = signal
+                    scope.held_calls[record.fingerprint] = signal
                     raise
-        return self.replay(entry, procedure.cause)
+        return self.replay(record, procedure.cause)
 
     def execute_missing(self, shown_name: str, args: Any, tool_call_id: str | None, why: str) -> Any:
         """Answer a call to a tool that does not exist, or no longer does: what it did before still stands."""
         with self.control.fatal_errors():
             in_scope = calls.in_scope(self.lease, self.scopes.current().key, lenient=True)
-            recorded = [entry for entry in in_scope if wire_name(entry.tool) == shown_name]
-            entry = recorded[-1] if recorded else self.claim(shown_name, args, tool_call_id)[1]
-            if entry.status not in FINISHED:
-                entry = self.commit(doubts.refused(entry, why), "tool_finished")
-        return self.replay(entry)
+            recorded = [record for record in in_scope if wire_name(record.tool) == shown_name]
+            record = recorded[-1] if recorded else self.claim(shown_name, args, tool_call_id)[1]
+            if record.status not in FINISHED:
+                record = self.commit(doubts.refused(record, why), "tool_finished")
+        return self.replay(record)
 
-    def replay(self, entry: Entry, cause: BaseException | None = None) -> Any:
+    def replay(self, record: CallRecord, cause: BaseException | None = None) -> Any:
         """What a finished call gives its caller, the first time and every time after."""
-        _last_call.set(entry)
-        if entry.status in ("completed", "orphaned"):
-            return entry.result
-        if entry.status == "jumped":
-            raise ParentCommand(entry.result)
-        kind = OutcomeUnknown if entry.status == "unknown" else InvalidArguments if entry.invalid else ToolError
-        error = kind(entry.note)
-        self._errors.append((error, entry))
+        _last_call.set(record)
+        if record.status in ("completed", "orphaned"):
+            return record.result
+        if record.status == "jumped":
+            raise ParentCommand(record.result)
+        kind = OutcomeUnknown if record.status == "unknown" else InvalidArguments if record.invalid else ToolError
+        error = kind(record.note)
+        self._errors.append((error, record))
         raise error from cause
 
     def is_step_open(self, *, even_if_paused: bool) -> bool:
@@ -128,21 +128,21 @@ class RunJournal:
             return text
         self.made_excerpt = True
         # Only an agent has the tool that reads on.
-        entry = _last_call.get()
-        return excerpts.page(text, 0, self.program.max_result_chars, entry.id if entry and self.model else None)
+        record = _last_call.get()
+        return excerpts.page(text, 0, self.program.max_result_chars, record.id if record and self.model else None)
 
     def remark(self) -> str | None:
-        entry = _last_call.get()
-        if entry is None:
+        record = _last_call.get()
+        if record is None:
             return None
         # A repeat stands on what the call before it had done, in an earlier step.
-        where = {"turn": entry.turn} if entry.key else {"step": entry.step}
+        where = {"turn": record.turn} if record.key else {"step": record.step}
         with self.control.fatal_errors():
-            return remarks.about(entry, self._calls_inside(entry.idempotency_key, **where))
+            return remarks.about(record, self._calls_inside(record.idempotency_key, **where))
 
     def claim(
         self, tool: str, args: Any, tool_call_id: str | None, *, read_only: bool = False, variant: tuple[str, ...] = ()
-    ) -> tuple[Scope, Entry]:
+    ) -> tuple[Scope, CallRecord]:
         scope = self.scopes.current()
         self._check_current()
         is_expected = cache(lambda: self._is_saved(scope, tool_call_id, args))
@@ -150,10 +150,10 @@ class RunJournal:
         signal = scope.held_calls.get(request.fingerprint)
         if signal is not None and tool_call_id is None and branch_hooks.current_lane() is None:
             raise signal  # A loop of retries took it for an error. A new call would ask a person once more.
-        entry = self._matcher.claim(scope, request)
+        record = self._matcher.claim(scope, request)
         if not read_only:  # The next try may be waiting for what a look-up gives to change.
-            retry_blocks.on_next_try(partial(scope.unmeet, entry.id))
-        return scope, entry
+            retry_blocks.on_next_try(partial(scope.unmeet, record.id))
+        return scope, record
 
     def start_branch(self, start: BranchStart) -> Numbered | None:
         """The number under which LangGraph is to save a task or subgraph."""
@@ -171,30 +171,30 @@ class RunJournal:
 
     def commit(
         self,
-        entry: Entry,
+        record: CallRecord,
         event: Literal["tool_started", "tool_finished"] | None = None,
         check: Callable[[], None] | None = None,
-    ) -> Entry:
-        has_result = entry.status == "completed" or entry.hides_doubt
-        if has_result and not entry.diverged:  # A diverged look-up may be new after every crash.
+    ) -> CallRecord:
+        has_result = record.status == "completed" or record.hides_doubt
+        if has_result and not record.diverged:  # A diverged look-up may be new after every crash.
             self.lease.count_progress()
-        calls.put(self.lease, entry, is_event=event is not None, substitute=results.stand_in, check=check)
-        if scope := self.scopes.find(entry.scope):
-            scope.entries[entry.id] = entry
-        self.repeats.note(entry)
-        self._branches.note(entry)
+        calls.put(self.lease, record, is_event=event is not None, substitute=results.stand_in, check=check)
+        if scope := self.scopes.find(record.scope):
+            scope.records[record.id] = record
+        self.repeats.note(record)
+        self._branches.note(record)
         if event and self._emit:
-            self._emit(Event(event, self.lease.thread_id, call=as_call(entry, live=True)))
-        return entry
+            self._emit(Event(event, self.lease.thread_id, call=as_call(record, live=True)))
+        return record
 
-    def verdict(self, gate_id: str) -> Verdict | None:
-        gate = pending_records.find(self.lease.database, self.lease.key, gate_id)
-        return gate.verdict if gate else None
+    def decision(self, pending_id: str) -> DecisionRecord | None:
+        pending = pending_records.find(self.lease.database, self.lease.key, pending_id)
+        return pending.decision if pending else None
 
-    def wait_at(self, scope: Scope, waits: Sequence[Gate]) -> NoReturn:
+    def wait_at(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
         """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
-        self.raised.update({gate.id: gate for gate in waits})
-        self.hold(scope, GraphInterrupt([Interrupt({"kind": gate.kind}, gate.id) for gate in waits]))
+        self.raised.update({pending.id: pending for pending in waits})
+        self.hold(scope, GraphInterrupt([Interrupt({"kind": pending.kind}, pending.id) for pending in waits]))
 
     def hold(self, scope: Scope, signal: GraphBubbleUp) -> NoReturn:
         scope.signal = signal
@@ -203,7 +203,7 @@ class RunJournal:
 
     def before_other_run(self, name: str) -> None:
         """Its tools would be real, so a replay stops here."""
-        if self.stand_ins:
+        if self.recorded_outcomes:
             why = f"The replay stopped where it started a run of {name}, whose calls were not recorded here."
             self.hold(self.scopes.current(), GraphDrained(why))
 
@@ -226,19 +226,19 @@ class RunJournal:
             self._branches.retry_task(task_ns)
         self.scopes.retry_task(task_ns, is_ours=where.get("thread_id") == self.lease.thread_id)
 
-    def begin_handler(self, entry: Entry) -> None:
+    def begin_handler(self, record: CallRecord) -> None:
         """Called in the context that the handler will have."""
-        key = entry.idempotency_key
+        key = record.idempotency_key
         self._tries.begin(key)
-        if entry.key or entry.attempts > 1:
+        if record.key or record.attempts > 1:
             self._branches.retry_handler(key)
             self.scopes.retry_handler(key)
 
     def renew_calls_inside(self, key: str) -> None:
         """For a repeat of a failed call. What its handler paid then stands; what failed or only read is done anew."""
-        for entry in self._calls_inside(key, status=("failed", "completed")):
-            if entry.status == "failed" or entry.read_only:
-                self.commit(replace(entry, reopened=True))
+        for record in self._calls_inside(key, status=("failed", "completed")):
+            if record.status == "failed" or record.read_only:
+                self.commit(replace(record, reopened=True))
 
     def begin_retry_block(self) -> retry_hooks.Ending:
         block = retry_blocks.RetryBlock()
@@ -265,24 +265,24 @@ class RunJournal:
     def reopen_cause_of(self, failure: BaseException | None) -> None:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
         while failure is not None:
-            for error, entry in self._errors:
+            for error, record in self._errors:
                 if error is failure:
-                    self._reopen(entry)
+                    self._reopen(record)
             failure = failure.__cause__ or failure.__context__
 
-    def _calls_inside(self, key: str, **where: Any) -> list[Entry]:
+    def _calls_inside(self, key: str, **where: Any) -> list[CallRecord]:
         if not (calls.has_scope(self.lease, calls.scope_key(key)) or self._branches.were_started_by(key)):
             return []
         found = calls.of_thread(self.lease.database, self.lease.key, **where)
-        return [entry for entry in found if key in entry.handlers]
+        return [record for record in found if key in record.handlers]
 
-    def _reopen(self, entry: Entry) -> None:
-        if self.stand_ins:
+    def _reopen(self, record: CallRecord) -> None:
+        if self.recorded_outcomes:
             return
-        if entry.status == "failed":
-            self.commit(replace(entry, reopened=True))
-        elif entry.status == "unknown":  # The caller cannot do without the outcome, so a person is asked for it.
-            self.commit(replace(entry, status="in_doubt", guarded=False, finished_at=None, rounds=entry.rounds + 1))
+        if record.status == "failed":
+            self.commit(replace(record, reopened=True))
+        elif record.status == "unknown":  # The caller cannot do without the outcome, so a person is asked for it.
+            self.commit(replace(record, status="in_doubt", guarded=False, finished_at=None, rounds=record.rounds + 1))
 
     def _forget_step(self, next_checkpoint_id: str | None = None) -> None:
         self.scopes.clear()

@@ -15,7 +15,7 @@ from typing import Any
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import Entry, digest
+from agent_runtime.checkpointers.runs.calls import CallRecord, digest
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.compat import branch_hooks, langgraph_hooks
 from agent_runtime.journal.run_saver import RunSaver
@@ -52,14 +52,14 @@ class CallRequest:
     def fingerprint(self) -> bytes:
         return digest(self.tool, self.args, *self.variant)[:8]
 
-    def repeats(self, entry: Entry) -> bool:
-        if self.variant and not entry.variant:  # The first release knew a nested run by its input alone.
-            return bool(entry.args == self.args)
-        return entry.fingerprint == self.fingerprint
+    def repeats(self, record: CallRecord) -> bool:
+        if self.variant and not record.variant:  # The first release knew a nested run by its input alone.
+            return bool(record.args == self.args)
+        return record.fingerprint == self.fingerprint
 
-    def repeats_after_upgrade(self, entry: Entry) -> bool:
+    def repeats_after_upgrade(self, record: CallRecord) -> bool:
         """Believed only once the recorded run has had its time to come again as it was."""
-        return bool(self.variant) and entry.args == self.args and tuple(entry.variant[:-1]) == self.variant[:-1]
+        return bool(self.variant) and record.args == self.args and tuple(record.variant[:-1]) == self.variant[:-1]
 
 
 # Set by the agent around a model's call, and by the journal around a handler.
@@ -74,7 +74,7 @@ class Scope:
         self.key = key_of(place)
         self.signal: GraphBubbleUp | None = None  # What a call here was held up by.
         self.held_calls: dict[bytes, GraphBubbleUp] = {}  # The same, by the fingerprint of each such call.
-        self.entries: dict[str, Entry] = {}
+        self.records: dict[str, CallRecord] = {}
         self._lease = lease
         self._step = step
         self._loaded = False
@@ -89,51 +89,51 @@ class Scope:
     def would_diverge(self, request: CallRequest) -> bool:
         """Whether a new call would come before recorded calls of its tool, which it might stand for."""
         with self._lock:
-            has_begun = any(entry.has_begun for entry in self._unmet(request))
+            has_begun = any(record.has_begun for record in self._unmet(request))
         return has_begun and not request.is_expected()
 
-    def claim(self, request: CallRequest, *, may_repeat_stray: bool = False) -> Entry:
-        """The recorded call that this one repeats, or a new entry.
+    def claim(self, request: CallRequest, *, may_repeat_stray: bool = False) -> CallRecord:
+        """The recorded call that this one repeats, or a new record.
 
         A node that runs again may make a call that it did not make before. Matched by order, that could skip a
         payment, and taken as new, it could pay twice. So it is marked as diverged, and a person decides.
         """
         with self._lock:
             unmet = self._unmet(request)
-            entry = next(filter(request.repeats, unmet), None) or next(
+            record = next(filter(request.repeats, unmet), None) or next(
                 filter(request.repeats_after_upgrade, unmet), None
             )
-            if entry is None:
+            if record is None:
                 diverged = may_repeat_stray or self.would_diverge(request)
-                entry = self._asked_about(unmet, request, diverged) or self._new_entry(request, diverged)
-            self._met[entry.id] = langgraph_hooks.task_namespace()
-            return entry
+                record = self._asked_about(unmet, request, diverged) or self._new_entry(request, diverged)
+            self._met[record.id] = langgraph_hooks.task_namespace()
+            return record
 
-    def adopt(self, entry: Entry) -> None:
+    def adopt(self, record: CallRecord) -> None:
         """Take in a call that was recorded in another scope."""
         with self._lock:
-            self.entries[entry.id] = entry
-            self._met[entry.id] = langgraph_hooks.task_namespace()
+            self.records[record.id] = record
+            self._met[record.id] = langgraph_hooks.task_namespace()
 
-    def _unmet(self, request: CallRequest) -> list[Entry]:
+    def _unmet(self, request: CallRequest) -> list[CallRecord]:
         if not self._loaded:
             # A model reads a result as text, so for its calls it does not matter if the result's class is gone.
             recorded = calls.in_scope(self._lease, self.key, lenient=request.tool_call_id is not None)
-            self.entries, self._loaded = {entry.id: entry for entry in recorded}, True
-        entries = list(self.entries.values())
-        return [entry for entry in entries if entry.tool == request.tool and entry.id not in self._met]
+            self.records, self._loaded = {record.id: record for record in recorded}, True
+        records = list(self.records.values())
+        return [record for record in records if record.tool == request.tool and record.id not in self._met]
 
-    def _asked_about(self, unmet: list[Entry], request: CallRequest, diverged: bool) -> Entry | None:
+    def _asked_about(self, unmet: list[CallRecord], request: CallRequest, diverged: bool) -> CallRecord | None:
         """The one that a person is asked about stands, even if its arguments come out different again."""
         if diverged and not request.read_only:
-            return next((entry for entry in unmet if entry.diverged), None)
+            return next((record for record in unmet if record.diverged), None)
         if self.place.in_message:
-            return next((entry for entry in unmet if entry.status == "waiting"), None)
+            return next((record for record in unmet if record.status == "waiting"), None)
         return None
 
-    def _new_entry(self, request: CallRequest, diverged: bool) -> Entry:
-        occurrence = sum(earlier.fingerprint == request.fingerprint for earlier in list(self.entries.values()))
-        entry = Entry(
+    def _new_entry(self, request: CallRequest, diverged: bool) -> CallRecord:
+        occurrence = sum(earlier.fingerprint == request.fingerprint for earlier in list(self.records.values()))
+        record = CallRecord(
             scope=self.key,
             id=digest(self._lease.thread_id, self.place.name, request.fingerprint.hex(), occurrence).hex(),
             turn=self._lease.turn,
@@ -149,8 +149,8 @@ class Scope:
             handlers=self.place.handlers,
             branches=branch_hooks.current_branches(),
         )
-        self.entries[entry.id] = entry
-        return entry
+        self.records[record.id] = record
+        return record
 
     def serving(self, call_id: str) -> threading.Lock:
         """Held while a call is served. A caller that gave up on it and asks again waits here for the same result."""

@@ -4,7 +4,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.calls import CallRecord
 from agent_runtime.errors import Abandoned
 from agent_runtime.registry.context import Call
 
@@ -13,19 +13,19 @@ if TYPE_CHECKING:
 
 
 class ServedCall(Call):
-    def __init__(self, journal: "RunJournal", entry: Entry) -> None:
-        self.idempotency_key = entry.idempotency_key
-        self.attempt = entry.attempts
+    def __init__(self, journal: "RunJournal", record: CallRecord) -> None:
+        self.idempotency_key = record.idempotency_key
+        self.attempt = record.attempts
         self.thread_id = journal.lease.thread_id
         self.variables = MappingProxyType(journal.variables)
         self._journal = journal
-        self._entry = entry
+        self._record = record
 
     def save(self, progress: Any) -> None:
         with self._journal.control.fatal_errors():
-            if not calls.save_progress(self._journal.lease, self._entry, progress):
+            if not calls.save_progress(self._journal.lease, self._record, progress):
                 raise Abandoned
 
     def load(self) -> Any:
         with self._journal.control.fatal_errors():
-            return calls.load_progress(self._journal.lease, self._entry)
+            return calls.load_progress(self._journal.lease, self._record)

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, ToolMessage
 
 from agent_runtime.checkpointers.codec.packer import storable
 from agent_runtime.checkpointers.runs import calls, unsettled
-from agent_runtime.checkpointers.runs.calls import Entry
+from agent_runtime.checkpointers.runs.calls import CallRecord
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.calling.invocation import Invocation
@@ -22,8 +22,8 @@ _NOT_RUN = "The call was not run: the run moved on before it could start."
 
 
 def settle_calls(journal: RunJournal, find_tool: Callable[[str], Definition | None], loop: Any) -> None:
-    for entry in calls.of_thread(journal.lease.database, journal.lease.key, status=_OPEN):
-        journal.commit(_settled(journal, entry, find_tool(entry.tool), loop), "tool_finished")
+    for record in calls.of_thread(journal.lease.database, journal.lease.key, status=_OPEN):
+        journal.commit(_settled(journal, record, find_tool(record.tool), loop), "tool_finished")
 
 
 def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks: Sequence[str]) -> list[ToolMessage]:
@@ -38,49 +38,49 @@ def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks:
     if not wanted and not dropped_tasks:
         return []
     recorded = calls.of_thread(journal.lease.database, journal.lease.key, turn=journal.lease.applied_turn)
-    by_call = {(entry.tool_call_id, wire_name(entry.tool)): entry for entry in recorded}
-    for entry in recorded:
-        is_dropped = entry.task and any(task.endswith(entry.task) for task in dropped_tasks)
-        if is_dropped and entry.status == "completed" and entry.tool_call_id not in [call["id"] for call in wanted]:
-            journal.commit(replace(entry, status="orphaned", guarded=True))
-        elif is_dropped and entry.status == "nested" and entry.attempts:
-            journal.commit(replace(entry, guarded=True))
+    by_call = {(record.tool_call_id, wire_name(record.tool)): record for record in recorded}
+    for record in recorded:
+        is_dropped = record.task and any(task.endswith(record.task) for task in dropped_tasks)
+        if is_dropped and record.status == "completed" and record.tool_call_id not in [call["id"] for call in wanted]:
+            journal.commit(replace(record, status="orphaned", guarded=True))
+        elif is_dropped and record.status == "nested" and record.attempts:
+            journal.commit(replace(record, guarded=True))
     return [_reply(journal, call, by_call.get((call["id"], call["name"]))) for call in wanted]
 
 
-def _settled(journal: RunJournal, entry: Entry, definition: Definition | None, loop: Any) -> Entry:
-    if entry.forked:
-        return doubts.refused(entry, entry.note or doubts.INTERRUPTED)
-    if entry.is_unsettled and (verdict := doubts.verdict_on(journal, entry)):
-        if verdict.action == "resolve":
-            for earlier in journal.repeats.unknown_like(entry):
+def _settled(journal: RunJournal, record: CallRecord, definition: Definition | None, loop: Any) -> CallRecord:
+    if record.forked:
+        return doubts.refused(record, record.note or doubts.INTERRUPTED)
+    if record.is_unsettled and (decision := doubts.decision_on(journal, record)):
+        if decision.action == "resolve":
+            for earlier in journal.repeats.unknown_like(record):
                 journal.commit(replace(earlier, guarded=False))
-            return unsettled.resolved(entry, verdict)
-        if verdict.action == "reject" and verdict.value:
-            entry = replace(entry, note=f"{entry.note or doubts.INTERRUPTED} {verdict.value}")
-    if not entry.attempts:
-        return doubts.refused(entry, _NOT_RUN, status="not_run")
+            return unsettled.resolved(record, decision)
+        if decision.action == "reject" and decision.value:
+            record = replace(record, note=f"{record.note or doubts.INTERRUPTED} {decision.value}")
+    if not record.attempts:
+        return doubts.refused(record, _NOT_RUN, status="not_run")
     if definition is not None:
-        finding = doubts.reconcile(journal, entry, Invocation(definition, entry.args, loop=loop))
+        finding = doubts.reconcile(journal, record, Invocation(definition, record.args, loop=loop))
         if finding.result is not None:
             result = storable(finding.result, results.stand_in, results.describe)
-            return replace(entry, status="completed", result=result, note=None, finished_at=time.time())
+            return replace(record, status="completed", result=result, note=None, finished_at=time.time())
         if finding.did_not_happen:
             return replace(
-                entry, status="not_run", note="The call was cut short, and had no effect.", finished_at=time.time()
+                record, status="not_run", note="The call was cut short, and had no effect.", finished_at=time.time()
             )
-    why = "It was waiting midway when the run moved on." if entry.status == "suspended" else doubts.INTERRUPTED
-    return doubts.refused(entry, entry.note or why)
+    why = "It was waiting midway when the run moved on." if record.status == "suspended" else doubts.INTERRUPTED
+    return doubts.refused(record, record.note or why)
 
 
-def _reply(journal: RunJournal, call: Any, entry: Entry | None) -> ToolMessage:
-    if entry is None:
+def _reply(journal: RunJournal, call: Any, record: CallRecord | None) -> ToolMessage:
+    if record is None:
         why = _NOT_RUN if journal.lease.applied_turn else doubts.unknown("It was asked for before a journal was kept.")
         return ToolMessage(f"Error: {why}", tool_call_id=call["id"], name=call["name"], status="error")
-    reply = None if entry.status == "jumped" else as_reply(lambda: journal.replay(entry), call["name"], call["id"])
+    reply = None if record.status == "jumped" else as_reply(lambda: journal.replay(record), call["name"], call["id"])
     if isinstance(reply, ToolMessage):
         return reply
     # A command cannot be carried out in a turn that is over, but the model must hear that the call ran.
     return ToolMessage(
-        f"The call finished: {results.as_text(entry.result)[:2000]}", tool_call_id=call["id"], name=call["name"]
+        f"The call finished: {results.as_text(record.result)[:2000]}", tool_call_id=call["id"], name=call["name"]
     )

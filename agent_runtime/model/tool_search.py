@@ -55,11 +55,11 @@ class _AnyScript:
         self._ranker = BM25ToolRetriever()
 
     def retrieve(self, query: str, tools: Sequence[BaseTool], runtime: Any) -> list[SearchHit]:
-        stand_ins: list[Any] = [
+        recorded_outcomes: list[Any] = [
             SimpleNamespace(tool=t, name=t.name, description=_spelt(t.description), metadata=t.metadata, args=t.args)
             for t in tools
         ]
-        hits: list[Any] = self._ranker.retrieve(_spelt(query), stand_ins, runtime)
+        hits: list[Any] = self._ranker.retrieve(_spelt(query), recorded_outcomes, runtime)
         return [SearchHit(hit.tool.tool, hit.score) for hit in hits]
 
 

@@ -18,7 +18,7 @@ from agent_runtime.display import data
 from agent_runtime.server import shapes
 from agent_runtime.server.feed import Feed
 from agent_runtime.server.replies import Refused, as_json, reply
-from agent_runtime.server.run_service import Desk, outcome
+from agent_runtime.server.run_service import RunService, outcome
 
 _HEALTH_SECONDS = 3.0
 _ERRORS = {
@@ -32,8 +32,8 @@ _ERRORS = {
 }
 
 
-async def _desk(request: Request) -> Any:
-    return request.app.state.desk
+async def _service(request: Request) -> Any:
+    return request.app.state.service
 
 
 async def _role(request: Request) -> Any:
@@ -48,7 +48,7 @@ async def _name(name: Annotated[str, Path()]) -> str:
     return unquote(name)
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheDesk = Annotated[RunService, Depends(_service)]
 Role = Annotated[str, Depends(_role)]
 Thread = Annotated[str, Depends(_thread_id)]
 Name = Annotated[str, Depends(_name)]
@@ -66,12 +66,12 @@ routes = APIRouter(
 
 
 @unguarded.get("/health", response_model=shapes.Health, responses={503: {"model": shapes.Error}})
-async def health(request: Request, desk: TheDesk) -> Response:
+async def health(request: Request, service: TheDesk) -> Response:
     """Whether the database answers. Needs no token."""
 
     def answers() -> bool:
         with suppress(StorageError):
-            desk.runs.list(limit=1)
+            service.runs.list(limit=1)
             return True
         return False
 
@@ -86,7 +86,7 @@ async def health(request: Request, desk: TheDesk) -> Response:
 
 @routes.get("/runs", response_model=shapes.Runs)
 def list_runs(
-    desk: TheDesk,
+    service: TheDesk,
     status: shapes.Status | None = None,
     name: str | None = None,
     pending: Annotated[bool, Query(description="Only runs that have something to decide.")] = False,
@@ -94,56 +94,56 @@ def list_runs(
     before: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
 ) -> Response:
     """Newest thread first."""
-    found = desk.runs.list(status=status, name=name, pending=pending, limit=limit + 1, before=before)
+    found = service.runs.list(status=status, name=name, pending=pending, limit=limit + 1, before=before)
     following = found[limit - 1].thread_id if len(found) > limit else None
     return reply({"runs": list(map(data.summary, found[:limit])), "next": following})
 
 
 @routes.post("/runs", response_model=shapes.Run, status_code=202)
-def start_run(body: shapes.NewRun, desk: TheDesk, role: Role, key: Key = None) -> Response:
+def start_run(body: shapes.NewRun, service: TheDesk, role: Role, key: Key = None) -> Response:
     """Save the input and queue the run. Given the id of a thread that exists, it is a message to that thread."""
     options: dict[str, Any] = {"run_role": body.role, "variables": body.variables, "key": key}
-    return _located(desk.send(role, body.input, thread_id=body.thread_id, **options), 202)
+    return _located(service.send(role, body.input, thread_id=body.thread_id, **options), 202)
 
 
 @routes.get("/runs/{thread_id}", response_model=shapes.RunInFull)
-def get_run(thread_id: Thread, desk: TheDesk) -> Response:
-    return reply(data.in_full(desk.runs.get(thread_id)))
+def get_run(thread_id: Thread, service: TheDesk) -> Response:
+    return reply(data.in_full(service.runs.get(thread_id)))
 
 
 @routes.post("/runs/{thread_id}/messages", response_model=shapes.Run, status_code=202)
-def send_message(thread_id: Thread, body: shapes.Message, desk: TheDesk, role: Role, key: Key = None) -> Response:
+def send_message(thread_id: Thread, body: shapes.Message, service: TheDesk, role: Role, key: Key = None) -> Response:
     """Start the next turn of a thread that exists."""
-    desk.runs.get(thread_id)
+    service.runs.get(thread_id)
     options: dict[str, Any] = {"run_role": body.role, "variables": body.variables, "key": key}
-    return _located(desk.send(role, body.input, thread_id=thread_id, **options), 202)
+    return _located(service.send(role, body.input, thread_id=thread_id, **options), 202)
 
 
 @routes.post("/runs/{thread_id}/resume", response_model=shapes.Run, status_code=202)
-def resume_run(thread_id: Thread, desk: TheDesk, role: Role) -> Response:
+def resume_run(thread_id: Thread, service: TheDesk, role: Role) -> Response:
     """Queue an unfinished run. One that is completed, or has no decision yet, is returned as it is."""
-    return _located(desk.resume(role, thread_id), 202)
+    return _located(service.resume(role, thread_id), 202)
 
 
 @routes.post("/runs/{thread_id}/cancel", response_model=shapes.Run)
-def cancel_run(thread_id: Thread, desk: TheDesk, role: Role) -> Response:
+def cancel_run(thread_id: Thread, service: TheDesk, role: Role) -> Response:
     """A running run stops once its running tools are saved."""
-    return reply(data.summary(desk.cancel(role, thread_id)))
+    return reply(data.summary(service.cancel(role, thread_id)))
 
 
 @routes.post("/runs/{thread_id}/fork", response_model=shapes.Run, status_code=201)
-def fork_run(thread_id: Thread, desk: TheDesk, role: Role, body: shapes.Fork | None = None) -> Response:
+def fork_run(thread_id: Thread, service: TheDesk, role: Role, body: shapes.Fork | None = None) -> Response:
     """A new thread that starts from a checkpoint. Resume it, or send it a message."""
     body = body or shapes.Fork()
-    return _located(desk.fork(role, thread_id, body.at, body.thread_id), 201)
+    return _located(service.fork(role, thread_id, body.at, body.thread_id), 201)
 
 
 @routes.post("/runs/{thread_id}/decisions", response_model=shapes.Run)
-def decide(thread_id: Thread, body: shapes.NewDecision, desk: TheDesk, role: Role) -> Response:
+def decide(thread_id: Thread, body: shapes.NewDecision, service: TheDesk, role: Role) -> Response:
     """Decide one of the run's `pending`. The run then goes on, if this server or a worker runs it."""
     if body.action in ("resolve", "answer") and "value" not in body.model_fields_set:
         raise ValueError(f"{body.action} needs a value. For none, send null.")
-    return reply(data.summary(desk.decide(role, thread_id, body.pending_id, body.action, body.value, body.by)))
+    return reply(data.summary(service.decide(role, thread_id, body.pending_id, body.action, body.value, body.by)))
 
 
 @routes.get(
@@ -154,12 +154,12 @@ def decide(thread_id: Thread, body: shapes.NewDecision, desk: TheDesk, role: Rol
 async def follow_run(
     thread_id: Thread,
     request: Request,
-    desk: TheDesk,
+    service: TheDesk,
     after: Annotated[int, Query(ge=0, lt=2**31, description="For a first request, in place of the header.")] = 0,
     last: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, lt=2**31)] = None,
 ) -> Response:
     """Server-sent events, from after that id until the run is completed, failed or stopped."""
-    run = await run_in_threadpool(desk.runs.get, thread_id)
+    run = await run_in_threadpool(service.runs.get, thread_id)
     after = after if last is None else last
     if after > run.last_event_id:
         raise ValueError(f"This thread has no event {after}. Its newest is {run.last_event_id}.")
@@ -182,14 +182,14 @@ async def follow_run(
 
 
 @routes.get("/tools", response_model=shapes.Tools)
-def list_tools(desk: TheDesk) -> Response:
-    return reply({"tools": [desk.describe(name) for name in desk.tools]})
+def list_tools(service: TheDesk) -> Response:
+    return reply({"tools": [service.describe(name) for name in service.tools]})
 
 
 @routes.post("/tools/{name}/validate", response_model=shapes.Arguments)
-def validate_arguments(name: Name, body: shapes.Arguments, desk: TheDesk) -> Response:
+def validate_arguments(name: Name, body: shapes.Arguments, service: TheDesk) -> Response:
     """The arguments with their defaults, or 422 with every fault. Runs nothing."""
-    return reply({"args": desk.validate(name, body.args)})
+    return reply({"args": service.validate(name, body.args)})
 
 
 @routes.post(
@@ -197,9 +197,9 @@ def validate_arguments(name: Name, body: shapes.Arguments, desk: TheDesk) -> Res
     response_model=shapes.Outcome,
     responses={202: {"model": shapes.Outcome, "description": "It waits for a person, or is still going."}},
 )
-async def call_tool(name: Name, body: shapes.NewCall, desk: TheDesk, role: Role, key: Key = None) -> Response:
+async def call_tool(name: Name, body: shapes.NewCall, service: TheDesk, role: Role, key: Key = None) -> Response:
     """Call a tool with no model, as a run of its own, so that its approval and the journal hold."""
-    run = await desk.call(role, name, body.args, body.variables, key)
+    run = await service.call(role, name, body.args, body.variables, key)
     status = 200 if run.status in ("completed", "failed", "stopped") else 202
     return reply(await run_in_threadpool(outcome, run) | {"run": data.summary(run)}, status)
 

@@ -20,7 +20,7 @@ MAX_DEPTH = 64
 _MAX_SIZE = 100_000_000  # More than a body of the largest size can hold.
 
 
-class Desk:
+class RunService:
     """`role` is always the caller's. Whatever is accepted is queued, so it outlives the request and the process."""
 
     def __init__(self, runs: Runs, app: Agent | Workflow | None) -> None:

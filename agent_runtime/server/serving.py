@@ -17,7 +17,7 @@ from agent_runtime.server.access import Tokens
 from agent_runtime.server.console import routes as console
 from agent_runtime.server.feed import Feed
 from agent_runtime.server.guard import Guard
-from agent_runtime.server.run_service import Desk
+from agent_runtime.server.run_service import RunService
 from agent_runtime.workers.job import Job
 from agent_runtime.workers.polling import Poller
 
@@ -41,14 +41,14 @@ class Server(uvicorn.Server):
     """With a `concurrency` of 0, the app's runs are left to workers."""
 
     def __init__(self, runs: Runs, app: Agent | Workflow | None, tokens: Tokens, concurrency: int) -> None:
-        self._desk, self._feed = Desk(runs, app), Feed(runs)
-        sizes = [(app, concurrency), (self._desk.direct, _DIRECT_CALLS)]
+        self._service, self._feed = RunService(runs, app), Feed(runs)
+        sizes = [(app, concurrency), (self._service.direct, _DIRECT_CALLS)]
         self._pollers = [Poller(Job(one, self._feed.publish), size) for one, size in sizes if one and size]
-        self._desk.on_queued = self._wake
+        self._service.on_queued = self._wake
         self.on_drain: Callable[[], None] = lambda: None
         super().__init__(
             uvicorn.Config(
-                _application(self._desk, self._feed, tokens),
+                _application(self._service, self._feed, tokens),
                 log_config=None,
                 access_log=False,  # A client may put its token in a URL, where it is not taken but would be logged.
                 server_header=False,
@@ -67,7 +67,7 @@ class Server(uvicorn.Server):
             await super().main_loop()
         finally:
             self.on_drain()
-            self._desk.is_draining = True
+            self._service.is_draining = True
             self._feed.close()
             for poller in self._pollers:
                 poller.drain()
@@ -88,7 +88,7 @@ class Server(uvicorn.Server):
             poller.wake()
 
 
-def _application(desk: Desk, feed: Feed, tokens: Tokens) -> ASGIApp:
+def _application(service: RunService, feed: Feed, tokens: Tokens) -> ASGIApp:
     app = FastAPI(
         title="agent-runtime",
         version=version("durable-agent-runtime"),
@@ -101,7 +101,7 @@ def _application(desk: Desk, feed: Feed, tokens: Tokens) -> ASGIApp:
         exception_handlers=dict.fromkeys((*replies.EXPECTED, Exception), replies.for_error),
         telemetry={"logs": False},  # They would quote what a request held.
     )
-    app.state.desk, app.state.feed = desk, feed
+    app.state.service, app.state.feed = service, feed
     for router in (api.unguarded, api.routes, console.routes):
         app.include_router(router)
     return Guard(app, tokens)

@@ -36,7 +36,7 @@ class Worker:
         pool["reconnect_timeout"] = 3  # Or its pauses double, and after an outage it idles for about as long again.
         pool["connection_class"] = self._queue.connection_class()  # The listener is made from it too.
         self._app = App(connector=PsycopgConnector(configure=_autocommit, **pool))  # type: ignore[arg-type]
-        self._app.job_manager = _Steadfast(self._app.connector)
+        self._app.job_manager = _TolerantJobManager(self._app.connector)
         self._queue.install(self._app.schema_manager.get_schema())
 
     def run(self) -> None:
@@ -97,7 +97,7 @@ class Worker:
             self._job.draining.wait(_SWEEP_SECONDS)
 
 
-class _Steadfast(JobManager):
+class _TolerantJobManager(JobManager):
     """Procrastinate's worker stops at its first database error, and takes no more until its slowest job has ended.
 
     Here an error only costs a pause. Whatever it leaves wrong in the job table, the sweep puts right.

@@ -153,7 +153,7 @@ gates = Table(
     Column("thread", BigInteger, nullable=False),
     Column("id", DigestText, nullable=False),
     Column("kind", Text, nullable=False),
-    Column("open", Boolean, nullable=False),  # The run stopped at this gate the last time that it waited.
+    Column("open", Boolean, nullable=False),  # The run stopped at this pending the last time that it waited.
     Column("request", Payload, nullable=False),
     Column("decision", Payload),
     Column("decided_at", Double),

@@ -28,7 +28,7 @@ _IN_SCOPE = _OF_THREAD.where(calls.c.scope == bindparam("scope")).order_by(calls
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CallRecord:
     scope: bytes  # The place in a model's message, or the task, that made the call.
     id: str
     turn: int
@@ -88,7 +88,7 @@ class Entry:
         return self.status == "running" or (self.status == "suspended" and self.doubted)
 
 
-_REQUEST = {field.name: field.default for field in fields(Entry) if field.name not in (*_PLAIN, "result")}
+_REQUEST = {field.name: field.default for field in fields(CallRecord) if field.name not in (*_PLAIN, "result")}
 
 
 def digest(*parts: Any) -> bytes:
@@ -100,60 +100,65 @@ def scope_key(name: str) -> bytes:
     return digest(name)[:8]
 
 
-def gate_id(entry: Entry, kind: str, number: int) -> str:
-    return digest(entry.id, kind, number, entry.rounds if kind == "in_doubt" else 0).hex()[:16]
+def pending_id(record: CallRecord, kind: str, number: int) -> str:
+    return digest(record.id, kind, number, record.rounds if kind == "in_doubt" else 0).hex()[:16]
 
 
-def request_of(entry: Entry) -> dict[str, Any]:
+def request_of(record: CallRecord) -> dict[str, Any]:
     """The fields that have no column of their own, where they are not at their defaults."""
-    values = ((name, getattr(entry, name), default) for name, default in _REQUEST.items())
+    values = ((name, getattr(record, name), default) for name, default in _REQUEST.items())
     return {name: value for name, value, default in values if default is MISSING or value != default}
 
 
 def put(
-    lease: Lease, entry: Entry, *, is_event: bool, substitute: Callable[[Any], Any], check: Callable[[], None] | None
+    lease: Lease,
+    record: CallRecord,
+    *,
+    is_event: bool,
+    substitute: Callable[[Any], Any],
+    check: Callable[[], None] | None,
 ) -> None:
     """`check` may raise to prevent the write. It sees the lease's role and cancel flag as of this very transaction."""
 
     def pack(packer: Packer) -> list[NewRow]:
-        row = row_of(entry, packer)
-        event = timeline.of_call(last + 1, lease.turn, entry.id, entry.status, entry.attempts)
+        row = row_of(record, packer)
+        event = timeline.of_call(last + 1, lease.turn, record.id, record.status, record.attempts)
         return [row, event] if is_event else [row]
 
-    _scopes(lease).add(entry.scope)
+    _scopes(lease).add(record.scope)
     with lease.lock:
         last = lease.last_event = lease.last_event or timeline.last_number(lease.database, lease.key)
         lease.add(pack, substitute=substitute, check=check)
         lease.last_event += is_event
 
 
-def put_with_next_write(lease: Lease, entry: Entry) -> None:
+def put_with_next_write(lease: Lease, record: CallRecord) -> None:
     """For a row that matters only once something else has been saved."""
-    _scopes(lease).add(entry.scope)
-    lease.carry(lambda packer: [row_of(entry, packer)])
+    _scopes(lease).add(record.scope)
+    lease.carry(lambda packer: [row_of(record, packer)])
 
 
-def put_in_transaction(connection: Connection, database: Database, thread: int, entry: Entry) -> None:
+def put_in_transaction(connection: Connection, database: Database, thread: int, record: CallRecord) -> None:
     """For a row with no result, written by someone who holds the run's row but no lease."""
-    row = {name: getattr(entry, name) for name in _PLAIN} | {"result": None, "request": dump(request_of(entry))}
+    row = {name: getattr(record, name) for name in _PLAIN} | {"result": None, "request": dump(request_of(record))}
     connection.execute(database.dialect.upsert(_PUT), row | {"thread": thread})
 
 
-def move(lease: Lease, entry: Entry, old_scope: bytes) -> None:
+def move(lease: Lease, record: CallRecord, old_scope: bytes) -> None:
     """Store a recorded call under the scope that it now has."""
-    old_row = (calls.c.thread == lease.key) & (calls.c.scope == old_scope) & (calls.c.id == entry.id)
+    old_row = (calls.c.thread == lease.key) & (calls.c.scope == old_scope) & (calls.c.id == record.id)
 
     def update(connection: Connection, _: int, row: NewRow) -> None:
         connection.execute(calls.update().where(old_row).values(row.values))
 
-    _scopes(lease).add(entry.scope)
-    lease.write(lambda packer: row_of(entry, packer), update)
+    _scopes(lease).add(record.scope)
+    lease.write(lambda packer: row_of(record, packer), update)
 
 
-def row_of(entry: Entry, packer: Packer) -> NewRow:
-    row = {name: getattr(entry, name) for name in _PLAIN}
-    row["result"] = None if entry.result is None else packer.pack(entry.result, ("result",))
-    row["request"] = packer.pack(request_of(entry), ("request",))
+def row_of(record: CallRecord, packer: Packer) -> NewRow:
+    row = {name: getattr(record, name) for name in _PLAIN}
+    row["result"] = None if record.result is None else packer.pack(record.result, ("result",))
+    row["request"] = packer.pack(request_of(record), ("request",))
     return NewRow(_PUT, row)
 
 
@@ -161,32 +166,32 @@ def has_scope(lease: Lease, scope: bytes) -> bool:
     return scope in _scopes(lease)
 
 
-def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[Entry]:
+def in_scope(lease: Lease, scope: bytes, *, lenient: bool) -> list[CallRecord]:
     if scope not in _scopes(lease):
         return []
     with lease.database.about(lease.thread_id):
         return _read(lease.database, lease.key, _IN_SCOPE, lenient=lenient, scope=scope)
 
 
-def of_thread(database: Database, thread: int, **equal: Any) -> list[Entry]:
+def of_thread(database: Database, thread: int, **equal: Any) -> list[CallRecord]:
     """In the order in which they were first recorded. Each keyword is a column, and its value or values."""
     return _read(database, thread, _where(equal))
 
 
-def in_transaction(connection: Connection, thread: int, **equal: Any) -> list[Entry]:
+def in_transaction(connection: Connection, thread: int, **equal: Any) -> list[CallRecord]:
     """`of_thread`, for a caller that has a transaction open."""
     unpacker = Unpacker(lenient=True)
     return _entries(_fetch(connection, thread, _where(equal), unpacker, {}), unpacker)
 
 
-def repeatable(lease: Lease) -> list[Entry]:
+def repeatable(lease: Lease) -> list[CallRecord]:
     """Those that a new call may be the repeat of: the guarded and unknown ones, and the failures of this turn."""
     if not _scopes(lease):
         return []
     may_be_guarded = calls.c.status.in_(("unknown", "orphaned", "in_doubt", "nested"))
     failed_in_turn = (calls.c.status == "failed") & (calls.c.turn == lease.turn)
     found = _read(lease.database, lease.key, _OF_THREAD.where(may_be_guarded | failed_in_turn).order_by(calls.c.seq))
-    return [entry for entry in found if entry.guarded or entry.status in ("failed", "unknown")]
+    return [record for record in found if record.guarded or record.status in ("failed", "unknown")]
 
 
 def count_started(lease: Lease, tool: str) -> int:
@@ -196,9 +201,9 @@ def count_started(lease: Lease, tool: str) -> int:
     return lease.database.read(lambda connection: connection.execute(query).scalar_one())
 
 
-def save_progress(lease: Lease, entry: Entry, progress: Any) -> bool:
+def save_progress(lease: Lease, record: CallRecord, progress: Any) -> bool:
     """False if this attempt is over: a handler that outlives its time-out must not overwrite its successor."""
-    this_attempt = _row(lease, entry) & (calls.c.attempts == entry.attempts) & (calls.c.status == "running")
+    this_attempt = _row(lease, record) & (calls.c.attempts == record.attempts) & (calls.c.status == "running")
 
     def save(connection: Connection, _: int, data: bytes) -> bool:
         if lease.crashes and data != connection.scalar(select(calls.c.progress).where(this_attempt)):
@@ -209,8 +214,10 @@ def save_progress(lease: Lease, entry: Entry, progress: Any) -> bool:
     return lease.write(lambda _: dump(progress), save)
 
 
-def load_progress(lease: Lease, entry: Entry) -> Any:
-    data = lease.database.read(lambda connection: connection.scalar(select(calls.c.progress).where(_row(lease, entry))))
+def load_progress(lease: Lease, record: CallRecord) -> Any:
+    data = lease.database.read(
+        lambda connection: connection.scalar(select(calls.c.progress).where(_row(lease, record)))
+    )
     return None if data is None else load(data)
 
 
@@ -222,11 +229,13 @@ def _scopes(lease: Lease) -> set[bytes]:
         return lease.scopes
 
 
-def _row(lease: Lease, entry: Entry) -> ColumnElement[bool]:
-    return (calls.c.thread == lease.key) & (calls.c.scope == entry.scope) & (calls.c.id == entry.id)
+def _row(lease: Lease, record: CallRecord) -> ColumnElement[bool]:
+    return (calls.c.thread == lease.key) & (calls.c.scope == record.scope) & (calls.c.id == record.id)
 
 
-def _read(database: Database, thread: int, query: Executable, *, lenient: bool = True, **where: Any) -> list[Entry]:
+def _read(
+    database: Database, thread: int, query: Executable, *, lenient: bool = True, **where: Any
+) -> list[CallRecord]:
     unpacker = Unpacker(lenient=lenient)
     return _entries(database.read(lambda connection: _fetch(connection, thread, query, unpacker, where)), unpacker)
 
@@ -242,9 +251,9 @@ def _fetch(connection: Connection, thread: int, query: Executable, unpacker: Unp
     return rows
 
 
-def _entries(rows: Any, unpacker: Unpacker) -> list[Entry]:
+def _entries(rows: Any, unpacker: Unpacker) -> list[CallRecord]:
     return [
-        Entry(
+        CallRecord(
             **{name: getattr(row, name) for name in _PLAIN},
             **unpacker.unpack(row.request),
             result=unpacker.unpack(row.result) if row.result else None,

@@ -212,7 +212,7 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     if was == "running":
         raise _busy(claim.thread_id, was)
     decided = was in ("waiting", "queued") and any(
-        gate.verdict for gate in pending_records.of_thread(connection, run.thread, only_open=True)
+        pending.decision for pending in pending_records.of_thread(connection, run.thread, only_open=True)
     )
     if was in ("completed", claim.status) or (was == "waiting" and not decided):
         return None

@@ -20,7 +20,7 @@ from agent_runtime.checkpointers.db.tables import runs, turns
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError
 from agent_runtime.checkpointers.graph.threads import Address, Thread
 from agent_runtime.checkpointers.runs import pending_records, timeline
-from agent_runtime.checkpointers.runs.pending_records import Gate
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 
 _POLL_SECONDS = 0.5  # How soon a cancel is noticed while nothing is being written.
 
@@ -52,7 +52,7 @@ class Turn:
 
 
 class _Decided(Exception):
-    """A gate was decided before the run could wait at it."""
+    """A pending was decided before the run could wait at it."""
 
 
 class Lease(Thread):
@@ -138,7 +138,7 @@ class Lease(Thread):
         self.database.write(lambda connection: connection.execute(_CHANGE, self._mine | {"trace": trace}).close())
 
     def release(
-        self, status: str, *, reason: str | None = None, output: Any = None, waits: Sequence[Gate] = ()
+        self, status: str, *, reason: str | None = None, output: Any = None, waits: Sequence[PendingRecord] = ()
     ) -> bool:
         """End the lease. False, with nothing changed, if one of `waits` is decided already and the run can go on."""
 

@@ -19,7 +19,7 @@ _REOPEN = Upsert(gates, ("id", "thread"), ("open",))
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class DecisionRecord:
     action: str
     value: Any
     by: str | None
@@ -27,26 +27,26 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Gate:
+class PendingRecord:
     id: str
     kind: str
     request: dict[str, Any] = field(default_factory=dict)  # All that deciding needs, so that it needs no user code.
-    verdict: Verdict | None = None
+    decision: DecisionRecord | None = None
     open: bool = True
 
 
-def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[Gate]:
+def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[PendingRecord]:
     query = select(gates).where(gates.c.thread == thread).order_by(gates.c.seq)
     return [_gate(row) for row in connection.execute(query.where(gates.c.open) if only_open else query)]
 
 
-def find(database: Database, thread: int, gate_id: str) -> Gate | None:
-    query = select(gates).where(gates.c.thread == thread, gates.c.id == gate_id)
+def find(database: Database, thread: int, pending_id: str) -> PendingRecord | None:
+    query = select(gates).where(gates.c.thread == thread, gates.c.id == pending_id)
     row = database.read(lambda connection: connection.execute(query).first())
     return _gate(row) if row else None
 
 
-def reopen(connection: Connection, database: Database, thread: int, waits: Sequence[Gate]) -> bool:
+def reopen(connection: Connection, database: Database, thread: int, waits: Sequence[PendingRecord]) -> bool:
     """Make `waits` the thread's only open gates. Returns whether one of them is decided already.
 
     One that a nested run has passed up may have been decided there, while this run was busy with other calls.
@@ -59,35 +59,36 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
         for g in waits
     ]
     connection.execute(database.dialect.upsert(_REOPEN), rows)
-    asked_in = {gate.id: gate.request.get("asked_in") for gate in waits}
+    asked_in = {pending.id: pending.request.get("asked_in") for pending in waits}
     return any(
-        gate.verdict and gate.request.get("asked_in") == asked_in[gate.id] for gate in _locked(connection, asked_in)
+        pending.decision and pending.request.get("asked_in") == asked_in[pending.id]
+        for pending in _locked(connection, asked_in)
     )
 
 
-def decide(database: Database, thread: int, gate_id: str, action: str, value: Any, by: str | None) -> bool:
-    """Record a decision, unless the gate is closed or another decision came first.
+def decide(database: Database, thread: int, pending_id: str, action: str, value: Any, by: str | None) -> bool:
+    """Record a decision, unless the pending is closed or another decision came first.
 
-    A nested agent's gate stands on its parent too, under the same id, and is decided on both at once.
+    A nested agent's pending stands on its parent too, under the same id, and is decided on both at once.
     A run that was submitted is queued again in the same transaction.
     """
     decision = pack_decision(action, value, by)
-    this = gates.c.id == gate_id
+    this = gates.c.id == pending_id
 
     def work(connection: Connection) -> bool:
-        # The run's row is locked as a runner locks it, so a run cannot begin to wait at a gate being decided.
+        # The run's row is locked as a runner locks it, so a run cannot begin to wait at a pending being decided.
         sharing = select(gates.c.thread).where(this)
         connection.execute(
             select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
         )
-        _locked(connection, [gate_id])  # A parent that is taking its copy now either sees this decision, or is seen.
+        _locked(connection, [pending_id])  # A parent that is taking its copy now either sees this decision, or is seen.
         row = connection.execute(select(gates).where(this, gates.c.thread == thread)).one()
         if row.decision is not None or not row.open:
             return bool(row.decision == decision)
         # A question's id comes from its checkpoint, so a fork can wait at the same id. That is another question.
         asked_in = load(row.request).get("asked_in")
         same = connection.execute(select(gates.c.seq, gates.c.request).where(this)).all()
-        shared = [gate.seq for gate in same if load(gate.request).get("asked_in") == asked_in]
+        shared = [pending.seq for pending in same if load(pending.request).get("asked_in") == asked_in]
         undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
         decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
         due = runs.update().where(runs.c.thread.in_(decided.all()), runs.c.submitted, runs.c.status == "waiting")
@@ -103,15 +104,15 @@ def pack_decision(action: str, value: Any, by: str | None) -> bytes:
     return dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
 
 
-def _locked(connection: Connection, ids: Iterable[str]) -> list[Gate]:
+def _locked(connection: Connection, ids: Iterable[str]) -> list[PendingRecord]:
     """The open gates with these ids, on any thread."""
     query = select(gates).where(gates.c.id.in_(list(ids)), gates.c.open).order_by(gates.c.seq).with_for_update()
     return [_gate(row) for row in connection.execute(query).all()]
 
 
-def _gate(row: Row[*tuple[Any, ...]]) -> Gate:
-    verdict = None
+def _gate(row: Row[*tuple[Any, ...]]) -> PendingRecord:
+    decision = None
     if row.decision is not None:
         action, value, by, _ = load(row.decision)
-        verdict = Verdict(action, value, by, row.decided_at)
-    return Gate(row.id, row.kind, load(row.request), verdict, row.open)
+        decision = DecisionRecord(action, value, by, row.decided_at)
+    return PendingRecord(row.id, row.kind, load(row.request), decision, row.open)

@@ -14,7 +14,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import recordings
 from agent_runtime.checkpointers.runs import calls, records
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
-from agent_runtime.checkpointers.runs.records import Record
+from agent_runtime.checkpointers.runs.records import RunRecord
 
 _HAS_OUTCOME = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown")
 _KEPT = ("tool", "fingerprint", "args", "asked_args", "status", "result", "note", "invalid")
@@ -27,7 +27,7 @@ class Recording:
     outcomes: bytes
 
 
-def make(database: Database, record: Record) -> Recording:
+def make(database: Database, record: RunRecord) -> Recording:
     with database.about(record.thread_id):
         entries = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
     return Recording(

@@ -16,7 +16,7 @@ from agent_runtime.checkpointers.graph import plain_threads, unimported
 from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.runs import lease, owners, pending_records, unsettled
 from agent_runtime.checkpointers.runs.lease import Turn
-from agent_runtime.checkpointers.runs.pending_records import Gate
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 
 _PAGE = 500
 
@@ -41,7 +41,7 @@ _RUNS = select(
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class RunRecord:
     """A run at one moment."""
 
     key: int
@@ -61,7 +61,7 @@ class Record:
     updated_at: float
     reason: str | None
     output: bytes | None
-    open_gates: list[Gate]
+    open_pending: list[PendingRecord]
 
 
 def has_crashed(run: Any) -> bool:
@@ -78,7 +78,7 @@ def unknown(database: Database, thread_id: str) -> UnknownThread:
     )
 
 
-def get(database: Database, thread_id: str) -> Record:
+def get(database: Database, thread_id: str) -> RunRecord:
     found = _select(database, _RUNS.where(threads.c.thread_id == thread_id), alone=True)
     if found:
         return found[0]
@@ -99,7 +99,7 @@ def in_order(
     page: int | None = None,
     oldest_first: bool = False,
     pending: bool = False,
-) -> Iterator[Record]:
+) -> Iterator[RunRecord]:
     size, key = min(page or _PAGE, _PAGE), runs.c.thread
     query = _RUNS.order_by(key if oldest_first else key.desc()).limit(size)
     if status is not None:
@@ -116,7 +116,7 @@ def in_order(
     while True:
         found = _select(database, rest)
         for record in found:
-            needs_a_person = any(gate.verdict is None for gate in record.open_gates)
+            needs_a_person = any(pending.decision is None for pending in record.open_pending)
             if status in (None, record.status) and (needs_a_person or not pending):
                 yield record
         if len(found) < size:
@@ -124,7 +124,7 @@ def in_order(
         rest = query.where(key > found[-1].key if oldest_first else key < found[-1].key)
 
 
-def output(database: Database, record: Record) -> Any:
+def output(database: Database, record: RunRecord) -> Any:
     if (packed := record.output) is None:
         return None
     unpacker = Unpacker(lenient=True)
@@ -133,7 +133,7 @@ def output(database: Database, record: Record) -> Any:
         return unpacker.unpack(packed)
 
 
-def turns_of(database: Database, record: Record, first: int = 1) -> list[Turn]:
+def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn]:
     if first > record.turn:
         return []
     query = select(turns).where(turns.c.thread == record.key, turns.c.turn.between(first, record.turn))
@@ -142,7 +142,7 @@ def turns_of(database: Database, record: Record, first: int = 1) -> list[Turn]:
         return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
 
 
-def _plain(connection: Connection, thread_id: str) -> Record | None:
+def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
     """A thread that has no run, as far as its checkpoints tell."""
     key = find(connection, thread_id)
     if key is None or (head := plain_threads.head(connection, key)) is None:
@@ -151,7 +151,7 @@ def _plain(connection: Connection, thread_id: str) -> Record | None:
         "interrupted": "Its graph stands at an interrupt.",
         "midway": "Its graph is in the middle of a step, or its checkpoints do not show that it ended.",
     }
-    return Record(
+    return RunRecord(
         key=key,
         thread_id=thread_id,
         name="",
@@ -169,25 +169,25 @@ def _plain(connection: Connection, thread_id: str) -> Record | None:
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
         reason=reasons.get(head.standing),
         output=None,
-        open_gates=[],
+        open_pending=[],
     )
 
 
-def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool = False) -> list[Record]:
-    def details(connection: Connection, run: Any) -> tuple[str | None, list[Gate]]:
+def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool = False) -> list[RunRecord]:
+    def details(connection: Connection, run: Any) -> tuple[str | None, list[PendingRecord]]:
         try:
             with database.about(run.thread_id):
                 # A run that one decision has set going may still wait for others.
                 waits = pending_records.of_thread(connection, run.thread, only_open=True) if run.gated else []
                 if run.unsettled:
-                    waits = unsettled.gates_of(connection, run.thread)
+                    waits = unsettled.pending_of(connection, run.thread)
                 return load(run.reason) if run.reason else None, waits
         except Unreadable as error:
             if alone:
                 raise
             return str(error), []  # The others must still be listed.
 
-    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, list[Gate]]]]:
+    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, list[PendingRecord]]]]:
         return [(run, details(connection, run)) for run in connection.execute(query).all()]
 
     if not database.exists():  # Looking must not leave an empty database behind.
@@ -197,7 +197,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
     if crashed:  # An owner may have finished and left between the read and the look at its process.
         found = database.read(read)
     return [
-        Record(
+        RunRecord(
             key=run.thread,
             thread_id=run.thread_id,
             name=run.name,
@@ -215,7 +215,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
             updated_at=run.updated_at,
             reason=reason,
             output=run.output,
-            open_gates=[] if (run.token, run.updated_at) in crashed else open_gates,
+            open_pending=[] if (run.token, run.updated_at) in crashed else open_pending,
         )
-        for run, (reason, open_gates) in found
+        for run, (reason, open_pending) in found
     ]

@@ -17,8 +17,8 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import runs
 from agent_runtime.checkpointers.runs import calls, pending_records
-from agent_runtime.checkpointers.runs.calls import Entry
-from agent_runtime.checkpointers.runs.pending_records import Gate, Verdict
+from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingRecord
 
 ENDED = ("stopped", "failed")
 
@@ -30,21 +30,23 @@ _OPEN_CALLS = select(tables.calls.c.seq).where(tables.calls.c.thread == runs.c.t
 MAY_HOLD_ONE = runs.c.status.in_(ENDED) & _OPEN_CALLS.exists()
 
 
-def gates_of(connection: Connection, thread: int) -> list[Gate]:
-    stored = {gate.id: gate for gate in pending_records.of_thread(connection, thread, only_open=False)}
-    derived = [_gate(entry) for entry in calls.in_transaction(connection, thread, status=_OPEN) if entry.is_unsettled]
-    return [replace(stored.get(gate.id, gate), open=True) for gate in derived]
+def pending_of(connection: Connection, thread: int) -> list[PendingRecord]:
+    stored = {pending.id: pending for pending in pending_records.of_thread(connection, thread, only_open=False)}
+    derived = [
+        _gate(record) for record in calls.in_transaction(connection, thread, status=_OPEN) if record.is_unsettled
+    ]
+    return [replace(stored.get(pending.id, pending), open=True) for pending in derived]
 
 
-def decide(database: Database, thread: int, gate: Gate, action: str, value: Any, by: str | None) -> bool:
+def decide(database: Database, thread: int, pending: PendingRecord, action: str, value: Any, by: str | None) -> bool:
     """Record a decision, unless another came first or the run has gone on."""
     decision = pending_records.pack_decision(action, value, by)
-    this = (tables.gates.c.thread == thread) & (tables.gates.c.id == gate.id)
-    row = {"thread": thread, "id": gate.id, "kind": gate.kind, "open": False, "request": dump(gate.request)}
+    this = (tables.gates.c.thread == thread) & (tables.gates.c.id == pending.id)
+    row = {"thread": thread, "id": pending.id, "kind": pending.kind, "open": False, "request": dump(pending.request)}
 
     def work(connection: Connection) -> bool:
         status = connection.scalar(select(runs.c.status).where(runs.c.thread == thread).with_for_update())
-        if status in ENDED and any(other.id == gate.id for other in gates_of(connection, thread)):
+        if status in ENDED and any(other.id == pending.id for other in pending_of(connection, thread)):
             connection.execute(database.dialect.upsert(_ADD_GATE), row)
             undecided = tables.gates.update().where(this, tables.gates.c.decision.is_(None))
             connection.execute(undecided.values(decision=decision, decided_at=Now()))
@@ -53,27 +55,29 @@ def decide(database: Database, thread: int, gate: Gate, action: str, value: Any,
     return database.write(work)
 
 
-def as_decided(entries: Sequence[Entry], open_gates: Sequence[Gate]) -> list[Entry]:
+def as_decided(records: Sequence[CallRecord], open_pending: Sequence[PendingRecord]) -> list[CallRecord]:
     """The run may never go on, so what a person found is shown before any runner has acted on it."""
-    verdicts = {gate.request["call"]: gate.verdict for gate in open_gates if gate.verdict}
+    decisions = {pending.request["call"]: pending.decision for pending in open_pending if pending.decision}
     shown = []
-    for entry in entries:
-        verdict = verdicts.get(entry.id)
-        if verdict is not None and verdict.action == "resolve":
-            entry = resolved(entry, verdict)
-        elif verdict is not None and verdict.action == "reject":
-            entry = replace(entry, status="unknown")
-        shown.append(entry)
+    for record in records:
+        decision = decisions.get(record.id)
+        if decision is not None and decision.action == "resolve":
+            record = resolved(record, decision)
+        elif decision is not None and decision.action == "reject":
+            record = replace(record, status="unknown")
+        shown.append(record)
     return shown
 
 
-def resolved(entry: Entry, verdict: Verdict) -> Entry:
+def resolved(record: CallRecord, decision: DecisionRecord) -> CallRecord:
     """The call, completed with the result that a person found."""
-    return replace(entry, status="completed", result=verdict.value, note=None, doubted=False, finished_at=verdict.at)
+    return replace(record, status="completed", result=decision.value, note=None, doubted=False, finished_at=decision.at)
 
 
-def _gate(entry: Entry) -> Gate:
-    request = {"tool": entry.tool, "args": entry.args, "call": entry.id, "key": entry.idempotency_key}
-    return Gate(
-        calls.gate_id(entry, "in_doubt", entry.attempts), "in_doubt", request | {"reason": entry.note or _CUT_SHORT}
+def _gate(record: CallRecord) -> PendingRecord:
+    request = {"tool": record.tool, "args": record.args, "call": record.id, "key": record.idempotency_key}
+    return PendingRecord(
+        calls.pending_id(record, "in_doubt", record.attempts),
+        "in_doubt",
+        request | {"reason": record.note or _CUT_SHORT},
     )

@@ -17,21 +17,21 @@ from agent_runtime.server.console.parts import (
     pretty,
     when,
 )
-from agent_runtime.server.run_service import Desk
+from agent_runtime.server.run_service import RunService
 
 MOST = 100
 _AS_JSON = "Read as JSON if it is JSON, and else as text."
 
 
-def waiting(desk: Desk) -> list[Run]:
+def waiting(service: RunService) -> list[Run]:
     """Oldest first, so that a new one moves nothing under a reader's hand. A nested run waits through its parent."""
-    found = desk.runs.list(pending=True, limit=2 * MOST, oldest_first=True)
+    found = service.runs.list(pending=True, limit=2 * MOST, oldest_first=True)
     return [run for run in found if not run.parent or run.status in ("stopped", "failed")]
 
 
-def inbox(desk: Desk, role: str, runs: list[Run]) -> Page:
+def inbox(service: RunService, role: str, runs: list[Run]) -> Page:
     items = [(run, pending) for run in runs for pending in run.pending]
-    cards = [card(desk, role, run, pending, _context(run)) for run, pending in items[:MOST]]
+    cards = [card(service, role, run, pending, _context(run)) for run, pending in items[:MOST]]
     name = tag("input", data_name="yes", maxlength=200, autocomplete="name", placeholder="Recorded with your decisions")
     body = [
         heading("Inbox"),
@@ -42,8 +42,8 @@ def inbox(desk: Desk, role: str, runs: list[Run]) -> Page:
     return Page("Inbox", "inbox", join(body))
 
 
-def card(desk: Desk, role: str, run: Run, pending: Pending, context: Html | None = None) -> Html:
-    needed = desk.needed_role(run, pending)
+def card(service: RunService, role: str, run: Run, pending: Pending, context: Html | None = None) -> Html:
+    needed = service.needed_role(run, pending)
     controls = _controls(run, pending) if allows(role, needed) else [dim(f"Deciding this needs the role {needed}.")]
     key = address("pending", thread=run.thread_id, id=pending.id)
     return tag("article", context, pending_html(pending), tag("div", *controls, kind="actions"), data_key=key)

@@ -45,7 +45,7 @@ def static(name: str) -> Response:
 @routes.get("/console/{view}")
 def page(
     view: str,
-    desk: TheDesk,
+    service: TheDesk,
     role: Role,
     seen: str = "",
     thread: str | None = None,
@@ -56,19 +56,19 @@ def page(
     name: str = "",
 ) -> Response:
     """`seen` is the version that the reader has. A run that has not moved is not drawn again."""
-    waiting = deciding.waiting(desk)
-    run = None if thread is None else desk.runs.get(thread)
+    waiting = deciding.waiting(service)
+    run = None if thread is None else service.runs.get(thread)
     pages: dict[str, Callable[[], Page]] = {
-        "runs": lambda: run_pages.runs(desk, status, before, waiting),
-        "inbox": lambda: deciding.inbox(desk, role, waiting),
-        "chat": lambda: run_pages.chat(desk, role, run),
-        "tools": lambda: tool_pages.tools(desk, find),
-        "tool": lambda: tool_pages.tool(desk, role, name),
-        **({"run": lambda: run_pages.run(desk, role, run, whole=whole)} if run else {}),
+        "runs": lambda: run_pages.runs(service, status, before, waiting),
+        "inbox": lambda: deciding.inbox(service, role, waiting),
+        "chat": lambda: run_pages.chat(service, role, run),
+        "tools": lambda: tool_pages.tools(service, find),
+        "tool": lambda: tool_pages.tool(service, role, name),
+        **({"run": lambda: run_pages.run(service, role, run, whole=whole)} if run else {}),
     }
     if view not in pages:
         raise Refused(404, "The console has no such page.")
-    about = {"role": role, "app": desk.app and desk.app.name, "waiting": sum(len(one.pending) for one in waiting)}
+    about = {"role": role, "app": service.app and service.app.name, "waiting": sum(len(one.pending) for one in waiting)}
     version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, role) if run else None
     if version == seen:
         return reply(about)
@@ -78,16 +78,16 @@ def page(
 
 
 @routes.post("/console/send")
-def send(typed: Typed, desk: TheDesk, role: Role, thread: str | None = None, key: Key = None) -> Response:
+def send(typed: Typed, service: TheDesk, role: Role, thread: str | None = None, key: Key = None) -> Response:
     text = typed.get("input", "")
-    given = text if isinstance(desk.app, Agent) else json_or_text(text, "The input state")
+    given = text if isinstance(service.app, Agent) else json_or_text(text, "The input state")
     run_role = shapes.Message.model_validate({"input": None, "role": typed.get("role")}).role
-    run = desk.send(role, given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
+    run = service.send(role, given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
     return reply({"go": address("chat", thread=run.thread_id), "clear": True})
 
 
 @routes.post("/console/decide")
-def decide(thread: str, pending: str, action: str, typed: Typed, desk: TheDesk, role: Role) -> Response:
+def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDesk, role: Role) -> Response:
     text = typed.get("value")
     value: Any = None
     if action == "reject":
@@ -98,37 +98,39 @@ def decide(thread: str, pending: str, action: str, typed: Typed, desk: TheDesk, 
             raise ValueError(
                 "Give all of the arguments, as a JSON object." if action == "approve" else "Type it first."
             )
-    run = desk.decide(role, thread, pending, action, value, typed.get("by", "").strip()[:200] or None)
+    run = service.decide(role, thread, pending, action, value, typed.get("by", "").strip()[:200] or None)
     return _said(f"Recorded: {action}. ", link("See the run", "run", thread=run.thread_id))
 
 
 @routes.post("/console/resume")
-def resume(thread: str, desk: TheDesk, role: Role) -> Response:
-    return _said(f"It is {desk.resume(role, thread).status}.")
+def resume(thread: str, service: TheDesk, role: Role) -> Response:
+    return _said(f"It is {service.resume(role, thread).status}.")
 
 
 @routes.post("/console/cancel")
-def cancel(thread: str, desk: TheDesk, role: Role) -> Response:
-    status = desk.cancel(role, thread).status
+def cancel(thread: str, service: TheDesk, role: Role) -> Response:
+    status = service.cancel(role, thread).status
     return _said("It will stop once its running tools are saved." if status == "running" else f"It is {status}.")
 
 
 @routes.post("/console/fork")
-def fork(thread: str, typed: Typed, desk: TheDesk, role: Role) -> Response:
+def fork(thread: str, typed: Typed, service: TheDesk, role: Role) -> Response:
     at = typed.get("at", "").strip()
-    run = desk.fork(role, thread, int(at) if at.removeprefix("-").isdecimal() else at or None, None)
+    run = service.fork(role, thread, int(at) if at.removeprefix("-").isdecimal() else at or None, None)
     return reply({"go": address("run", thread=run.thread_id)})
 
 
 @routes.post("/console/validate")
-def validate(name: str, typed: Typed, desk: TheDesk) -> Response:
-    args = desk.validate(name, tool_pages.typed_arguments(desk.describe(name), typed))
+def validate(name: str, typed: Typed, service: TheDesk) -> Response:
+    args = service.validate(name, tool_pages.typed_arguments(service.describe(name), typed))
     return _output("good", "Valid. Nothing was run.", args)
 
 
 @routes.post("/console/call")
-async def call(name: str, typed: Typed, desk: TheDesk, role: Role, key: Key = None) -> Response:
-    run = await desk.call(role, name, tool_pages.typed_arguments(desk.describe(name), typed), _variables(typed), key)
+async def call(name: str, typed: Typed, service: TheDesk, role: Role, key: Key = None) -> Response:
+    run = await service.call(
+        role, name, tool_pages.typed_arguments(service.describe(name), typed), _variables(typed), key
+    )
     return await run_in_threadpool(_outcome, run)
 
 

@@ -23,7 +23,7 @@ from agent_runtime.server.console.parts import (
     section,
     when,
 )
-from agent_runtime.server.run_service import Desk
+from agent_runtime.server.run_service import RunService
 
 _PAGE = 50
 _ON_TOP = 10
@@ -31,13 +31,13 @@ _UNFINISHED = ("queued", "running", "waiting", "crashed")
 _NO_APP = empty("This server runs no agent.", "Start it as ", tag("code", "agent-runtime serve APP"), ".")
 
 
-def runs(desk: Desk, status: str | None, before: str | None, waiting: list[Run]) -> Page:
-    found = desk.runs.list(status=status, limit=_PAGE + 1, before=before)
+def runs(service: RunService, status: str | None, before: str | None, waiting: list[Run]) -> Page:
+    found = service.runs.list(status=status, limit=_PAGE + 1, before=before)
     urgent: list[Run] = []
     if status is None and before is None:
         urgent += waiting[:_ON_TOP]
-        idle = [run for run in desk.runs.list(status="waiting", limit=_PAGE) if not run.pending][:_ON_TOP]
-        idle += [run for one in ("crashed", "failed") for run in desk.runs.list(status=one, limit=_ON_TOP)]
+        idle = [run for run in service.runs.list(status="waiting", limit=_PAGE) if not run.pending][:_ON_TOP]
+        idle += [run for one in ("crashed", "failed") for run in service.runs.list(status=one, limit=_ON_TOP)]
         urgent += [run for run in idle if not run.parent]
     tabs = [
         tag("a", one or "all", href=f"#{address('runs', status=one)}", aria_current="true" if one == status else None)
@@ -50,8 +50,8 @@ def runs(desk: Desk, status: str | None, before: str | None, waiting: list[Run])
             f"No {'older ' if before else ''}{f'{status} ' if status else ''}runs.", link("See all runs", "runs")
         )
     else:
-        start = link("Start one in the chat.", "chat") if desk.app else "If you expected some, check --db."
-        listed = empty("No runs yet.", f"They are kept in {desk.runs.location}. ", start)
+        start = link("Start one in the chat.", "chat") if service.app else "If you expected some, check --db."
+        listed = empty("No runs yet.", f"They are kept in {service.runs.location}. ", start)
     older = (
         link("Older runs", "runs", kind="button", status=status, before=found[-2].thread_id) if found[_PAGE:] else None
     )
@@ -64,7 +64,7 @@ def runs(desk: Desk, status: str | None, before: str | None, waiting: list[Run])
     return Page("Runs", "runs", join(body))
 
 
-def run(desk: Desk, role: str, run: Run, *, whole: bool) -> Page:
+def run(service: RunService, role: str, run: Run, *, whole: bool) -> Page:
     everything = link("Show them all", "run", thread=run.thread_id, whole=1)
     reach = Reach(10**9, 0, 100_000, 50) if whole else Reach(10, 50, 20_000, 6, everything)
     parent = join(["part of ", link(one_line(run.parent, 60), "run", thread=run.parent)]) if run.parent else None
@@ -72,9 +72,9 @@ def run(desk: Desk, role: str, run: Run, *, whole: bool) -> Page:
         heading(one_line(run.thread_id, 256), status_badge(run.status)),
         dim(run.role and f"role {run.role}", join(["updated ", when(run.updated_at)]), parent),
         run_view.about_html(run),
-        tag("div", *_actions(desk, role, run), kind="actions", data_key="actions"),
-        _stands_still(desk, run),
-        *_pending(desk, role, run),
+        tag("div", *_actions(service, role, run), kind="actions", data_key="actions"),
+        _stands_still(service, run),
+        *_pending(service, role, run),
         tag("div", run_view.story_html(run, reach), kind="story", data_key="story"),
         _typing(run),
         tag("div", run_view.timeline_html(run), kind="timeline", data_key="timeline"),
@@ -83,23 +83,23 @@ def run(desk: Desk, role: str, run: Run, *, whole: bool) -> Page:
     return Page(one_line(run.thread_id, 60), "runs", join(body), _follow(run))
 
 
-def chat(desk: Desk, role: str, run: Run | None) -> Page:
-    if desk.app is None:
+def chat(service: RunService, role: str, run: Run | None) -> Page:
+    if service.app is None:
         return Page("Chat", "chat", join([heading("Chat"), _NO_APP]))
     if run is None:
-        start = empty(f"A new thread with {one_line(desk.app.name, 60)}.", "It is saved, and goes on if you leave.")
-        return Page("Chat", "chat", join([heading("Chat"), start, _composer(desk, role, None)]))
+        start = empty(f"A new thread with {one_line(service.app.name, 60)}.", "It is saved, and goes on if you leave.")
+        return Page("Chat", "chat", join([heading("Chat"), start, _composer(service, role, None)]))
     details = link("Details", "run", kind="button", thread=run.thread_id)
     reach = Reach(2, 60, 20_000, 6, link("Show them all", "run", thread=run.thread_id, whole=1))
-    may_resume = run.reason and desk.runner_of(run) and allows(role, desk.needed_role(run))
+    may_resume = run.reason and service.runner_of(run) and allows(role, service.needed_role(run))
     body = [
         heading("Chat", status_badge(run.status), details, link("New chat", "chat", kind="button")),
         tag("div", run_view.story_html(run, reach), kind="story", data_key="story"),
         _typing(run),
         tag("div", run.reason, kind="note text warn") if run.reason else None,
         form(address("resume", thread=run.thread_id), button("Resume")) if may_resume else None,
-        *_pending(desk, role, run),
-        _composer(desk, role, run),
+        *_pending(service, role, run),
+        _composer(service, role, run),
     ]
     return Page("Chat", "chat", join(body), _follow(run))
 
@@ -120,18 +120,18 @@ def _list(runs: list[Run]) -> Html:
     return tag("ul", *items, kind="list runs")
 
 
-def _actions(desk: Desk, role: str, run: Run) -> list[Html | None]:
+def _actions(service: RunService, role: str, run: Run) -> list[Html | None]:
     download = button("Download JSON", type="button", data_download=path_of(run))
-    if not allows(role, desk.needed_role(run)):
+    if not allows(role, service.needed_role(run)):
         return [download]
-    thread, runner = run.thread_id, desk.runner_of(run)
+    thread, runner = run.thread_id, service.runner_of(run)
     is_idle = run.status in ("crashed", "stopped", "failed") or (run.status == "waiting" and not run.pending)
     step = labelled("From step", tag("input", name="at", inputmode="numeric"), "Left empty, from the newest.")
     return [
         form(address("resume", thread=thread), button("Resume", "main"))
         if is_idle and runner and not run.parent
         else None,
-        link("Open in chat", "chat", kind="button", thread=thread) if runner and runner is desk.app else None,
+        link("Open in chat", "chat", kind="button", thread=thread) if runner and runner is service.app else None,
         form(address("cancel", thread=thread), button("Cancel run"))
         if run.status in (*_UNFINISHED, "failed")
         else None,
@@ -142,8 +142,8 @@ def _actions(desk: Desk, role: str, run: Run) -> list[Html | None]:
     ]
 
 
-def _stands_still(desk: Desk, run: Run) -> Html | None:
-    if desk.runner_of(run) or run.parent or run.pending or run.status in ("running", "completed"):
+def _stands_still(service: RunService, run: Run) -> Html | None:
+    if service.runner_of(run) or run.parent or run.pending or run.status in ("running", "completed"):
         return None
     command = (
         "worker APP"
@@ -155,8 +155,8 @@ def _stands_still(desk: Desk, run: Run) -> Html | None:
     return tag("div", text, tag("code", f"agent-runtime {command}"), then, kind="note")
 
 
-def _pending(desk: Desk, role: str, run: Run) -> list[Html]:
-    return [deciding.card(desk, role, run, pending) for pending in run.pending[: deciding.MOST]]
+def _pending(service: RunService, role: str, run: Run) -> list[Html]:
+    return [deciding.card(service, role, run, pending) for pending in run.pending[: deciding.MOST]]
 
 
 def _decisions(run: Run) -> Html:
@@ -176,16 +176,16 @@ def _typing(run: Run) -> Html | None:
     return tag("div", kind="typing text", data_key="typing") if run.status in ("queued", "running") else None
 
 
-def _composer(desk: Desk, role: str, run: Run | None) -> Html:
-    assert desk.app is not None
-    if run and desk.runner_of(run) is not desk.app:
+def _composer(service: RunService, role: str, run: Run | None) -> Html:
+    assert service.app is not None
+    if run and service.runner_of(run) is not service.app:
         return dim(f"This thread belongs to {one_line(run.name, 60)}, and takes no messages here.")
-    if not allows(role, needed := desk.needed_role(run) if run else "operator"):
+    if not allows(role, needed := service.needed_role(run) if run else "operator"):
         return dim(f"Sending a message needs the role {needed}.")
-    is_agent = isinstance(desk.app, Agent)
+    is_agent = isinstance(service.app, Agent)
     text = tag("textarea", name="input", rows=3, required=True, data_enter_sends=is_agent or None)
     roles = [
-        tag("option", one, selected=one == min(role, desk.app.role, key=ROLES.index) or None)
+        tag("option", one, selected=one == min(role, service.app.role, key=ROLES.index) or None)
         for one in ROLES
         if allows(role, one)
     ]

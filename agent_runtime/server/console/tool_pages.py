@@ -8,18 +8,20 @@ from agent_runtime.registry.notebook.fields import Field, arguments, fields_of, 
 from agent_runtime.registry.notebook.markup import Html, as_text, badge, clip, count, dim, join, one_line, tag
 from agent_runtime.registry.notebook.showing import badges_of
 from agent_runtime.server.console.parts import Page, address, button, empty, form, heading, labelled, link, pretty
-from agent_runtime.server.run_service import Desk
+from agent_runtime.server.run_service import RunService
 
 _MOST = 200
 
 
-def tools(desk: Desk, words: str) -> Page:
-    if not desk.tools:
-        why = "Serve an agent that has some, as " if desk.app else "It was given only a database. Start it as "
+def tools(service: RunService, words: str) -> Page:
+    if not service.tools:
+        why = "Serve an agent that has some, as " if service.app else "It was given only a database. Start it as "
         none = empty("This server has no tools.", why, tag("code", "agent-runtime serve APP"), ".")
         return Page("Tools", "tools", join([heading("Tools"), none]))
     wanted = words.casefold()
-    names = [name for name in desk.tools if wanted in f"{name} {desk.tools[name].get('description', '')}".casefold()]
+    names = [
+        name for name in service.tools if wanted in f"{name} {service.tools[name].get('description', '')}".casefold()
+    ]
     items = [
         tag(
             "li",
@@ -27,7 +29,7 @@ def tools(desk: Desk, words: str) -> Page:
             tag("span", one_line(tool["description"], 160), kind="about"),
             tag("span", join([badge(tool["role"]), *badges_of(tool)], " ")),
         )
-        for tool in map(desk.describe, names[:_MOST])
+        for tool in map(service.describe, names[:_MOST])
     ]
     search = tag("input", name="find", type="search", value=words, placeholder="Find a tool", aria_label="Find a tool")
     body = [
@@ -38,8 +40,8 @@ def tools(desk: Desk, words: str) -> Page:
     return Page("Tools", "tools", join(body))
 
 
-def tool(desk: Desk, role: str, name: str) -> Page:
-    tool = desk.describe(name)
+def tool(service: RunService, role: str, name: str) -> Page:
+    tool = service.describe(name)
     needed = tool["role"] if allows(tool["role"], "operator") else "operator"
     if not tool["enabled"] or not allows(role, needed):
         run, note = None, f"Running it needs the role {needed}." if tool["enabled"] else "It is switched off."
