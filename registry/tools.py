@@ -15,9 +15,9 @@ from agent_runtime.registry.calling.structured import RegistryTool, as_structure
 from agent_runtime.registry.definition import entries, roles, templates, wire
 from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
-from agent_runtime.registry.loading.parsing import parse
 from agent_runtime.registry.loading.tool_files import Loader
 from agent_runtime.registry.notebook import form, kernel, showing
+from agent_runtime.registry.parsing import parse
 from agent_runtime.registry.toolkit import Toolkit
 
 F = TypeVar("F", bound=Callable[..., Any])

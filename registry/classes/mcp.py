@@ -12,7 +12,7 @@ from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ToolError, suggestion
-from agent_runtime.registry.loading.parsing import SCHEMA_KEYS
+from agent_runtime.registry.parsing import SCHEMA_KEYS
 from agent_runtime.registry.schema import results
 
 OUTCOME_UNKNOWN = "agent-runtime/outcome_unknown"  # In the `_meta` of an error result: this is no refusal.

@@ -8,7 +8,7 @@ from typing import Any
 from langchain_core.tools import BaseTool
 
 from agent_runtime.registry.definition import entries
-from agent_runtime.registry.loading.parsing import SCHEMA_KEYS
+from agent_runtime.registry.parsing import SCHEMA_KEYS
 from agent_runtime.registry.toolkit import Toolkit
 
 

@@ -11,7 +11,7 @@ from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.files import documents, imports
 from agent_runtime.registry.files.documents import FileError
 from agent_runtime.registry.loading import discovery
-from agent_runtime.registry.loading.parsing import parse
+from agent_runtime.registry.parsing import parse
 from agent_runtime.registry.toolkit import Toolkit
 
 _SUFFIXES = (*documents.SUFFIXES, ".py")

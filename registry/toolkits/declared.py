@@ -9,7 +9,7 @@ from typing import Any
 from agent_runtime.registry import toolkits
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.files.documents import located
-from agent_runtime.registry.loading.parsing import POLICY_KEYS
+from agent_runtime.registry.parsing import POLICY_KEYS
 from agent_runtime.registry.toolkit import Toolkit
 from agent_runtime.registry.toolkits import mcp_kit
 
