@@ -8,10 +8,11 @@ from agent_runtime import logs
 if TYPE_CHECKING:
     from agent_runtime.agent import Agent
     from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
-    from agent_runtime.errors import InvalidDecision, RunFailed
+    from agent_runtime.errors import InvalidDecision
     from agent_runtime.events import Event
-    from agent_runtime.run import Call, Pending, Run
+    from agent_runtime.run import Run, RunFailed
     from agent_runtime.runs import Runs
+    from agent_runtime.values import Call, Pending
     from agent_runtime.workflow import Workflow
 
 __all__ = [
@@ -31,12 +32,12 @@ __all__ = [
 # Imported when first used: the agent stack takes over a second to load, and most commands never need it.
 _MODULES = {
     "Agent": ".agent",
-    "Call": ".run",
+    "Call": ".values",
     "Event": ".events",
     "InvalidDecision": ".errors",
-    "Pending": ".run",
+    "Pending": ".values",
     "Run": ".run",
-    "RunFailed": ".errors",
+    "RunFailed": ".run",
     "Runs": ".runs",
     "ThreadBusy": ".checkpointers.errors",
     "UnknownThread": ".checkpointers.errors",

@@ -26,10 +26,11 @@ from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.chat_models import chat_model
 from agent_runtime.registry.calling.langchain_tools import injected_names
-from agent_runtime.registry.compat import user_threads
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.context import current_run
 from agent_runtime.registry.definition.definition import Definition, wire_name
+from agent_runtime.registry.definition.holders import definitions_of
 from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.registry.tools import with_approval
 from agent_runtime.run import Run
 from agent_runtime.runner import Runner, at_least
 from agent_runtime.runs import Storage
@@ -85,7 +86,7 @@ class Agent(Runner):
         if not isinstance(system_prompt, str | SystemMessage | None):
             raise DefinitionError(f"system_prompt must be text, not {type(system_prompt).__name__}.")
         self._middleware = list(middleware)
-        self._is_made_in_a_run = active_journal.get() is not None or user_threads.context_of_run() is not None
+        self._is_made_in_a_run = current_run() is not None
         self._options: dict[str, Any] = {
             "system_prompt": system_prompt,
             "response_format": response_format,
@@ -109,7 +110,7 @@ class Agent(Runner):
         return f"Agent(name={self.name!r}, tools={list(self.tools)!r}, checkpointer={self._database.location!r})"
 
     def _program(self) -> Program:
-        definitions = self.tools._definitions()
+        definitions = definitions_of(self.tools)
         if self._built is None or self._built[0] != definitions:
             self._built = definitions, self._build(definitions)
         return self._built[1]
@@ -148,6 +149,8 @@ class Agent(Runner):
             by_name.get,
             self._model,
             needs_loop=needs_loop,
+            needs_thread=not needs_loop
+            and (any(map(_has_sync_only_hook, self._middleware)) or _is_sync_only(self._model)),
             shares_state=shares_state,
             starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
             is_agent=True,
@@ -166,11 +169,6 @@ class Agent(Runner):
         prompt = self._options["system_prompt"]
         text = prompt.text if isinstance(prompt, SystemMessage) else prompt
         return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] if text else None
-
-    def _direct_tools(self) -> ToolRegistry:
-        """For calls that pass through no middleware: a tool that middleware has a person review needs approval."""
-        reviewed = reviewed_tools(self._middleware)
-        return self.tools._with_approval(reviewed) if reviewed else self.tools
 
     def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry]:
         model = getattr(self._model, "model_name", None) or getattr(self._model, "model", None)
@@ -202,11 +200,30 @@ class Agent(Runner):
         return sorted(needs - has)
 
 
-def _wraps_async_only(middleware: AgentMiddleware[Any, Any, Any]) -> bool:
-    def has(hook: str) -> bool:
-        return getattr(type(middleware), hook) is not getattr(AgentMiddleware, hook)
+def direct_tools(agent: Agent) -> ToolRegistry:
+    """For calls that pass through no middleware: a tool that middleware has a person review needs approval."""
+    reviewed = reviewed_tools(agent._middleware)
+    return with_approval(agent.tools, reviewed) if reviewed else agent.tools
 
-    return any(has(f"a{hook}") and not has(hook) for hook in ("wrap_model_call", "wrap_tool_call"))
+
+def _is_sync_only(model: BaseChatModel) -> bool:
+    """An async call would go around the client that it was given."""
+    return bool(getattr(model, "http_client", None)) and not getattr(model, "http_async_client", None)
+
+
+def _has_sync_only_hook(middleware: AgentMiddleware[Any, Any, Any]) -> bool:
+    hooks = ("before_agent", "before_model", "wrap_model_call", "after_model", "wrap_tool_call", "after_agent")
+    return any(_has(middleware, hook) and not _has(middleware, f"a{hook}") for hook in hooks)
+
+
+def _wraps_async_only(middleware: AgentMiddleware[Any, Any, Any]) -> bool:
+    return any(
+        _has(middleware, f"a{hook}") and not _has(middleware, hook) for hook in ("wrap_model_call", "wrap_tool_call")
+    )
+
+
+def _has(middleware: AgentMiddleware[Any, Any, Any], hook: str) -> bool:
+    return getattr(type(middleware), hook) is not getattr(AgentMiddleware, hook)
 
 
 def _output(state: dict[str, Any]) -> Any:

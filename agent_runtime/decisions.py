@@ -1,7 +1,9 @@
-"""Checking a person's decision before it is stored. It needs none of the user's code."""
+"""Checking and storing a person's decision. It needs none of the user's code."""
 
 from typing import Any
 
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.runs import pending_records, records, unsettled
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.errors import InvalidDecision
@@ -13,16 +15,35 @@ from agent_runtime.registry.schema.validation import (
     compile_schema,
     faults_against,
 )
-from agent_runtime.run import ACTIONS
+from agent_runtime.values import ACTIONS
 
 
-def refuse_if_decided(pending: PendingRecord | None) -> None:
+def record(database: Database, thread_id: str, pending_id: str, action: str, value: Any, by: str | None) -> None:
+    """Raises `InvalidDecision`."""
+    run = records.get(database, thread_id, defers_pending=True)
+    has_ended = run.status in unsettled.ENDED
+    derived = {one.id: one for one in run.open_pending} if has_ended else {}
+    with database.about(thread_id):
+        found = derived.get(str(pending_id)) or pending_records.find(database, run.key, str(pending_id))
+    pending = _undecided(run, found, pending_id)
+    value = _checked_value(pending, action, value)
+    who = None if by is None else str(by)
+    if has_ended:
+        is_recorded = unsettled.decide(database, run.key, pending, action, value, who)
+    else:
+        is_recorded = pending_records.decide(database, run.key, pending.id, action, value, who)
+    if not is_recorded:
+        _refuse_if_decided(pending_records.find(database, run.key, pending.id))
+        raise InvalidDecision(f"Thread {thread_id!r} moved on while {pending.id} was being decided. Look again.")
+
+
+def _refuse_if_decided(pending: PendingRecord | None) -> None:
     if pending is not None and (made := pending.decision):
         raise InvalidDecision(f"{pending.id} is already decided: {made.action}{f', by {made.by}' if made.by else ''}.")
 
 
-def undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str) -> PendingRecord:
-    refuse_if_decided(pending)
+def _undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str) -> PendingRecord:
+    _refuse_if_decided(pending)
     if pending is not None and pending.open:
         return pending
     waits = [other.id for other in record.open_pending if other.decision is None]
@@ -32,7 +53,7 @@ def undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str)
     )
 
 
-def checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
+def _checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
     actions = ACTIONS[pending.kind]
     if action not in actions:
         hint = suggestion(action, actions)

@@ -5,9 +5,10 @@ from typing import Any, TypedDict
 
 from langgraph.graph import START, StateGraph
 
-from agent_runtime.agent import Agent
+from agent_runtime.agent import Agent, direct_tools
 from agent_runtime.registry import ToolError
 from agent_runtime.run import Run
+from agent_runtime.runner import lease_seconds_of, program_of
 from agent_runtime.workflow import Workflow
 
 
@@ -28,17 +29,17 @@ class DirectCalls(Workflow):
                 return {"error": str(error)}
             return {}
 
+        its = program_of(agent)  # A tool may use the agent's model, or look at its other tools.
         graph = StateGraph(_State).add_node("call", call).add_edge(START, "call")
         super().__init__(
             graph,
             checkpointer=agent.checkpointer,
             name=f"{agent.name}.tools",
             role=agent.role,
-            lease_seconds=agent._lease_seconds,
-            store=agent._options["store"],
+            lease_seconds=lease_seconds_of(agent),
+            store=its.graph.store,
         )
-        self.tools = agent._direct_tools()
-        its = agent._program()  # A tool may use the agent's model, or look at its other tools.
+        self.tools = direct_tools(agent)
         self._built = replace(
             self._built, model=its.model, definitions=its.definitions, find_tool=its.find_tool, traits=its.traits
         )

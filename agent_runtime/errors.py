@@ -1,18 +1,5 @@
 """What the runtime raises."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from agent_runtime.run import Run
-
-
-class RunFailed(Exception):
-    """A run ended in an error. All that it had done is saved, and `resume` carries it on."""
-
-    def __init__(self, run: "Run") -> None:
-        super().__init__(f"Thread {run.thread_id!r} failed: {run.reason}")
-        self.run = run
-
 
 class InvalidDecision(ValueError):
     """A decision was refused, and nothing changed."""

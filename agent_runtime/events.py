@@ -5,17 +5,19 @@ from typing import Any, Literal
 
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.runs import calls, records, timeline
-from agent_runtime.checkpointers.runs.calls import CallRecord
-from agent_runtime.run import Call, Run, as_call, as_run
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.states import CallState, RunStatus
+from agent_runtime.run import Run, as_call, as_run
+from agent_runtime.values import Call
 
 Kind = Literal["queued", "started", "token", "tool_started", "tool_finished", "waiting", "crashed", "forked", "done"]
 
 _PAGE = 500
 _KINDS: dict[str, Kind] = {
-    "queued": "queued",
-    "running": "started",
-    "waiting": "waiting",
-    "crashed": "crashed",
+    RunStatus.QUEUED: "queued",
+    RunStatus.RUNNING: "started",
+    RunStatus.WAITING: "waiting",
+    RunStatus.CRASHED: "crashed",
     "forked": "forked",
 }
 
@@ -45,10 +47,10 @@ def stored(database: Database, thread_id: str, after: int, limit: int | None) ->
         rows = timeline.after(database, thread_id, after + len(found), size)
         with database.about(thread_id):
             ids = tuple({row.call for row in rows if row.call})
-            entries = {entry.id: entry for entry in calls.of_thread(database, rows[0].thread, id=ids)} if ids else {}
-        if len(entries) < len(ids):  # The thread was deleted between the two reads.
+            by_id = {call.id: call for call in calls.of_thread(database, rows[0].thread, id=ids)} if ids else {}
+        if len(by_id) < len(ids):  # The thread was deleted between the two reads.
             raise records.unknown(database, thread_id)
-        found += [_of_call(thread_id, row, entries[row.call]) if row.call else _of_run(thread_id, row) for row in rows]
+        found += [_of_call(thread_id, row, by_id[row.call]) if row.call else _of_run(thread_id, row) for row in rows]
         if len(rows) < size:
             break
     if not found or found[-1].status:
@@ -63,14 +65,14 @@ def _of_run(thread_id: str, row: Any) -> Event:
     return Event(kind, thread_id, status=row.status if kind in ("waiting", "done") else None, id=row.number)
 
 
-def _of_call(thread_id: str, row: Any, entry: CallRecord) -> Event:
+def _of_call(thread_id: str, row: Any, call: CallRecord) -> Event:
     """The journal keeps only a call's latest outcome, so the event of an earlier one goes without."""
-    then = replace(entry, status=row.status, attempts=row.attempt)
-    if row.status == "running" or _shown(then) != _shown(entry):
+    then = replace(call, state=CallState(row.status), attempts=row.attempt)
+    if then.state is CallState.RUNNING or _shown(then) != _shown(call):
         then = replace(then, result=None, note=None, finished_at=None)
-    kind: Kind = "tool_started" if row.status == "running" else "tool_finished"
+    kind: Kind = "tool_started" if then.state is CallState.RUNNING else "tool_finished"
     return Event(kind, thread_id, call=as_call(then, live=True), id=row.number)
 
 
-def _shown(entry: CallRecord) -> tuple[str, int]:
-    return as_call(entry, live=True).status, entry.attempts
+def _shown(call: CallRecord) -> tuple[str, int]:
+    return as_call(call, live=True).status, call.attempts

@@ -1,13 +1,13 @@
 """The library logs and never prints. Each of its records has a `thread_id`, which is None outside any run."""
 
 import logging
-from contextvars import ContextVar
 
-running_thread: ContextVar[str | None] = ContextVar("agent_runtime_thread", default=None)
+from agent_runtime.registry.context import active_run
 
 
 def _with_thread_id(record: logging.LogRecord) -> bool:
-    vars(record).setdefault("thread_id", running_thread.get())
+    run = active_run.get()
+    vars(record).setdefault("thread_id", run.thread_id if run else None)
     return True
 
 

@@ -3,131 +3,48 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
-from uuid import UUID
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, pending_records, records, timeline, unsettled
-from agent_runtime.checkpointers.runs.calls import CallRecord
-from agent_runtime.checkpointers.runs.pending_records import PendingRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.display import buttons, run_view
-from agent_runtime.display.comparison import Comparison
-from agent_runtime.display.lists import CallList, CheckpointList
+from agent_runtime.checkpointers.runs.states import CallState, RunStatus
+from agent_runtime.display import hook as display
+from agent_runtime.display.hook import CallList, CheckpointList, Comparison
 from agent_runtime.registry.notebook import kernel
+from agent_runtime.values import ACTIONS, Call, Change, Checkpoint, Decision, Pending, RunSummary, Usage
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
 
-STATUSES = ("queued", "running", "waiting", "crashed", "stopped", "failed", "completed")
-ACTIONS = {"approval": ("approve", "reject"), "in_doubt": ("retry", "resolve", "reject"), "question": ("answer",)}
+STATUSES = tuple(status.value for status in RunStatus)
 
-
-@dataclass(frozen=True, slots=True)
-class Usage:
-    """Tokens as the provider counted them, over every model call of a turn, those made by tools too."""
-
-    input_tokens: int
-    output_tokens: int
-    total_tokens: int
-    model_calls: int
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    """A tool call in the journal.
-
-    `status` is `running`, `waiting` (for a person, or for its next try), `in_doubt`, `completed`, `failed`,
-    `rejected`, `unknown` or `not_run`.
-    """
-
-    id: str
-    tool: str
-    args: dict[str, Any]
-    status: str
-    result: Any
-    error: str | None
-    attempts: int
-    turn: int
-    started_at: datetime | None
-    finished_at: datetime | None
-    step: int  # That of the checkpoint which it followed.
-    tool_call_id: str | None  # The id that a model's message gave it.
-    idempotency_key: str = ""  # What its receiver was sent: its own id, or the key of an earlier call that it repeats.
-    asked_args: dict[str, Any] | None = None  # What was asked for, if a person changed that to `args`.
-
-
-@dataclass(frozen=True, slots=True)
-class Pending:
-    """Something that a run waits for. `actions` lists what `Runs.decide` takes for it."""
-
-    id: str
-    kind: str
-    tool: str | None
-    args: dict[str, Any] | None
-    question: Any
-    reason: str | None
-    actions: tuple[str, ...]
-    call_id: str | None
-    role: str | None  # The lowest that may use its tool, and steer any nested run that asks.
-    idempotency_key: str | None = None  # Of a call in doubt: what to look for at the receiver.
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """What a person decided about something that was pending."""
-
-    id: str
-    kind: str
-    tool: str | None
-    action: str
-    value: Any
-    by: str | None
-    at: datetime
-
-
-@dataclass(frozen=True, slots=True)
-class Checkpoint:
-    id: str
-    step: int
-    source: str
-    created_at: datetime
-    next: tuple[str, ...]  # The nodes that run after it.
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A run took this status. `forked` marks where a fork leaves its source."""
-
-    status: str
-    at: datetime
-    turn: int
+_SHOWN_AS = {
+    CallState.READY: CallState.AWAITING_APPROVAL,
+    CallState.BETWEEN_TRIES: CallState.AWAITING_APPROVAL,
+    CallState.JUMPED: CallState.COMPLETED,
+    CallState.UNHEARD: CallState.COMPLETED,
+    CallState.UNCONFIRMED: CallState.COMPLETED,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(RunSummary):
     """A thread as it stood when this was fetched. Messages, calls, decisions and output are read on first use."""
 
-    thread_id: str
-    name: str
-    status: str
-    reason: str | None  # Why it stopped or failed.
-    role: str
-    turn: int
-    usage: Usage
-    pending: list[Pending]
-    created_at: datetime
-    updated_at: datetime
-    replay_of: str | None  # The thread whose recorded outcomes stand in for its tools.
-    parent: str | None  # The thread of the run whose handler or node started it.
-    submitted: bool  # Whether workers run this turn, so that a decision queues it again.
-    last_event_id: int  # For `Runs.events`, which gives what has happened since.
     _record: RunRecord
     _database: Database
     _resume: "Callable[[str], Run] | None" = None
+
+    @cached_property
+    def pending(self) -> list[Pending]:
+        """What it waits for, and any call of unknown outcome that it holds."""
+        return [_as_pending(pending) for pending in self._record.open_pending if pending.decision is None]
 
     @cached_property
     def output(self) -> Any:
@@ -159,8 +76,8 @@ class Run:
         """Every tool call of the thread, oldest first, with its whole result."""
         with self._database.about(self.thread_id):
             entries = calls.of_thread(self._database, self._record.key)
-        live = self.status == "running"
-        if self.status in unsettled.ENDED:
+        live = self._record.status is RunStatus.RUNNING
+        if self._record.status in unsettled.ENDED:
             entries = unsettled.as_decided(entries, self._record.open_pending)
         return CallList(as_call(entry, live=live) for entry in entries if entry.turn <= self.turn and entry.is_call)
 
@@ -173,7 +90,13 @@ class Run:
             )
         return [
             Decision(
-                pending.id, pending.kind, pending.request.get("tool"), made.action, made.value, made.by, _time(made.at)
+                pending.id,
+                pending.kind.value,
+                pending.request.get("tool"),
+                made.action,
+                made.value,
+                made.by,
+                _time(made.at),
             )
             for pending in found
             if (made := pending.decision)
@@ -206,7 +129,7 @@ class Run:
     def compare(self, other: "Run | str") -> Comparison:
         """This run and another side by side, with the point where they part."""
         if isinstance(other, str):
-            other = as_run(self._database, records.get(self._database, other))
+            other = get_run(self._database, other)
         if not isinstance(other, Run):
             raise TypeError(f"compare takes a run or its thread id, not {type(other).__name__}.")
         return Comparison(self, other)
@@ -217,39 +140,54 @@ class Run:
         return f"Run(thread_id={self.thread_id!r}, name={self.name!r}, status={self.status!r}, turn={self.turn}{more})"
 
     def _repr_html_(self) -> str:
-        return run_view.run_html(self)
+        return display.run_html(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self) if len(getattr(printer, "stack", ())) > 1 else run_view.run_text(self))
+        printer.text(repr(self) if len(getattr(printer, "stack", ())) > 1 else display.run_text(self))
 
     def _ipython_display_(self) -> None:
         if not self.pending or not kernel.in_notebook():
             raise NotImplementedError  # IPython then uses the two methods above.
-        from agent_runtime.runs import Runs
-
-        buttons.show(self, Runs(self._database), self._resume)
-
-
-def thread_of(given: object) -> str:
-    """A thread's id, from itself or its run. The repr of anything else would silently name a new thread."""
-    if isinstance(given, Run):
-        return given.thread_id
-    if not isinstance(given, str | int | UUID):
-        raise TypeError(f"A thread id is text, not {type(given).__name__}.")
-    return str(given)
+        database, thread_id = self._database, self.thread_id
+        display.show_buttons(
+            self, partial(decide, database, thread_id), partial(get_run, database, thread_id), self._resume
+        )
 
 
-def as_run(database: Database, record: RunRecord) -> Run:
+class RunFailed(Exception):
+    """A run ended in an error. All that it had done is saved, and `resume` carries it on."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(f"Thread {run.thread_id!r} failed: {run.reason}")
+        self.run = run
+
+
+def stored(run: Run) -> tuple[Database, RunRecord]:
+    return run._database, run._record
+
+
+def get_run(database: Database, thread_id: str) -> Run:
+    return as_run(database, records.get(database, thread_id))
+
+
+def decide(database: Database, thread_id: str, pending_id: str, action: str, *, value: Any, by: str | None) -> Run:
+    from agent_runtime import decisions  # It loads a schema validator, which listing runs has no need of.
+
+    decisions.record(database, thread_id, pending_id, action, value, by)
+    return as_run(database, records.get(database, thread_id, defers_pending=True))
+
+
+def as_run(database: Database, record: RunRecord, resume: Callable[[str], Run] | None = None) -> Run:
+    """With `resume`, a notebook's buttons can carry the run on."""
     input_tokens, output_tokens, model_calls = record.usage
     return Run(
         thread_id=record.thread_id,
         name=record.name,
-        status=record.status,
+        status=record.status.value,
         reason=record.reason,
         role=record.role,
         turn=record.turn,
         usage=Usage(input_tokens, output_tokens, input_tokens + output_tokens, model_calls),
-        pending=[_as_pending(pending) for pending in record.open_pending if pending.decision is None],
         created_at=_time(record.created_at),
         updated_at=_time(record.updated_at),
         replay_of=record.replay_of,
@@ -258,31 +196,27 @@ def as_run(database: Database, record: RunRecord) -> Run:
         last_event_id=record.last_event,
         _record=record,
         _database=database,
+        _resume=resume,
     )
 
 
-def as_call(entry: CallRecord, *, live: bool) -> Call:
-    shown = {
-        "running": "running" if live else "in_doubt",
-        "suspended": "waiting",
-        "jumped": "completed",
-        "orphaned": "completed",
-    }
+def as_call(record: CallRecord, *, live: bool) -> Call:
+    state = CallState.IN_DOUBT if record.state is CallState.RUNNING and not live else record.state
     return Call(
-        id=entry.id,
-        tool=entry.tool,
-        args=entry.args,
-        status=shown.get(entry.status, entry.status),
-        result=entry.result,
-        error=entry.note,
-        attempts=entry.attempts,
-        turn=entry.turn,
-        started_at=None if entry.started_at is None else _time(entry.started_at),
-        finished_at=None if entry.finished_at is None else _time(entry.finished_at),
-        step=entry.step,
-        tool_call_id=entry.tool_call_id,
-        idempotency_key=entry.idempotency_key,
-        asked_args=entry.asked_args,
+        id=record.id,
+        tool=record.tool,
+        args=record.args,
+        status=_SHOWN_AS.get(state, state).value,
+        result=record.result,
+        error=record.note,
+        attempts=record.attempts,
+        turn=record.turn,
+        started_at=None if record.started_at is None else _time(record.started_at),
+        finished_at=None if record.finished_at is None else _time(record.finished_at),
+        step=record.step,
+        tool_call_id=record.tool_call_id,
+        idempotency_key=record.idempotency_key,
+        asked_args=record.asked_args,
     )
 
 
@@ -290,7 +224,7 @@ def _as_pending(pending: PendingRecord) -> Pending:
     asked = pending.request.get
     return Pending(
         pending.id,
-        pending.kind,
+        pending.kind.value,
         asked("tool"),
         asked("args"),
         asked("question"),
@@ -298,7 +232,7 @@ def _as_pending(pending: PendingRecord) -> Pending:
         ACTIONS[pending.kind],
         asked("call"),
         asked("role"),
-        asked("key", asked("call")) if pending.kind == "in_doubt" else None,
+        asked("key", asked("call")) if pending.kind is PendingKind.IN_DOUBT else None,
     )
 
 

@@ -11,22 +11,28 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
+from agent_runtime.checkpointers.db.database import database_of
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
-from agent_runtime.checkpointers.runs import app_traits
+from agent_runtime.checkpointers.runs import app_traits, recordings
+from agent_runtime.checkpointers.runs.records import RunRecord
+from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
 from agent_runtime.context.program import Program
-from agent_runtime.display import app_view, live
-from agent_runtime.errors import RunFailed
+from agent_runtime.display import hook as display
 from agent_runtime.events import Event
 from agent_runtime.execution import supervision
-from agent_runtime.execution.factory import DUE, ExecutionFactory, Options, Start
+from agent_runtime.execution.execution import Execution
+from agent_runtime.execution.factory import DUE, ExecutionFactory, Options
+from agent_runtime.execution.progress import Progress
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
+from agent_runtime.registry.calling.flags import Flag
+from agent_runtime.registry.context import current_run
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.run import Run
-from agent_runtime.runs import Runs, Storage, database_of
+from agent_runtime.run import Run, RunFailed, as_call, as_run, stored
+from agent_runtime.runs import Runs, Storage
 
 _log = logging.getLogger("agent_runtime")
 
@@ -75,30 +81,30 @@ class Runner(ABC):
 
         Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
         """
-        return self._finish(self._starts.begin(input, **options))
+        return self._finish(self._factory.begin(input, **options))
 
     def resume(self, thread_id: str) -> Run:
         """Carry an unfinished run on. One that is completed, or still waits, is returned as it is."""
-        return self._finish(self._starts.resume(thread_id))
+        return self._finish(self._factory.resume(thread_id))
 
     def recover(self) -> list[Run]:
         """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
         recovered: list[Run] = []
-        for start in self._crashed():
-            with _Recovering(start, recovered):
-                recovered.append(self._finish(start))
+        for execution in self._crashed():
+            with _Recovering(execution, recovered):
+                recovered.append(self._finish(execution))
         return recovered
 
     def stream(self, input: Any, **options: Unpack[Options]) -> Generator[Event, None, None]:
         """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
-        return self._stream(self._starts.begin_or_resume(input, options))
+        return self._stream(self._factory.begin_or_resume(input, options))
 
     def submit(self, input: Any, **options: Unpack[Options]) -> Run:
         """Save the input, queue the run for a worker, and return at once. With None as input, queue a resume.
 
         Raises `ThreadBusy` as `run` and `resume` do. A repeat of a request id returns its run, and changes nothing.
         """
-        return self.runs.get(self._starts.queue(input, options))
+        return self.runs.get(self._factory.queue(input, options))
 
     def advance(
         self, thread_id: str, *, drain: threading.Event | None = None, on_event: Callable[[Event], None] | None = None
@@ -108,17 +114,12 @@ class Runner(ABC):
         It is safe to call at any time, and any number of times. Once `drain` is set, or on SIGTERM, running tools
         are saved and the run is left queued. `on_event` is given what `stream` would yield.
         """
-        run = self.runs.get(thread_id)
-        if run.status not in DUE or (drain and drain.is_set()) or (run.name == self.name and not self._can_take(run)):
-            return run
-        execution = self._starts.job(thread_id, drain or threading.Event())
-        with (
-            suppress(RunFailed, ThreadBusy),
-            closing(supervision.follow(execution, live=on_event is not None)) as events,
-        ):
-            for event in events:
-                if on_event and execution.ran:
-                    on_event(event)
+        is_drained = (drain or threading.Event()).is_set
+        if (execution := self._job(thread_id, is_drained)) is not None:
+            with suppress(RunFailed, ThreadBusy), closing(self._stream(execution, live=on_event is not None)) as events:
+                for event in events:
+                    if on_event and execution.ran:
+                        on_event(event)
         return self.runs.get(thread_id)
 
     def replay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
@@ -127,41 +128,47 @@ class Runner(ABC):
         No handler runs, now or when that thread goes on. A call that was not recorded leaves the run `stopped`.
         Given the thread of an earlier replay of that run, it resumes that and takes the turns that are left.
         """
-        for start in self._replays(source, thread_id):
-            if (run := self._finish(start)).status != "completed":
+        for execution in self._replays(source, thread_id):
+            if (run := self._finish(execution)).status != RunStatus.COMPLETED:
                 break
         return run
 
     async def areplay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
-        for start in await asyncio.to_thread(self._replays, source, thread_id):
-            if (run := await self._afinish(start)).status != "completed":
+        for execution in await asyncio.to_thread(self._replays, source, thread_id):
+            if (run := await self._afinish(execution)).status != RunStatus.COMPLETED:
                 break
         return run
 
     async def arun(self, input: Any, **options: Unpack[Options]) -> Run:
-        return await self._afinish(await _made(partial(self._starts.begin, input, **options)))
+        return await self._afinish(await _made(partial(self._factory.begin, input, **options)))
 
     async def asubmit(self, input: Any, **options: Unpack[Options]) -> Run:
         return await asyncio.to_thread(partial(self.submit, input, **options))
 
     async def aresume(self, thread_id: str) -> Run:
-        return await self._afinish(self._starts.resume(thread_id))
+        return await self._afinish(self._factory.resume(thread_id))
 
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
-        for start in await asyncio.to_thread(self._crashed):
-            with _Recovering(start, recovered):
-                recovered.append(await self._afinish(start))
+        for execution in await asyncio.to_thread(self._crashed):
+            with _Recovering(execution, recovered):
+                recovered.append(await self._afinish(execution))
         return recovered
 
     def astream(self, input: Any, **options: Unpack[Options]) -> AsyncGenerator[Event, None]:
-        return self._astream(partial(self._starts.begin_or_resume, input, options))
+        async def events() -> AsyncGenerator[Event, None]:
+            execution = await _made(partial(self._factory.begin_or_resume, input, options))
+            async with aclosing(self._astream(execution)) as inner:
+                async for event in inner:
+                    yield event
+
+        return events()
 
     def _repr_html_(self) -> str:
-        return app_view.app_html(*self._about())
+        return display.app(*self._about(), as_html=True)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(app_view.app_text(*self._about()))
+        printer.text(display.app(*self._about(), as_html=False))
 
     @abstractmethod
     def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry | None]:
@@ -178,52 +185,68 @@ class Runner(ABC):
         """Tools that the run needs and this runner does not have."""
         return []
 
-    def _finish(self, start: Start) -> Run:
-        with self._shown(start) as cell:
-            return self._carried_on(start, list(supervision.follow(start.execution, live=False, watcher=cell))[-1])
+    def _finish(self, execution: Execution) -> Run:
+        with self._shown(execution) as cell:
+            (record,) = supervision.follow(execution, live=False, watcher=cell)
+            assert isinstance(record, RunRecord)
+            return run_blocking(self._conclude(execution, record, BLOCKING))
 
-    async def _afinish(self, start: Start) -> Run:
-        with self._shown(start) as cell:
-            events = [event async for event in supervision.afollow(start.execution, live=False, watcher=cell)]
-            return self._carried_on(start, events[-1])
+    async def _afinish(self, execution: Execution) -> Run:
+        with self._shown(execution) as cell:
+            (record,) = [last async for last in supervision.afollow(execution, live=False, watcher=cell)]
+            assert isinstance(record, RunRecord)
+            return await run_on_loop(partial(self._conclude, execution, record))
 
-    def _carried_on(self, start: Start, done: Event) -> Run:
-        """The run, which knows who can resume it, so that a notebook's buttons can."""
-        run = start.passed_up(done).run
-        assert run is not None
-        return replace(run, _resume=self.resume) if run.status == "waiting" else run
+    def _stream(self, execution: Execution, *, live: bool = True) -> Generator[Event, None, None]:
+        with closing(supervision.follow(execution, live=live)) as news:
+            for one in news:
+                if isinstance(one, Progress):
+                    yield _as_event(execution.thread_id, one)
+                else:
+                    yield from _last_events(run_blocking(self._conclude(execution, one, BLOCKING)))
+
+    async def _astream(self, execution: Execution, *, live: bool = True) -> AsyncGenerator[Event, None]:
+        async with aclosing(supervision.afollow(execution, live=live)) as news:
+            async for one in news:
+                if isinstance(one, Progress):
+                    yield _as_event(execution.thread_id, one)
+                else:
+                    for event in _last_events(await run_on_loop(partial(self._conclude, execution, one))):
+                        yield event
+
+    async def _conclude(self, execution: Execution, record: RunRecord, driver: Driver) -> Run:
+        database = execution.database
+        if execution.failure is not None:
+            raise RunFailed(as_run(database, record)) from execution.failure
+        if execution.nesting is not None:
+            record = await driver.blocking(database.executor, execution.nesting.conclude, database, record)
+        return as_run(database, record, self.resume if record.status is RunStatus.WAITING else None)
 
     @contextmanager
-    def _shown(self, start: Start) -> Iterator[live.Live | None]:
-        cell = live.Live(self.runs, start.execution.thread_id) if live.is_wanted() and not start.nesting else None
+    def _shown(self, execution: Execution) -> Iterator[display.Live | None]:
+        cell = None if execution.nesting else display.live_cell(lambda: self.runs.get(execution.thread_id))
         try:
             yield cell
         finally:
             if cell:
                 cell.end()
 
-    def _stream(self, start: Start) -> Generator[Event, None, None]:
-        with closing(supervision.follow(start.execution, live=True)) as events:
-            for event in events:
-                yield start.passed_up(event)
+    def _replays(self, source: Run | str, thread_id: str | None) -> list[Execution]:
+        run = source if isinstance(source, Run) else self.runs.get(source)
+        return self._factory.replay(recordings.make(*stored(run)), thread_id)
 
-    async def _astream(self, make: Callable[[], Start]) -> AsyncGenerator[Event, None]:
-        start = await _made(make)
-        async with aclosing(supervision.afollow(start.execution, live=True)) as events:
-            async for event in events:
-                yield start.passed_up(event)
+    def _job(self, thread_id: str, is_drained: Callable[[], bool]) -> Execution | None:
+        """None if a worker has nothing to do here."""
+        run = self.runs.get(thread_id)
+        if run.status not in DUE or is_drained() or (run.name == self.name and not self._can_take(run)):
+            return None
+        return self._factory.job(thread_id, is_drained)
 
-    def _replays(self, source: Run | str, thread_id: str | None) -> list[Start]:
-        return self._starts.replay(source if isinstance(source, Run) else self.runs.get(source), thread_id)
-
-    def _crashed(self) -> list[Start]:
-        """Those that have a parent are its work."""
-        found = self.runs.list(status="crashed", name=self.name, oldest_first=True)
-        return [
-            self._starts.resume(run.thread_id, only=("crashed",))
-            for run in found
-            if not run.parent and self._can_take(run)
-        ]
+    def _crashed(self) -> list[Execution]:
+        """Crashed top-level runs. A nested run is resumed by its parent."""
+        found = self.runs.list(status=RunStatus.CRASHED, name=self.name, oldest_first=True)
+        ours = [run for run in found if not run.parent and self._can_take(run)]
+        return [self._factory.resume(run.thread_id, only=(RunStatus.CRASHED,)) for run in ours]
 
     def _can_take(self, run: Run) -> bool:
         try:
@@ -239,7 +262,7 @@ class Runner(ABC):
         if lacks := self._lacks(run):
             reasons.append(f"this agent has no tool {', '.join(lacks)}.")
         traits = self._program().traits
-        starter = traits and app_traits.of_starter(self._database, run._record.key)
+        starter = traits and app_traits.of_starter(self._database, stored(run)[1].key)
         if traits and starter and not traits.may_continue(starter):
             reasons.append(
                 f"it seems to belong to another app that also has the default name {self.name!r}. "
@@ -248,7 +271,7 @@ class Runner(ABC):
         return " Also, ".join(reasons) or None
 
     @property
-    def _starts(self) -> ExecutionFactory:
+    def _factory(self) -> ExecutionFactory:
         return ExecutionFactory(
             self._database, self.name, self._lease_seconds, self._role, self._program(), self._graph_input
         )
@@ -258,7 +281,7 @@ class Runner(ABC):
 class _Recovering:
     """Keeps one run's trouble from ending the recovery of the rest, and leaves out a run that a rival took."""
 
-    start: Start
+    execution: Execution
     recovered: list[Run]
 
     def __enter__(self) -> None:
@@ -267,7 +290,7 @@ class _Recovering:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         if isinstance(error, RunFailed):
             self.recovered.append(error.run)
-        elif error is None and not self.start.execution.ran:
+        elif error is None and not self.execution.ran:
             self.recovered.pop()
         return isinstance(error, RunFailed | ThreadBusy | UnknownThread)
 
@@ -282,6 +305,55 @@ def at_least(name: str, value: Any, least: float) -> Any:
     return value
 
 
-async def _made(make: Callable[[], Start]) -> Start:
-    # A nested run looks itself up in its parent's journal, which blocks.
-    return make() if active_journal.get() is None else await asyncio.to_thread(make)
+def program_of(app: Runner) -> Program:
+    return app._program()
+
+
+def lease_seconds_of(app: Runner) -> float:
+    return float(app._lease_seconds)
+
+
+async def advance_on_loop(app: Runner, thread_id: str, drain: Flag, on_event: Callable[[Event], None] | None) -> None:
+    """`Runner.advance` for a worker's loop. The run holds no thread while it awaits, and nothing polls for it."""
+    execution = await run_on_loop(
+        lambda driver: driver.blocking(app._database.executor, app._job, thread_id, lambda: drain.is_set)
+    )
+    if execution is None:
+        return
+
+    def pass_on(event: Event) -> None:
+        if on_event and execution.ran:
+            on_event(event)
+
+    def on_a_thread() -> None:
+        for event in app._stream(execution, live=on_event is not None):
+            pass_on(event)
+
+    drain.listen(execution.control.heed_drain)
+    try:
+        with suppress(RunFailed, ThreadBusy):
+            if app._program().needs_thread:
+                await asyncio.to_thread(on_a_thread)
+            else:
+                async for event in app._astream(execution, live=on_event is not None):
+                    pass_on(event)
+    finally:
+        drain.stop_listening(execution.control.heed_drain)
+
+
+async def _made(make: Callable[[], Execution]) -> Execution:
+    """A nested run looks itself up in its parent's journal, which blocks."""
+    if current_run() is None:
+        return make()
+    execution: Execution = (await run_on_loop(lambda driver: driver.call(make))).result()
+    return execution
+
+
+def _as_event(thread_id: str, progress: Progress) -> Event:
+    call = as_call(progress.call, live=True) if progress.call else None
+    return Event(progress.kind, thread_id, text=progress.text, call=call)
+
+
+def _last_events(run: Run) -> list[Event]:
+    done = Event("done", run.thread_id, run=run, status=run.status)
+    return [replace(done, kind="waiting"), done] if run.status == RunStatus.WAITING else [done]

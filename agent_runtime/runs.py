@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from sqlalchemy import URL, Engine
 
 from agent_runtime import events
-from agent_runtime.checkpointers.db.database import Database, Target
+from agent_runtime.checkpointers.db.database import Database, HasDatabase, Target, database_of
 from agent_runtime.checkpointers.maintenance import forks, importing, pruning
 from agent_runtime.checkpointers.maintenance.importing import Imported
 from agent_runtime.checkpointers.maintenance.pruning import Pruned
-from agent_runtime.checkpointers.runs import claims, pending_records, records, unsettled
-from agent_runtime.display.lists import RunList
-from agent_runtime.errors import InvalidDecision
+from agent_runtime.checkpointers.runs import claims, records
+from agent_runtime.checkpointers.runs.states import RunStatus
+from agent_runtime.display.hook import RunList
 from agent_runtime.events import Event
 from agent_runtime.registry.definition.roles import role_name
-from agent_runtime.run import STATUSES, Checkpoint, Run, as_run, thread_of
+from agent_runtime.run import STATUSES, Run, as_run, decide, get_run, stored
+from agent_runtime.values import Checkpoint, thread_of
 
 if TYPE_CHECKING:
     from agent_runtime.checkpointers.saver import Checkpointer
@@ -29,13 +30,7 @@ if TYPE_CHECKING:
 Storage: TypeAlias = "Checkpointer | Database | Target | None"
 
 
-def database_of(checkpointer: Storage) -> Database:
-    """A saver's own database, or the one that a path, URL or Engine names, or the default."""
-    own = getattr(checkpointer, "_database", checkpointer)
-    return own if isinstance(own, Database) else Database(checkpointer)  # type: ignore[arg-type]
-
-
-class Runs:
+class Runs(HasDatabase):
     """The runs in a database. Needs none of the code that made them.
 
     `checkpointer` is a saver, a path, a URL or an Engine. Left out, it is $AGENT_RUNTIME_DB or .agent_runtime/runs.db.
@@ -58,7 +53,7 @@ class Runs:
         limit: int | None = None,
         before: Run | str | None = None,
         oldest_first: bool = False,
-    ) -> RunList:
+    ) -> RunList[Run]:
         """Newest thread first. For the next page, pass the last run of this one, or its thread id, as `before`.
 
         `pending` keeps only the runs that have something to decide. That includes a stopped or failed run
@@ -73,7 +68,7 @@ class Runs:
             self._database,
             status=status,
             name=name,
-            before=mark._record.key if mark else None,
+            before=stored(mark)[1].key if mark else None,
             page=limit,
             oldest_first=oldest_first,
             pending=pending,
@@ -82,7 +77,7 @@ class Runs:
 
     def get(self, thread_id: str) -> Run:
         """The thread's run. Raises `UnknownThread`."""
-        return as_run(self._database, records.get(self._database, thread_of(thread_id)))
+        return get_run(self._database, thread_of(thread_id))
 
     def events(self, thread_id: str, *, after: int | None = None, limit: int | None = None) -> builtins.list[Event]:
         """The thread's stored events, oldest first: all but tokens. Their ids count from 1, with no gaps."""
@@ -100,11 +95,12 @@ class Runs:
         began, pause = time.monotonic(), 0.01
         while True:
             run = self.get(thread_id)
-            if run.status not in ("queued", "running") and not (run.status == "crashed" and run.submitted):
+            awaits_a_worker = run.status == RunStatus.QUEUED or (run.status == RunStatus.CRASHED and run.submitted)
+            if run.status != RunStatus.RUNNING and not awaits_a_worker:
                 return run
             left = pause if timeout is None else began + timeout - time.monotonic()
             if left <= 0:
-                hint = "" if run.status == "running" else " Is a worker or a server running for it?"
+                hint = "" if run.status == RunStatus.RUNNING else " Is a worker or a server running for it?"
                 raise TimeoutError(f"Thread {run.thread_id!r} is still {run.status} after {timeout:g} s.{hint}")
             time.sleep(min(pause, left))
             pause = min(pause * 1.5, 0.5)
@@ -114,22 +110,7 @@ class Runs:
 
         `resume` then acts on it. A run that was submitted is queued again.
         """
-        from agent_runtime import decisions
-
-        record = records.get(self._database, thread_of(thread_id))
-        listed = {pending.id: pending for pending in record.open_pending}
-        pending = listed.get(str(pending_id)) or pending_records.find(self._database, record.key, str(pending_id))
-        pending = decisions.undecided(record, pending, pending_id)
-        value = decisions.checked_value(pending, action, value)
-        who = None if by is None else str(by)
-        if record.status in unsettled.ENDED:
-            is_recorded = unsettled.decide(self._database, record.key, pending, action, value, who)
-        else:
-            is_recorded = pending_records.decide(self._database, record.key, pending.id, action, value, who)
-        if not is_recorded:
-            decisions.refuse_if_decided(pending_records.find(self._database, record.key, pending.id))
-            raise InvalidDecision(f"Thread {thread_id!r} moved on while {pending.id} was being decided. Look again.")
-        return self.get(thread_id)
+        return decide(self._database, thread_of(thread_id), pending_id, action, value=value, by=by)
 
     def cancel(self, thread_id: str) -> Run:
         """Stop a run, wherever it is. A live runner first lets its running tools finish."""
@@ -194,9 +175,9 @@ class Runs:
         The source is only read, and an import can be run again. `source_key` is for a source that is encrypted with
         another key than this database. `on_progress` is told how many checkpoints are done, and of how many.
         """
-        if not isinstance(source, str | os.PathLike | URL | Engine) and not hasattr(source, "_database"):
+        if not isinstance(source, str | os.PathLike | URL | Engine | HasDatabase):
             raise TypeError(f"Give the path or URL of the database to copy from, not {type(source).__name__}.")
-        opened = self._database.as_source(getattr(source, "_database", source), source_key)  # type: ignore[arg-type]
+        opened = self._database.as_source(source, source_key)
         try:
             return importing.import_threads(self._database, opened, on_progress or (lambda done, total: None))
         finally:

@@ -1,6 +1,7 @@
 """A user's own LangGraph graph, run with a lease and a journal."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -12,8 +13,8 @@ from langgraph.types import Command
 
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.context.program import Program, has_async_nodes, nodes_of
+from agent_runtime.execution import tool_finding
 from agent_runtime.registry.calling.structured import RegistryTool
-from agent_runtime.registry.definition.definition import Definition, known_definitions
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.runner import Runner
 from agent_runtime.runs import Storage
@@ -51,13 +52,15 @@ class Workflow(Runner):
                 stacklevel=2,
             )
         self._graph = graph if store is None else graph.copy({"store": store})
+        needs_loop = has_async_nodes(graph)
         self._built = Program(
             self._graph,
             max_steps,
             max_result_chars,
             lambda state: state,
-            _only_tool_named,
-            needs_loop=has_async_nodes(graph),
+            partial(tool_finding.only_one_named, graph=self._graph),
+            needs_loop=needs_loop,
+            needs_thread=not needs_loop,
             traits=_traits(graph) if name == "workflow" else None,
         )
 
@@ -98,16 +101,3 @@ def _unjournalled(graph: Pregel[Any, Any, Any, Any]) -> list[str]:
 def _traits(graph: Pregel[Any, Any, Any, Any]) -> AppTraits:
     nodes = tuple(name for name in graph.nodes if name != START)
     return AppTraits(tools=tuple(tool.name for tool in _listed_tools(graph)), nodes=nodes)
-
-
-def _only_tool_named(name: str) -> Definition | None:
-    """A graph does not list its tools, so settling looks among all that the program has defined.
-
-    With two of one name that settle differently, neither can be trusted to speak for the call.
-    """
-    found = known_definitions(name)
-    return (
-        found[0]
-        if found and all((d.reconcile, d.on_crash) == (found[0].reconcile, found[0].on_crash) for d in found)
-        else None
-    )

@@ -2,9 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextvars import copy_context
+from functools import partial
 from itertools import islice
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
@@ -20,7 +22,7 @@ from langgraph.checkpoint.base import (
 )
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
-from agent_runtime.checkpointers.db.database import Database, Target
+from agent_runtime.checkpointers.db.database import Database, HasDatabase, Target
 from agent_runtime.checkpointers.db.dialect import Dialect
 from agent_runtime.checkpointers.db.postgres import Postgres
 from agent_runtime.checkpointers.db.sqlite import Sqlite
@@ -31,11 +33,13 @@ from agent_runtime.checkpointers.graph.threads import RecentThreads, Thread
 from agent_runtime.checkpointers.maintenance import forks, pruning
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
 
+T = TypeVar("T")
+
 _TIDYING_SECONDS = 600
 _SAVED_STATE = "agent_runtime.save"  # The namespace of save() and load(), apart from any graph's.
 
 
-class Checkpointer(BaseCheckpointSaver[int]):
+class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
     """One object serves `invoke`, `ainvoke`, threads and forked processes. Tables are made on first use."""
 
     _dialect: ClassVar[type] = Dialect
@@ -175,7 +179,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
             pruning.shorten(self._database, thread_id, others)
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return await asyncio.to_thread(self.get_tuple, config)
+        return await self._off_loop(self.get_tuple, config)
 
     async def alist(
         self,
@@ -186,7 +190,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
         limit: int | None = None,
     ) -> AsyncIterator[CheckpointTuple]:
         found = self.list(config, filter=filter, before=before, limit=limit)
-        while (item := await asyncio.to_thread(lambda: next(found, None))) is not None:
+        while (item := await self._off_loop(lambda: next(found, None))) is not None:
             yield item
 
     async def aput(
@@ -196,15 +200,15 @@ class Checkpointer(BaseCheckpointSaver[int]):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        return await asyncio.to_thread(self.put, config, checkpoint, metadata, new_versions)
+        return await self._off_loop(self.put, config, checkpoint, metadata, new_versions)
 
     async def aput_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        await asyncio.to_thread(self.put_writes, config, writes, task_id, task_path)
+        await self._off_loop(self.put_writes, config, writes, task_id, task_path)
 
     async def adelete_thread(self, thread_id: str) -> None:
-        await asyncio.to_thread(self.delete_thread, thread_id)
+        await self._off_loop(self.delete_thread, thread_id)
 
     async def acopy_thread(self, source_thread_id: str, target_thread_id: str) -> None:
         await asyncio.to_thread(self.copy_thread, source_thread_id, target_thread_id)
@@ -218,7 +222,11 @@ class Checkpointer(BaseCheckpointSaver[int]):
     async def aget_delta_channel_history(
         self, *, config: RunnableConfig, channels: Sequence[str]
     ) -> Mapping[str, DeltaChannelHistory]:
-        return await asyncio.to_thread(self.get_delta_channel_history, config=config, channels=channels)
+        return await self._off_loop(partial(self.get_delta_channel_history, config=config, channels=channels))
+
+    async def _off_loop(self, function: Callable[..., T], *args: Any) -> T:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._database.executor, partial(copy_context().run, function, *args))
 
     def _put(self, thread: Thread, point: Point) -> None:
         checkpoints.put(thread, point)

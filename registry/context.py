@@ -1,15 +1,10 @@
 """How a tool finds the run that it is called in, and how a handler finds its call."""
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Protocol
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
-    from agent_runtime.registry.calling.invocation import Invocation
-    from agent_runtime.registry.definition.definition import Definition
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 
 class Call:
@@ -37,44 +32,60 @@ class Call:
         return self._progress
 
 
-class Journal(Protocol):
+@dataclass(slots=True)
+class Write:
+    """An HTTP request that may change something. It has no status until its reply comes."""
+
+    target: str  # Its method and address. It is only compared, never stored or shown.
+    status: int | None = None
+    has_retry_after: bool = False
+    error: BaseException | None = None  # What came in place of a reply.
+    is_cut: bool = False  # The body of its reply broke off.
+    page: "Write | None" = None  # After a 302 or a 303, the request for the page that it led to.
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One run of a handler, and what has been learnt during it."""
+
+    call: Call
+    served_role: str | None = None  # That of a caller who has no run. What the handler calls must not exceed it.
+    secrets: dict[str, str] = field(default_factory=dict)  # The environment's values that it read, with their names.
+    writes: list[Write] = field(default_factory=list)
+    notes_writes: bool = True
+
+
+class ActiveRun(Protocol):
     """What a runtime supplies, so that every call made inside one of its runs goes through it."""
 
     @property
-    def model(self) -> "BaseChatModel | None":
-        """The agent's model, for a tool that names none."""
+    def thread_id(self) -> str: ...
 
     @property
-    def definitions(self) -> "Sequence[Definition]":
-        """The agent's tools. A workflow does not know its own."""
+    def journal(self) -> Any:
+        """A `calling.invocation.Journal`."""
 
-    def execute(self, invocation: "Invocation") -> Any:
-        """The call's result, whether recorded or new. Blocks, and raises `ToolError` as the call does."""
+    def is_live(self) -> bool:
+        """False in a thread that has outlived the step which started it."""
 
-    def is_step_open(self, *, even_if_paused: bool) -> bool:
-        """Whether the graph's step that this context is in has not been saved yet, so that it could run again."""
-
-    def excerpt(self, text: str) -> str:
-        """What the model is shown of the result that `execute` just gave."""
-
-    def remark(self) -> str | None:
-        """What else the model must hear about that call, such as that a person changed its arguments."""
+    def for_thread(self, *, is_job: bool) -> "ActiveRun":
+        """For a thread, or a job in a pool, that this context starts."""
 
 
-active_journal: ContextVar[Journal | None] = ContextVar("agent_runtime_journal", default=None)
-active_call: ContextVar[Call | None] = ContextVar("agent_runtime_call", default=None)
-# Set while serving a caller who has this role and no run. What a handler calls for them must not exceed it.
-served_role: ContextVar[str | None] = ContextVar("agent_runtime_role", default=None)
+active_run: ContextVar[ActiveRun | None] = ContextVar("agent_runtime_run", default=None)
+active_attempt: ContextVar[Attempt | None] = ContextVar("agent_runtime_attempt", default=None)
 
-# The replays under way in which a user's code runs. A thread that serves such code has no journal to stop its calls.
-open_replays: set[object] = set()
+
+def current_run() -> ActiveRun | None:
+    run = active_run.get()
+    return run if run is not None and run.is_live() else None
 
 
 def current_call() -> Call:
     """The call that this handler is serving."""
-    if (call := active_call.get()) is None:
+    if (attempt := active_attempt.get()) is None:
         raise RuntimeError(
-            "current_call() works only inside a tool's handler. In a thread of your own, "
-            "pass the call in, or start the thread with contextvars.copy_context().run."
+            "current_call() works only inside a tool's handler, and in threads that it starts. "
+            "Pass the call to any other thread."
         )
-    return call
+    return attempt.call

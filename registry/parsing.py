@@ -4,16 +4,19 @@ import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any, cast, get_args
 
 from langchain_core.tools import BaseTool
 
 from agent_runtime.registry.calling import langchain_tools
+from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.table import is_built_in, tool_class
 from agent_runtime.registry.definition import entries, functions, templates
 from agent_runtime.registry.definition import fixed as fixed_arguments
 from agent_runtime.registry.definition.definition import Definition, OnCrash, Origin
+from agent_runtime.registry.definition.entries import SCHEMA_KEYS
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 from agent_runtime.registry.files import imports
@@ -22,7 +25,6 @@ from agent_runtime.registry.schema.results import as_text
 from agent_runtime.registry.schema.subschemas import Json
 from agent_runtime.registry.schema.validation import compile_schema, standardize
 
-SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
 _BODY_KEYS = ("handler", "class", "tool_class")
 POLICY_KEYS = (
     "fixed",
@@ -46,6 +48,16 @@ _NEVER_BLANK = ("approval", "enabled", "role")  # Left blank, one of these guard
 
 def parse(origin: Origin) -> Definition:
     return _Parser(entries.name_of(origin.tool), origin).parse()
+
+
+def origin_of(tool: dict[str, Any], where: Origin) -> Origin:
+    """`where` gives all of an origin but its dict."""
+    if not isinstance(ours := tool.get("handler"), RegistryTool):
+        return replace(where, tool=tool)
+    # One of our own tools keeps its policies, and is journalled once rather than twice.
+    earlier: Origin = ours.definition.origin
+    changes = {key: value for key, value in tool.items() if key != "handler" and (key, value) != ("name", ours.name)}
+    return replace(earlier, tool=earlier.tool | changes, toolkit=where.toolkit or earlier.toolkit)
 
 
 class _Parser:
@@ -110,6 +122,7 @@ class _Parser:
             schema=schema,
             converters=converters,
             handler=handler,
+            is_async=inspect.iscoroutinefunction(instance.run if instance else function),
             fixed=fixed,
             fixed_converters=fixed_arguments.converters(whole, fixed, converters),
             enabled=self.typed("enabled", bool, True, "true or false"),

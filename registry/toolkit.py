@@ -2,12 +2,14 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, Self
 
 from agent_runtime.registry.definition import entries
-from agent_runtime.registry.definition.definition import Definition
+from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.notebook import showing
+from agent_runtime.registry.parsing import origin_of, parse
 
 
 class Toolkit(Mapping[str, dict[str, Any]]):
@@ -77,10 +79,8 @@ class Toolkit(Mapping[str, dict[str, Any]]):
 
     def _described(self) -> list[showing.Described] | None:
         """None if its tools cannot be made yet, as when they name the resources of a registry."""
-        from agent_runtime.registry.tools import ToolRegistry
-
         try:
-            return showing.first_of(ToolRegistry(self))
+            return showing.first_of(definitions_in(self))
         except DefinitionError:
             return None
 
@@ -94,6 +94,21 @@ class Toolkit(Mapping[str, dict[str, Any]]):
             if not isinstance(name, str) or name not in self._all:
                 raise DefinitionError(f"Toolkit {self.name!r} has no tool {name!r}. {suggestion(name, self._all)}")
         return set(names)
+
+
+def definitions_in(toolkit: Toolkit) -> list[Definition]:
+    """Its tools, checked by themselves, outside any registry."""
+    where = Origin({}, {}, Path.cwd(), toolkit=(toolkit.name, toolkit.guidelines))
+    return [parse(origin_of(tool, where)) for tool in toolkit.values()]
+
+
+def sources_of(toolkit: Toolkit) -> tuple[Toolkit, ...]:
+    """Those that it was made from by `only`, `exclude` or `configure`."""
+    return toolkit._made_from
+
+
+def unfiltered(toolkit: Toolkit) -> Mapping[str, dict[str, Any]]:
+    return toolkit._all
 
 
 def guidelines_for(definitions: Iterable[Definition]) -> str:

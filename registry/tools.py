@@ -1,10 +1,9 @@
 """The registry: tools by name."""
 
-import copy
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -12,12 +11,13 @@ from langchain_core.tools import StructuredTool
 
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.calling.structured import RegistryTool, as_structured_tool
-from agent_runtime.registry.definition import entries, roles, templates, wire
+from agent_runtime.registry.definition import entries, roles, templates
 from agent_runtime.registry.definition.definition import Definition, Origin
+from agent_runtime.registry.definition.holders import HoldsDefinitions, usable_by
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 from agent_runtime.registry.loading.tool_files import Loader
 from agent_runtime.registry.notebook import form, kernel, showing
-from agent_runtime.registry.parsing import parse
+from agent_runtime.registry.parsing import origin_of, parse
 from agent_runtime.registry.toolkit import Toolkit
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,7 +39,7 @@ class _Registered:
         return as_structured_tool(self.definition)
 
 
-class ToolRegistry(Mapping[str, dict[str, Any]]):
+class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
     """A mapping of name to tool dict. Each tool is checked as it is added.
 
     `tools` is a dict of tools by name, or a list of dicts, annotated functions, LangChain tools and toolkits, or
@@ -119,23 +119,15 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
 
     def as_tools(self, *, role: str | int = "operator") -> list[StructuredTool]:
         """The enabled tools that this role may use."""
-        return [self._tools[definition.name].tool for definition in self._usable(roles.role_name(role))]
+        return [self._tools[definition.name].tool for definition in usable_by(roles.role_name(role), self)]
 
     def describe(self, name: str) -> dict[str, Any]:
         """A tool's policies as plain data, with defaults filled in, and under `shown`, what a model is sent of it."""
-        definition = self._find(name).definition
-        same = ("name", "description", "enabled", "role", "read_only", "on_crash", "timeout", "retries", "max_calls")
-        source = definition.origin
-        return {key: getattr(definition, key) for key in same} | {
-            "display_name": str(source.tool.get("display_name") or source.tool.get("title") or name),
-            "approval": definition.approval if isinstance(definition.approval, bool) else "rule",
-            "toolkit": source.toolkit[0] if source.toolkit else None,
-            "shown": copy.deepcopy(wire.for_model(definition)["function"]),
-        }
+        return showing.describe(self._find(name).definition)
 
     def form(self, name: str) -> Any:
         """A form in which to validate and run a tool, for a notebook. It needs the `notebooks` extra."""
-        return form.form(self, name)
+        return form.form(self.describe(name), partial(self.validate, name), partial(self.call, name))
 
     def close(self) -> None:
         """End the tools' MCP servers and other connections now, rather than at exit. A later call opens them again."""
@@ -159,10 +151,10 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
         return f"ToolRegistry({list(self._tools)!r})"
 
     def _repr_html_(self) -> str:
-        return showing.tools_html("Registry", showing.first_of(self), len(self))
+        return showing.tools_html("Registry", showing.first_of(self._definitions()), len(self))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(showing.tools_text("Registry", showing.first_of(self), len(self)))
+        printer.text(showing.tools_text("Registry", showing.first_of(self._definitions()), len(self)))
 
     def _is_redefined(self, name: str) -> bool:
         now = kernel.cell_run()
@@ -183,23 +175,6 @@ class ToolRegistry(Mapping[str, dict[str, Any]]):
 
     def _definitions(self) -> list[Definition]:
         return [known.definition for known in self._tools.values()]
-
-    def _with_approval(self, wire_names: Collection[str]) -> "ToolRegistry":
-        other = ToolRegistry()
-        other._add(replace(one, approval=True) if one.wire_name in wire_names else one for one in self._definitions())
-        return other
-
-    def _unset_environment(self) -> dict[str, list[str]]:
-        """Each variable that is not set, with the enabled tools whose settings read it."""
-        unset: dict[str, list[str]] = {}
-        for one in self._usable("admin"):
-            settings = [one.origin.tool.get("conf"), one.origin.tool.get("fixed")]
-            for name in templates.environment_names(settings) - {*os.environ, *one.schema.json.get("properties", ())}:
-                unset.setdefault(name, []).append(one.name)
-        return unset
-
-    def _usable(self, role: str) -> list[Definition]:
-        return [one for one in self._definitions() if one.enabled and roles.allows(role, one.role)]
 
     def _add(self, definitions: Iterable[Definition]) -> None:
         for definition in definitions:
@@ -226,16 +201,7 @@ def _origins(tools: Any, where: Origin) -> Iterator[Origin]:
     else:
         for tool in tools if isinstance(tools, list | tuple) else entries.dicts_in(tools):
             is_group = isinstance(tool, ToolRegistry | Toolkit) or entries.is_toolkit(tool)
-            yield from _origins(tool, where) if is_group else [_origin(entries.as_dict(tool), where)]
-
-
-def _origin(tool: dict[str, Any], where: Origin) -> Origin:
-    if not isinstance(ours := tool.get("handler"), RegistryTool):
-        return replace(where, tool=tool)
-    # One of our own tools keeps its policies, and is journalled once rather than twice.
-    earlier: Origin = ours.definition.origin
-    changes = {key: value for key, value in tool.items() if key != "handler" and (key, value) != ("name", ours.name)}
-    return replace(earlier, tool=earlier.tool | changes, toolkit=where.toolkit or earlier.toolkit)
+            yield from _origins(tool, where) if is_group else [origin_of(entries.as_dict(tool), where)]
 
 
 def _kit(definition: Definition) -> str | None:
@@ -245,6 +211,22 @@ def _kit(definition: Definition) -> str | None:
 def _check_free(new: Definition, holder: Definition | None) -> None:
     if holder is not None:
         raise DefinitionError(f"Tool {new.name!r}: there is already a tool named {holder.name!r}. Rename one.")
+
+
+def with_approval(tools: ToolRegistry, wire_names: Collection[str]) -> ToolRegistry:
+    other = ToolRegistry()
+    other._add(replace(one, approval=True) if one.wire_name in wire_names else one for one in tools._definitions())
+    return other
+
+
+def unset_environment(tools: ToolRegistry) -> dict[str, list[str]]:
+    """Each variable that is not set, with the enabled tools whose settings read it."""
+    unset: dict[str, list[str]] = {}
+    for one in usable_by("admin", tools):
+        settings = [one.origin.tool.get("conf"), one.origin.tool.get("fixed")]
+        for name in templates.environment_names(settings) - {*os.environ, *one.schema.json.get("properties", ())}:
+            unset.setdefault(name, []).append(one.name)
+    return unset
 
 
 def create_langgraph_tool(definition: Any, *, resources: Mapping[str, Any] | None = None) -> StructuredTool:

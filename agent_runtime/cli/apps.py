@@ -12,10 +12,12 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from agent_runtime import Agent, Workflow
+from agent_runtime.agent import direct_tools
 from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.cli import exporting, output
 from agent_runtime.cli.options import WrongUse
 from agent_runtime.registry import DefinitionError, ToolRegistry
+from agent_runtime.registry.tools import unset_environment
 
 _PRESETS = (".yaml", ".yml", ".json", ".toml")
 
@@ -31,7 +33,7 @@ def load(reference: str, db: str | None, *, runs_tools: bool = True) -> Agent | 
 
 def warn_of_unset(tools: ToolRegistry) -> None:
     """Now, and not only when a call fails, which may be after someone has approved it."""
-    for name, users in sorted(tools._unset_environment().items()):
+    for name, users in sorted(unset_environment(tools).items()):
         more = f" and {len(users) - 3} more" if users[3:] else ""
         output.note(f"${name} is not set, so calls of {', '.join(users[:3])}{more} will fail.", "yellow")
 
@@ -60,7 +62,7 @@ def load_tools(source: str) -> ToolRegistry:
     if not hasattr(module, name):
         raise WrongUse(f"{where} has nothing named {name!r}.")
     found = getattr(module, name)
-    return found._direct_tools() if isinstance(found, Agent) else ToolRegistry(found)
+    return direct_tools(found) if isinstance(found, Agent) else ToolRegistry(found)
 
 
 def _split(reference: str) -> tuple[str, str]:

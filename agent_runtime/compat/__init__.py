@@ -1,1 +1,10 @@
-"""Every patch and private import of another library, each with its check."""
+"""Every patch and private import of another library. Each is checked as it is imported, and acts only inside a run.
+
+The registry and the checkpointers, which work alone, each have such a folder of their own.
+"""
+
+from agent_runtime.compat import branch_hooks, langgraph_patches, retry_hooks
+
+branch_hooks.install()
+langgraph_patches.install()
+retry_hooks.install()

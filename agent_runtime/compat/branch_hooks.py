@@ -2,67 +2,61 @@
 
 LangGraph numbers them in the order in which they are started, and finds their saved results by that number. Under
 `asyncio.gather` or threads the order differs from one time to the next, so one order would be given another's result.
+tests/runtime/test_compat.py shows that in the stock stack.
 """
 
 import asyncio
 import functools
 import inspect
+import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
 
-from langchain_core.runnables.config import var_child_runnable_config
-from langgraph.pregel import Pregel, _runner
-from langgraph.pregel._loop import PregelLoop
+from langgraph.pregel import Pregel
 
-from agent_runtime.compat.langgraph_hooks import CHECKPOINTER, RESUMING, RUNTIME, SCRATCHPAD
-
-_CALL = "__pregel_call"
-_BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
-_HANDLER_FRAMES = {
-    ("agent_runtime.registry.calling.invocation", "_handle"),
-    ("agent_runtime.registry.calling.drivers", "_outcome"),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class BranchStart:
-    """A task or a subgraph that is being started."""
-
-    kind: str  # "task" or "subgraph". LangGraph counts each kind by itself.
-    name: str
-    input: Any  # All that may tell it from another of its name.
-    lane: object  # The thread or asyncio task that starts it. None for that of the node or handler itself.
-    is_saved: bool = True
-    keeps_history: bool = False  # A subgraph with checkpointer=True, whose number also chooses its history.
-
-
-@dataclass(frozen=True, slots=True)
-class Numbered:
-    number: int
-    branches: tuple[str, ...]
-    carries_on: bool  # It was started before in this very try of its node, so LangGraph would start it afresh.
-
-
-# Set inside a run. It gives None where nothing is saved under the number.
-choose_number: ContextVar[Callable[[BranchStart], Numbered | None] | None] = ContextVar(
-    "agent_runtime_choose_number", default=None
+from agent_runtime.compat.running_task import (
+    CALL,
+    CHECKPOINTER,
+    RESUMING,
+    RUNTIME,
+    SCRATCHPAD,
+    BranchStart,
+    Numbered,
+    configurable,
+    hooks,
 )
+from agent_runtime.registry.calling.attempts import Handler
+from agent_runtime.registry.calling.drivers import as_users_code
+from agent_runtime.registry.compat import checks
+
+_LOOP, _RUNNER = "langgraph.pregel._loop", "langgraph.pregel._runner"
+_PregelLoop = checks.need(_LOOP, "PregelLoop")
+_accept_push = checks.need(_LOOP, "PregelLoop.accept_push", takes=("write_idx", "call"))
+_init_loop = checks.need(_LOOP, "PregelLoop.__init__", takes=("config", "nodes", "checkpointer"))
+checks.need_use(_LOOP, "SyncPregelLoop.accept_push", "accept_push")
+checks.need_use(_LOOP, "AsyncPregelLoop.aaccept_push", "accept_push")
+checks.need_use(_LOOP, "PregelLoop.__init__", "subgraph_counter")
+_starters = {name: checks.need(_RUNNER, name, takes=("task", "func", "input")) for name in ("_call", "_acall")}
+checks.need_use(_RUNNER, "PregelRunner.tick", "_call")
+checks.need_use(_RUNNER, "PregelRunner.atick", "_acall")
+
+_BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
+_TOPS_OF_HANDLERS = (Handler.handle.__code__, as_users_code.__code__)
 
 
 def current_branches() -> tuple[str, ...]:
-    return tuple(_configurable().get(_BRANCHES, ()))
+    return tuple(configurable().get(_BRANCHES, ()))
 
 
 def current_lane() -> object:
     """None if the running node, task or handler is on this call stack, and so its own code decides the order."""
     own_code = _code_of(_node_body())
     for frame in _stack():
-        if frame.f_code in own_code or _is_top_of_handler(frame):
+        if frame.f_code in own_code or frame.f_code in _TOPS_OF_HANDLERS:
             return None
     try:
         return asyncio.current_task() or threading.current_thread()
@@ -79,9 +73,9 @@ class _NumberedInput(tuple[Any, ...]):
 def _numbering(call: Any) -> Any:
     @functools.wraps(call)
     def call_in_a_run(parent: Any, function: Any, arguments: Any, **options: Any) -> Any:
-        if (choose := choose_number.get()) is not None:
+        if (run := hooks()) is not None:
             name = str(getattr(getattr(function, "func", function), "__name__", type(function).__name__))
-            numbered = choose(BranchStart("task", name, [arguments, _bound_values(function)], current_lane()))
+            numbered = run.start_branch(BranchStart("task", name, [arguments, _bound_values(function)], current_lane()))
             if numbered is not None:
                 arguments = _NumberedInput(arguments)
                 arguments.numbered = numbered
@@ -102,8 +96,8 @@ def _accept_push_in_a_run(loop: Any, parent: Any, number: int, call: Any = None)
 
 def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: Any) -> None:
     where = config["configurable"]
-    if (choose := choose_number.get()) is not None and SCRATCHPAD in where:
-        around = _configurable()
+    if (run := hooks()) is not None and SCRATCHPAD in where:
+        around = configurable()
         start = BranchStart(
             "subgraph",
             " ".join(sorted(options["nodes"])),
@@ -114,7 +108,7 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
         )
         if isinstance(_node_body(), Pregel):  # The subgraph is the whole node.
             start = replace(start, input=None, lane=None)
-        if (numbered := choose(start)) is not None:
+        if (numbered := run.start_branch(start)) is not None:
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
             where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
             if numbered.carries_on:
@@ -123,21 +117,15 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
     _init_loop(loop, graph_input, config=config, **options)
 
 
-_accept_push: Any = PregelLoop.accept_push
-_init_loop: Any = PregelLoop.__init__
-PregelLoop.accept_push = _accept_push_in_a_run  # type: ignore[assignment, method-assign]
-PregelLoop.__init__ = _init_loop_in_a_run  # type: ignore[assignment, method-assign]
-_runner._call = _numbering(_runner._call)
-_runner._acall = _numbering(_runner._acall)
-
-
-def _configurable() -> dict[str, Any]:
-    return (var_child_runnable_config.get() or {}).get("configurable", {})
+def install() -> None:
+    _PregelLoop.accept_push = _accept_push_in_a_run
+    _PregelLoop.__init__ = _init_loop_in_a_run
+    vars(sys.modules[_RUNNER]).update({name: _numbering(starter) for name, starter in _starters.items()})
 
 
 def _node_body() -> Any:
     """What the running task runs, or None where LangGraph hides it, as it does in a node with a time-out."""
-    call = _configurable().get(_CALL)
+    call = configurable().get(CALL)
     task = call.args[0]() if isinstance(call, functools.partial) else None
     return None if task is None else getattr(task.proc, "steps", [task.proc])[0]
 
@@ -153,10 +141,6 @@ def _code_of(body: Any) -> list[CodeType]:
         if code := getattr(function, "__code__", None):
             found.append(code)
     return found
-
-
-def _is_top_of_handler(frame: FrameType) -> bool:
-    return (frame.f_globals.get("__name__"), frame.f_code.co_name) in _HANDLER_FRAMES
 
 
 def _stack() -> Iterator[FrameType]:

@@ -1,38 +1,37 @@
 """Tells a run when LangChain's `with_retry` tries a chain, a subgraph or a tool again.
 
 To the journal the next try would otherwise be new work, and would pay again. `batch` is left alone, since it tries only
-some of its inputs again.
+some of its inputs again. tests/runtime/test_ordinary_python.py shows the need.
 """
 
-import functools
 from collections.abc import Callable
-from contextvars import ContextVar
+from functools import partialmethod
 from typing import Any
 
-from langchain_core.runnables.retry import RunnableRetry
+from agent_runtime.compat.running_task import hooks
+from agent_runtime.registry.compat import checks
 
-Ending = Callable[[BaseException], None]
-
-# Set inside a run. It is called as each try begins, and returns what to call with the error if another try follows.
-on_try: ContextVar[Callable[[], Ending] | None] = ContextVar("agent_runtime_on_try", default=None)
-
-
-def _listened_to(make_retrying: Any) -> Any:
-    @functools.wraps(make_retrying)
-    def make(runnable: Any, **options: Any) -> Any:
-        begin, is_batch = on_try.get(), "reraise" not in options
-        if begin is None or is_batch:
-            return make_retrying(runnable, **options)
-        endings: list[Ending] = []
-        return make_retrying(
-            runnable,
-            before=lambda state: endings.append(begin()),
-            before_sleep=lambda state: endings.pop()(state.outcome.exception()),
-            **options,
-        )
-
-    return make
+_RETRY = "langchain_core.runnables.retry"
+_RunnableRetry = checks.need(_RETRY, "RunnableRetry")
+_sync_retrying = checks.need(_RETRY, "RunnableRetry._sync_retrying")
+_async_retrying = checks.need(_RETRY, "RunnableRetry._async_retrying")
+checks.need_use(_RETRY, "RunnableRetry._invoke", "_sync_retrying")
+checks.need_use(_RETRY, "RunnableRetry._ainvoke", "_async_retrying")
 
 
-RunnableRetry._sync_retrying = _listened_to(RunnableRetry._sync_retrying)  # type: ignore[method-assign]
-RunnableRetry._async_retrying = _listened_to(RunnableRetry._async_retrying)  # type: ignore[method-assign]
+def _retrying_in_a_run(runnable: Any, make_retrying: Any, **options: Any) -> Any:
+    run, is_batch = hooks(), "reraise" not in options
+    if run is None or is_batch:
+        return make_retrying(runnable, **options)
+    endings: list[Callable[[BaseException], None]] = []
+    return make_retrying(
+        runnable,
+        before=lambda state: endings.append(run.begin_retry_block()),
+        before_sleep=lambda state: endings.pop()(state.outcome.exception()),
+        **options,
+    )
+
+
+def install() -> None:
+    _RunnableRetry._sync_retrying = partialmethod(_retrying_in_a_run, _sync_retrying)
+    _RunnableRetry._async_retrying = partialmethod(_retrying_in_a_run, _async_retrying)

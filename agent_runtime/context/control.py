@@ -1,8 +1,7 @@
-"""The switches of one execution, shared by the threads that take part in it."""
+"""The switches of one execution, shared by the threads and tasks that take part in it."""
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 
 from langgraph.errors import GraphDrained
@@ -10,50 +9,49 @@ from langgraph.runtime import RunControl
 
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, Unstorable
 from agent_runtime.errors import Abandoned
-from agent_runtime.registry.calling import drivers
+from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.calling.flags import Flag
 
 
 class Control:
     """To stop is to start nothing new, and let running tools finish. To abandon is to wait for nothing."""
 
-    def __init__(self, drain: threading.Event | None = None) -> None:
-        self._drain = drain
+    def __init__(self, is_drained: Callable[[], bool] | None = None) -> None:
+        self._is_drained = is_drained
         self.graph = RunControl()
-        self.stopping: Future[None] = Future()
-        self.abandoned: Future[None] = Future()
+        self.stopping = Flag()
+        self.abandoned = Flag()
         self.cause: BaseException | None = None  # Of the abandonment.
-        self._calls = 0
-        self._changed = threading.Condition()
+        self._calls: set[Flag] = set()  # Each is set when its call ends.
+        self._lock = threading.Lock()
 
     def stop(self, reason: str) -> None:
         if not self.graph.drain_requested:
             self.graph.request_drain(reason)
-        drivers.signal(self.stopping)
+        self.stopping.set()
 
     def heed_drain(self) -> None:
-        if self._drain is not None and self._drain.is_set():
+        if self._is_drained is not None and self._is_drained():
             self.stop("Drained.")
 
     def abandon(self, cause: BaseException) -> None:
         self.cause = self.cause or cause
-        drivers.signal(self.abandoned)
+        self.abandoned.set()
         self.stop("Interrupted.")
-        self.notify()
 
     def check(self) -> None:
         """Raise unless something new may start."""
         self.heed_drain()
-        if self.abandoned.done():
+        if self.abandoned.is_set:
             raise Abandoned
-        if self.stopping.done():
+        if self.stopping.is_set:
             raise GraphDrained(self.graph.drain_reason or "Stopped.")
 
-    def pause(self, seconds: float) -> None:
-        try:
-            self.stopping.result(seconds)
-        except TimeoutError:
-            return
-        self.check()
+    async def pause(self, driver: Driver, seconds: float) -> None:
+        """Sleep, and raise as `check` does if the run is told to stop meanwhile."""
+        await driver.wait([self.stopping], seconds)
+        if self.stopping.is_set:
+            self.check()
 
     @contextmanager
     def fatal_errors(self) -> Iterator[None]:
@@ -68,23 +66,21 @@ class Control:
 
     @contextmanager
     def call_in_flight(self) -> Iterator[None]:
-        with self._changed:
-            self._calls += 1
+        ended = Flag()
+        with self._lock:
+            self._calls.add(ended)
         try:
             yield
         finally:
-            with self._changed:
-                self._calls -= 1
-                self._changed.notify_all()
+            with self._lock:
+                self._calls.discard(ended)
+            ended.set()
 
-    def wait_for_calls(self) -> None:
+    async def wait_for_calls(self, driver: Driver) -> None:
         """An async graph that ends in an error does not wait for its other tasks, but their results must be saved."""
-        self.wait_until(lambda: self._calls == 0)
-
-    def wait_until(self, ready: Callable[[], bool]) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: ready() or self.abandoned.done())
-
-    def notify(self) -> None:
-        with self._changed:
-            self._changed.notify_all()
+        while not self.abandoned.is_set:
+            with self._lock:
+                ended = next(iter(self._calls), None)
+            if ended is None:
+                return
+            await driver.wait([ended, self.abandoned])

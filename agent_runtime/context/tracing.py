@@ -16,8 +16,9 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.registry.calling.attempts import Ending
 from agent_runtime.registry.schema.results import as_text
 
 _CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
@@ -43,7 +44,6 @@ class RunSpan:
     """One stretch of a run under one lease. It links to the stretch before, or to whoever submitted the run."""
 
     def __init__(self, lease: Lease, name: str, *, is_agent: bool) -> None:
-        self._lease = lease
         self._span: Any = None
         self.callbacks: list[_ModelSpans] = []
         if (trace := _api()) is None:
@@ -57,11 +57,12 @@ class RunSpan:
         self._span = _start(operation, name, lease.thread_id, about, links=links)
         self.callbacks.append(_ModelSpans(lease.thread_id))
 
-    def enter(self) -> None:
-        """For the rest of this context, which is the execution's own."""
-        if self._span is not None:
-            sys.modules["opentelemetry.context"].attach(_api().set_span_in_context(self._span))
-            self._lease.keep_trace(current())
+    def enter(self) -> str | None:
+        """For the rest of this context, which is the execution's own. Returns the span in a form to store."""
+        if self._span is None:
+            return None
+        sys.modules["opentelemetry.context"].attach(_api().set_span_in_context(self._span))
+        return current()
 
     def end(self, status: str | None, error: BaseException | None) -> None:
         if self._span is not None:
@@ -70,11 +71,11 @@ class RunSpan:
 
 
 @contextmanager
-def tool_span(thread_id: str, record: CallRecord) -> Iterator[list[Any]]:
-    """Around a handler and its retries. The caller adds the result to the list."""
-    result: list[Any] = []
+def tool_span(thread_id: str, record: CallRecord) -> Iterator[list[Ending]]:
+    """Around one attempt. The caller adds its ending to the list."""
+    endings: list[Ending] = []
     if (trace := _api()) is None:
-        yield result
+        yield endings
         return
     about = {
         "gen_ai.tool.name": record.tool,
@@ -83,17 +84,17 @@ def tool_span(thread_id: str, record: CallRecord) -> Iterator[list[Any]]:
         "gen_ai.tool.call.arguments": as_text(record.args) if _wants_content() else None,
         "agent_runtime.call.id": record.id,
         "agent_runtime.call.idempotency_key": record.idempotency_key,
-        "agent_runtime.call.attempt": record.attempts + 1,
+        "agent_runtime.call.attempt": record.attempts,
     }
-    span, failure = _start("execute_tool", record.tool, thread_id, about), None
+    span = _start("execute_tool", record.tool, thread_id, about)
     try:
         with trace.use_span(span, record_exception=False, set_status_on_exception=False):
-            yield result
-    except BaseException as error:
-        failure = None if isinstance(error, GraphBubbleUp) else error.__cause__ or error
-        raise
+            yield endings
     finally:
-        _end(span, {"gen_ai.tool.call.result": as_text(result[0]) if result and _wants_content() else None}, failure)
+        error = endings[0].error if endings else sys.exception()
+        shows_result = endings and error is None and _wants_content()
+        failure = None if error is None or isinstance(error, GraphBubbleUp) else error.__cause__ or error
+        _end(span, {"gen_ai.tool.call.result": as_text(endings[0].result) if shows_result else None}, failure)
 
 
 class _ModelSpans(BaseCallbackHandler):
@@ -162,7 +163,7 @@ def _end(span: Any, about: Mapping[str, Any], error: BaseException | None) -> No
 
 def _given(attributes: Mapping[str, Any]) -> dict[str, Any]:
     """A lone surrogate would make the exporter drop its whole batch."""
-    return {key: as_text(v) if isinstance(v, str) else v for key, v in attributes.items() if v is not None}
+    return {key: as_text(str(v)) if isinstance(v, str) else v for key, v in attributes.items() if v is not None}
 
 
 def _wants_content() -> bool:

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from agent_runtime.display.graph_view import graph_html, graph_text
-from agent_runtime.registry import ToolRegistry
+from agent_runtime.registry.definition.holders import HoldsDefinitions, definitions_of
 from agent_runtime.registry.notebook import showing
 from agent_runtime.registry.notebook.markup import Html, badge, card, dim, one_line, part, title
 
 
-def app_html(kind: str, name: str, facts: Sequence[str], graph: Any, tools: ToolRegistry | None) -> Html:
-    listed = () if tools is None else (part("Tools"), showing.tools_table(showing.first_of(tools), len(tools)))
+def app_html(kind: str, name: str, facts: Sequence[str], graph: Any, tools: HoldsDefinitions | None) -> Html:
+    listed = () if tools is None else (part("Tools"), showing.tools_table(*_first_and_count(tools)))
     return card(title(name, badge(kind)), dim(*facts), part("Graph"), graph_html(graph), *listed)
 
 
-def app_text(kind: str, name: str, facts: Sequence[str], graph: Any, tools: ToolRegistry | None) -> str:
+def app_text(kind: str, name: str, facts: Sequence[str], graph: Any, tools: HoldsDefinitions | None) -> str:
     lines = [
         f"{kind} {one_line(name, 80)} ({one_line(', '.join(facts), 200)})",
         *(f"  {line}" for line in graph_text(graph)),
     ]
-    return "\n".join(
-        lines if tools is None else [*lines, showing.tools_text("Tools", showing.first_of(tools), len(tools))]
-    )
+    return "\n".join(lines if tools is None else [*lines, showing.tools_text("Tools", *_first_and_count(tools))])
+
+
+def _first_and_count(tools: HoldsDefinitions) -> tuple[list[showing.Described], int]:
+    definitions = definitions_of(tools)
+    return showing.first_of(definitions), len(definitions)

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agent_runtime.display import live, local
 from agent_runtime.display.run_view import MAX_PENDING, subject_of
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.notebook import kernel
 from agent_runtime.registry.notebook.fields import json_or_text
 from agent_runtime.registry.notebook.markup import bare, dim, one_line, tag
-
-if TYPE_CHECKING:
-    from agent_runtime import Pending, Run, Runs
+from agent_runtime.values import Pending
 
 _HINTS = {
     "approval": "A note, if you reject",
@@ -21,7 +20,12 @@ _HINTS = {
 _LOOKS = {"approve": "success", "reject": "danger", "answer": "primary", "resolve": "primary"}
 
 
-def show(run: "Run", runs: "Runs", resume: "Callable[[str], Run] | None") -> None:
+def show_buttons(
+    run: ShownRun,
+    decide: Callable[..., ShownRun],
+    get_run: Callable[[], ShownRun],
+    resume: Callable[[str], object] | None,
+) -> None:
     """With `resume`, the run is carried on once all that it waits for is decided."""
     handle = live.display(live.bundle(run), raw=True, display_id=True)
     try:
@@ -32,27 +36,35 @@ def show(run: "Run", runs: "Runs", resume: "Callable[[str], Run] | None") -> Non
         return
     live.display(
         kernel.described(
-            _Buttons(widgets, run, runs, resume, handle).box, "Buttons to decide with. They need a running kernel."
+            _Buttons(widgets, run, decide, get_run, resume, handle).box,
+            "Buttons to decide with. They need a running kernel.",
         )
     )
 
 
 class _Buttons:
     def __init__(
-        self, widgets: Any, run: "Run", runs: "Runs", resume: "Callable[[str], Run] | None", handle: Any
+        self,
+        widgets: Any,
+        run: ShownRun,
+        decide: Callable[..., ShownRun],
+        get_run: Callable[[], ShownRun],
+        resume: Callable[[str], object] | None,
+        handle: Any,
     ) -> None:
-        self._widgets, self._runs, self._resume, self._handle = widgets, runs, resume, handle
+        self._widgets, self._handle = widgets, handle
+        self._record_decision, self._get_run, self._resume = decide, get_run, resume
         self._thread_id = run.thread_id
         self._rows: dict[str, Any] = {}
         self._said = widgets.HTML()
         self.box = widgets.VBox()
         self._offer(run)
 
-    def _offer(self, run: "Run") -> None:
+    def _offer(self, run: ShownRun) -> None:
         self._rows = {one.id: self._rows.get(one.id) or self._row(one) for one in run.pending[:MAX_PENDING]}
         self.box.children = [*self._rows.values(), self._said]
 
-    def _row(self, pending: "Pending") -> Any:
+    def _row(self, pending: Pending) -> Any:
         widgets = self._widgets
         typed = widgets.Text(placeholder=_HINTS[pending.kind], layout={"width": "250px", "flex": "none"})
         buttons = []
@@ -66,7 +78,7 @@ class _Buttons:
             buttons.append(button)
         return widgets.HBox([*buttons, typed, widgets.HTML(bare(tag("code", one_line(subject_of(pending), 60))))])
 
-    def _decide(self, pending: "Pending", action: str, typed: str) -> None:
+    def _decide(self, pending: Pending, action: str, typed: str) -> None:
         if action in ("resolve", "answer") and not typed.strip():
             self._say(f"Type {'the result that you found' if action == 'resolve' else 'your answer'} first.", "warn")
             return
@@ -75,7 +87,7 @@ class _Buttons:
             value = json_or_text(typed)
         token = live.into.set(self._handle)
         try:
-            run = self._runs.decide(self._thread_id, pending.id, action, value=value, by=local.user_name())
+            run = self._record_decision(pending.id, action, value=value, by=local.user_name())
             self._offer(run)
             self._said.value = ""
             if not run.pending and self._resume is not None:
@@ -87,7 +99,7 @@ class _Buttons:
         finally:
             live.into.reset(token)
             with suppress(LookupError):
-                run = self._runs.get(self._thread_id)
+                run = self._get_run()
                 self._handle.update(live.bundle(run), raw=True)
                 self._offer(run)
 

@@ -1,9 +1,9 @@
 """Two runs side by side, with the point where they part."""
 
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from agent_runtime.display.run_view import facts, item_html, status_badge
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import TONES, Item, ends, story
 from agent_runtime.display.waterfall import Clock
 from agent_runtime.registry.notebook.markup import (
@@ -20,16 +20,13 @@ from agent_runtime.registry.notebook.markup import (
     wide_row,
 )
 
-if TYPE_CHECKING:
-    from agent_runtime import Run
-
 _MAX_AFTER = 16
 
 
 class Comparison:
     """`shared` is how many messages and calls the runs have in common before they part. `same` says they never do."""
 
-    def __init__(self, left: "Run", right: "Run") -> None:
+    def __init__(self, left: ShownRun, right: ShownRun) -> None:
         self._runs = left, right
         first = story(left)
         second = _in_the_order_of(first, story(right))

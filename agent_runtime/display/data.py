@@ -2,10 +2,9 @@
 
 import dataclasses
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from agent_runtime import Run
+from agent_runtime.display.shown import ShownRun
 
 _SUMMARY = "thread_id name status reason role turn usage pending created_at updated_at parent last_event_id"
 
@@ -26,13 +25,13 @@ def plain(value: Any) -> Any:
     return value if is_json else str(getattr(value, "value", value))
 
 
-def summary(run: "Run") -> dict[str, Any]:
+def summary(run: ShownRun) -> dict[str, Any]:
     return {name: getattr(run, name) for name in _SUMMARY.split()}
 
 
-def result(run: "Run") -> dict[str, Any]:
+def result(run: ShownRun) -> dict[str, Any]:
     return summary(run) | {"output": run.output, "calls": run.calls}
 
 
-def in_full(run: "Run") -> dict[str, Any]:
+def in_full(run: ShownRun) -> dict[str, Any]:
     return result(run) | {"messages": run.messages, "decisions": run.decisions, "checkpoints": run.checkpoints}

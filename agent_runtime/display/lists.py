@@ -1,18 +1,18 @@
 """Lists of runs, calls and checkpoints that show themselves as tables, and turn into rows for pandas."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex, TypeVar, overload
+from typing import Any, ClassVar, Self, SupportsIndex, TypeVar, overload
 
 from agent_runtime.display import local
 from agent_runtime.display.run_view import status_badge
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import arguments, ends, item_of, text_of
 from agent_runtime.display.waterfall import duration
 from agent_runtime.registry.notebook.markup import card, count, dim, one_line, row, table, tag, wide_row
-
-if TYPE_CHECKING:
-    from agent_runtime.run import Call, Checkpoint, Run
+from agent_runtime.values import Call, Checkpoint
 
 T = TypeVar("T")
+R = TypeVar("R", bound=ShownRun)
 
 
 class Listing(list[T]):
@@ -79,17 +79,17 @@ class Listing(list[T]):
         raise NotImplementedError
 
 
-class RunList(Listing["Run"]):
+class RunList(Listing[R]):
     _noun, _titles, _wide = "run", ("Thread", "Status", "Name", "Turns", "Tokens", "Updated", "Note"), ("Note",)
 
-    def _row(self, one: "Run") -> dict[str, Any]:
+    def _row(self, one: ShownRun) -> dict[str, Any]:
         own = {name: getattr(one, name) for name in ("thread_id", "name", "status", "reason", "role", "turn")}
         usage = {
             name: getattr(one.usage, name) for name in ("input_tokens", "output_tokens", "total_tokens", "model_calls")
         }
         return own | usage | {"pending": len(one.pending), "created_at": one.created_at, "updated_at": one.updated_at}
 
-    def _cells(self, one: "Run") -> Sequence[str]:
+    def _cells(self, one: ShownRun) -> Sequence[str]:
         return (
             one.thread_id,
             one.status,
@@ -101,11 +101,11 @@ class RunList(Listing["Run"]):
         )
 
 
-class CallList(Listing["Call"]):
+class CallList(Listing[Call]):
     _noun, _wide = "call", ("Arguments", "Outcome")
     _titles = ("Step", "Tool", "Arguments", "Status", "Attempts", "Took", "Outcome")
 
-    def _row(self, one: "Call") -> dict[str, Any]:
+    def _row(self, one: Call) -> dict[str, Any]:
         names = (
             "id",
             "turn",
@@ -123,7 +123,7 @@ class CallList(Listing["Call"]):
         )
         return {name: getattr(one, name) for name in names} | {"seconds": _seconds(one)}
 
-    def _cells(self, one: "Call") -> Sequence[str]:
+    def _cells(self, one: Call) -> Sequence[str]:
         took = "" if (seconds := _seconds(one)) is None else duration(seconds)
         return (
             str(one.step),
@@ -136,17 +136,17 @@ class CallList(Listing["Call"]):
         )
 
 
-class CheckpointList(Listing["Checkpoint"]):
+class CheckpointList(Listing[Checkpoint]):
     _noun, _titles, _wide = "checkpoint", ("Step", "Next", "Saved", "Id"), ("Id",)
 
-    def _row(self, one: "Checkpoint") -> dict[str, Any]:
+    def _row(self, one: Checkpoint) -> dict[str, Any]:
         return {name: getattr(one, name) for name in ("id", "step", "source", "created_at", "next")}
 
-    def _cells(self, one: "Checkpoint") -> Sequence[str]:
+    def _cells(self, one: Checkpoint) -> Sequence[str]:
         return str(one.step), ", ".join(one.next), local.time(one.created_at), one.id
 
 
-def note_on(run: "Run") -> str:
+def note_on(run: ShownRun) -> str:
     """What it waits for, or why it is not going."""
     waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in run.pending)
     if not waits and run.status in ("waiting", "crashed") and not run.submitted and not run.parent:
@@ -154,5 +154,5 @@ def note_on(run: "Run") -> str:
     return waits or run.reason or (f"replay of {run.replay_of}" if run.replay_of else "")
 
 
-def _seconds(call: "Call") -> float | None:
+def _seconds(call: Call) -> float | None:
     return (call.finished_at - call.started_at).total_seconds() if call.started_at and call.finished_at else None

@@ -3,18 +3,17 @@
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextvars import ContextVar
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display.run_view import facts, run_html, run_text, status_badge
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.waterfall import Clock
 from agent_runtime.registry.notebook import kernel
 from agent_runtime.registry.notebook.markup import bare, join, one_line, tag
-
-if TYPE_CHECKING:
-    from agent_runtime import Event, Run, Runs
 
 _FIRST_SECONDS = 0.4  # A run that is over by then shows nothing.
 _REDRAW_SECONDS = 0.2
@@ -23,12 +22,14 @@ _REDRAW_SECONDS = 0.2
 into: ContextVar[Any] = ContextVar("agent_runtime_display", default=None)
 
 
-def is_wanted() -> bool:
+def live_cell(get_run: Callable[[], ShownRun]) -> "Live | None":
+    """None where there is no cell to draw in."""
     is_cell = kernel.in_notebook() and threading.current_thread() is threading.main_thread()
-    return (is_cell or into.get() is not None) and os.environ.get("AGENT_RUNTIME_LIVE") != "0"
+    is_wanted = (is_cell or into.get() is not None) and os.environ.get("AGENT_RUNTIME_LIVE") != "0"
+    return Live(get_run) if is_wanted else None
 
 
-def bundle(run: "Run", typing: str = "") -> dict[str, str]:
+def bundle(run: ShownRun, typing: str = "") -> dict[str, str]:
     return {"text/html": run_html(run, typing=typing), "text/plain": run_text(run)}
 
 
@@ -37,18 +38,17 @@ def display(*things: Any, **options: Any) -> Any:
 
 
 class Live:
-    def __init__(self, runs: "Runs", thread_id: str) -> None:
-        self._runs = runs
-        self._thread_id = thread_id
+    def __init__(self, get_run: Callable[[], ShownRun]) -> None:
+        self._get_run = get_run
         self._handle = into.get()
         self._is_ours = self._handle is None
         self._typing = ""
         self._due = time.monotonic() + _FIRST_SECONDS
 
-    def see(self, event: "Event") -> None:
-        if event.kind == "token":
-            self._typing = self._typing[-2000:] + event.text
-        elif event.kind == "tool_started":
+    def see(self, kind: str, text: str) -> None:
+        if kind == "token":
+            self._typing = self._typing[-2000:] + text
+        elif kind == "tool_started":
             self._typing = ""
 
     def draw(self) -> None:
@@ -81,9 +81,9 @@ class Live:
                 }
             )
 
-    def _run(self) -> "Run | None":
+    def _run(self) -> ShownRun | None:
         try:
-            run = self._runs.get(self._thread_id)
+            run = self._get_run()
             run.messages, run.calls, run.timeline  # noqa: B018  Read here, so that a failure to show never ends the run.
         except (StorageError, LookupError):
             return None

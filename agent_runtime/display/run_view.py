@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agent_runtime.checkpointers import StorageError
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import TONES, Item, arguments, ends, is_blocks, story, text_of
 from agent_runtime.display.waterfall import Clock, duration, marks, waterfall
 from agent_runtime.registry.notebook.markup import (
@@ -25,9 +26,7 @@ from agent_runtime.registry.notebook.markup import (
     title,
     wide_row,
 )
-
-if TYPE_CHECKING:
-    from agent_runtime import Pending, Run
+from agent_runtime.values import Pending
 
 _SHORT, _SAID, _LONG = 200, 1200, 2000  # Characters shown at once of data and of speech, and after a click.
 MAX_PENDING = 20
@@ -47,7 +46,7 @@ class Reach:
     rest: str = "They are all in run.messages and run.calls."
 
 
-def run_html(run: "Run", *, typing: str = "") -> Html:
+def run_html(run: ShownRun, *, typing: str = "") -> Html:
     """`typing` is what a model has said so far of a reply that is not saved yet."""
     head = title(run.thread_id, status_badge(run.status))
     try:
@@ -62,12 +61,12 @@ def run_html(run: "Run", *, typing: str = "") -> Html:
     )
 
 
-def about_html(run: "Run") -> Html:
+def about_html(run: ShownRun) -> Html:
     why = tag("div", clip(run.reason, _LONG), kind=f"note text {TONES.get(run.status, '')}") if run.reason else None
     return join([dim(*facts(run, Clock(run))), why])
 
 
-def story_html(run: "Run", reach: Reach, typing: str = "") -> Html:
+def story_html(run: ShownRun, reach: Reach, typing: str = "") -> Html:
     items = story(run)
     shown = ends([*items, Item("model", typing[-_SAID:])] if typing else items, reach.first, reach.last)
     with_images = [item for item in shown if isinstance(item, Item) and _images(item.content)][-reach.images :]
@@ -85,12 +84,12 @@ def story_html(run: "Run", reach: Reach, typing: str = "") -> Html:
     return join([part("Conversation" if run.messages else "Calls and output"), table((), rows)] if rows else ())
 
 
-def timeline_html(run: "Run") -> Html:
+def timeline_html(run: ShownRun) -> Html:
     drawn = waterfall(run, Clock(run))
     return join([part("Timeline"), drawn] if drawn else ())
 
 
-def run_text(run: "Run") -> str:
+def run_text(run: ShownRun) -> str:
     head = f"Run {one_line(run.thread_id, 256)}: {run.status}"
     try:
         lines = [
@@ -104,7 +103,7 @@ def run_text(run: "Run") -> str:
     return "\n".join([head, *lines, *breaks, *filter(None, [one_line(run.reason or "", 500)]), *waits])
 
 
-def facts(run: "Run", clock: Clock) -> list[str]:
+def facts(run: ShownRun, clock: Clock) -> list[str]:
     usage, calls = run.usage, Counter(call.status for call in run.calls)
     others = ", ".join(
         f"{number:,} {status.replace('_', ' ')}" for status, number in calls.items() if status != "completed"
@@ -153,7 +152,7 @@ def item_html(item: Item, *, images: bool = False, most: int = _LONG) -> Html:
     )
 
 
-def pending_html(pending: "Pending") -> Html:
+def pending_html(pending: Pending) -> Html:
     """Arguments are never shortened here: a person is about to vouch for them."""
     lines = [
         tag("div", tag("span", f"{name}: ", kind="dim"), tag("code", _exactly(value)))
@@ -181,11 +180,11 @@ def _exactly(value: Any) -> str:
     return f"\n{value}" if isinstance(value, str) and "\n" in value.strip() else as_text([value])[1:-1]
 
 
-def _heading(pending: "Pending") -> str:
+def _heading(pending: Pending) -> str:
     return {"approval": "Approval needed", "in_doubt": "In doubt", "question": "Question"}[pending.kind]
 
 
-def subject_of(pending: "Pending") -> str:
+def subject_of(pending: Pending) -> str:
     return as_text(pending.question) if pending.kind == "question" else f"{pending.tool}({arguments(pending.args)})"
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.notebook.markup import as_text, one_line
-
-if TYPE_CHECKING:
-    from agent_runtime import Call, Run
+from agent_runtime.values import Call
 
 T = TypeVar("T")
 
@@ -28,7 +27,7 @@ class Item:
     tool: str = ""
     args: Any = None
     status: str = ""
-    call: "Call | None" = None
+    call: Call | None = None
     tokens: int = 0
 
     def is_like(self, other: "Item") -> bool:
@@ -44,7 +43,7 @@ class Item:
         return f"tool   {one_line(self.tool, 60)}({one_line(arguments(self.args), 60)}) [{self.status}{tries}]{outcome}"
 
 
-def story(run: "Run") -> list[Item]:
+def story(run: ShownRun) -> list[Item]:
     """The conversation, with each call where it was asked for. Calls that no message asked for go by their time."""
     messages = run.messages
     asked = {one["id"] for message in messages for one in vars(message).get("tool_calls", ())}
@@ -82,7 +81,7 @@ def story(run: "Run") -> list[Item]:
     return items
 
 
-def item_of(call: "Call") -> Item:
+def item_of(call: Call) -> Item:
     content = getattr(call.result, "content", call.result) if call.status == "completed" else call.error
     return Item("tool", content, call.tool, call.args, call.status, call)
 

@@ -4,13 +4,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
+from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import TONES, ends
 from agent_runtime.registry.notebook.markup import Html, count, join, one_line, row, table, tag, wide_row
-
-if TYPE_CHECKING:
-    from agent_runtime import Run
 
 _CELLS = 80
 _GRAIN = timedelta(milliseconds=1)  # SQLite's clock, which times the marks, is no finer.
@@ -39,7 +36,7 @@ class Entry:
 class Clock:
     """Seconds of running, up to any moment."""
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: ShownRun) -> None:
         self.now = datetime.now(UTC) if run.status == "running" else run.updated_at
         changes = [*((change.at, change.status) for change in run.timeline), (self.now, "")]
         self._spans = [(at, max(at, until)) for (at, status), (until, _) in pairwise(changes) if status == "running"]
@@ -54,7 +51,7 @@ class Clock:
         return self._before[index] + (min(moment, end) - start).total_seconds()
 
 
-def marks(run: "Run") -> list[Entry]:
+def marks(run: ShownRun) -> list[Entry]:
     found = []
     timeline = run.timeline
     for change, after in zip(timeline, [*timeline[1:], None], strict=False):
@@ -69,7 +66,7 @@ def marks(run: "Run") -> list[Entry]:
     return found
 
 
-def waterfall(run: "Run", clock: Clock) -> Html | None:
+def waterfall(run: ShownRun, clock: Clock) -> Html | None:
     bars = sorted(_bars(run, clock), key=lambda bar: bar.start)
     if not bars or not clock.total:
         return None
@@ -106,7 +103,7 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{max(seconds, 0) * 1000:.0f} ms"
 
 
-def _bars(run: "Run", clock: Clock) -> list[Entry]:
+def _bars(run: ShownRun, clock: Clock) -> list[Entry]:
     started = [call for call in run.calls if call.started_at]
     bars = [
         Entry(call.started_at, call.finished_at or clock.now, call.tool, TONES.get(call.status, ""), call.step)

@@ -1,94 +1,94 @@
 """One stretch of a run under one lease, from the claim to the status that it leaves behind.
 
-It is blocking code on a thread of its own, for sync and async callers alike. The caller only watches (see
-supervision.py), which is what lets Ctrl-C or a cancelled task stop a run without tearing through a tool.
+For a sync caller it runs on a thread of its own, and for an async one as a task on that caller's loop. The caller only
+watches (see supervision.py), which is what lets Ctrl-C or a cancel stop a run without tearing through a tool.
 """
 
-import asyncio
 import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphDrained, GraphRecursionError
 
-from agent_runtime import logs
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
 from agent_runtime.checkpointers.runs import records
 from agent_runtime.checkpointers.runs.claims import Claim
-from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.compat import branch_hooks, langgraph_hooks, retry_hooks
+from agent_runtime.checkpointers.runs.lease import Lease, Turn
+from agent_runtime.checkpointers.runs.records import RunRecord
+from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 from agent_runtime.context import failures, tracing
 from agent_runtime.context.control import Control
 from agent_runtime.context.program import Program
-from agent_runtime.errors import Failure, RunFailed
-from agent_runtime.events import Event
+from agent_runtime.context.run_context import RunContext
+from agent_runtime.errors import Failure
 from agent_runtime.execution.graph_driver import GraphDriver
-from agent_runtime.execution.observer import Observer, StreamingObserver, fragments
-from agent_runtime.journal import retry_blocks, settling
+from agent_runtime.execution.nesting import Nesting
+from agent_runtime.execution.observer import Observer, StreamingObserver
+from agent_runtime.execution.progress import Emit, Progress
+from agent_runtime.journal import settling
+from agent_runtime.journal.call_book import CallBook, OnCall
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
-from agent_runtime.journal.scopes import narrower_place
-from agent_runtime.registry.calling import sent_requests
-from agent_runtime.registry.compat import user_threads
-from agent_runtime.registry.context import active_call, active_journal, open_replays
-from agent_runtime.run import Run, as_run
+from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.context import active_attempt, active_run
+
+T = TypeVar("T")
 
 MAX_CRASHES = 4
+
+_LEASE_POLL_SECONDS = 0.2
 
 _log = logging.getLogger("agent_runtime")
 
 
 class Execution:
+    """Nothing is claimed until it runs."""
+
     def __init__(
         self,
         program: Program,
         claim: Claim,
-        take_lease: Callable[[Control], Lease | None],
+        take_lease: Callable[[], Lease | None],
         *,
-        drain: threading.Event | None = None,
+        nesting: Nesting | None = None,
+        is_drained: Callable[[], bool] | None = None,
     ) -> None:
-        """A worker gives `drain`. Then a run that is told to stop by anything but a cancel is left queued."""
-        self._hands_back = drain is not None
-        self.control = Control(drain)
+        """A worker gives `is_drained`. Then a run that is told to stop by anything but a cancel is left queued."""
+        self.control = Control(is_drained)
         self.thread_id = claim.thread_id
+        self.database = claim.database
+        self.nesting = nesting
         self.ran = False  # False if there was nothing to do.
+        self.failure: BaseException | None = None  # What it ended in, if the run failed.
+        self._hands_back = is_drained is not None
         self._program = program
         self._claim = claim
         self._take_lease = take_lease
         self._lease: Lease | None = None
         self._journal: RunJournal | None = None
         self._ending = threading.Lock()
-        self._ended: str | None = None  # The status that it was left in.
+        self._ended: RunStatus | None = None  # What it was left as.
 
-    def run(self, emit: Callable[[Event], None] | None, loop: asyncio.AbstractEventLoop | None) -> Run:
-        """Blocks until the run ends, waits or stops. Without `emit`, models are not asked to stream."""
-        logs.running_thread.set(self.thread_id)
-        self._lease = lease = self._take_lease(self.control)
-        failure = None
+    async def run(self, driver: Driver, emit: Emit | None) -> RunRecord:
+        """Until the run ends, waits or stops. Without `emit`, models are not asked to stream."""
+        self._lease = lease = await self._wait_for_lease(driver)
         if lease is not None:
             self.ran = True
             span = tracing.RunSpan(lease, self._claim.name, is_agent=self._program.is_agent)
             try:
-                how = "had crashed, and is taken up again" if lease.was == "crashed" else "is running"
-                _log.info("Thread %r %s.", self.thread_id, how)
-                if lease.replay_of and self._program.shares_state:
-                    open_replays.add(self)
+                self._say("had crashed, and is taken up again." if lease.was is RunStatus.CRASHED else "is running.")
                 lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
-                span.enter()
-                self._advance(lease, emit, loop, span)
+                await self._advance(lease, driver, emit, span)
             except BaseException as error:
-                failure = self._end_in(self.control.cause or error)
+                self.failure = await self._off_loop(driver, self._end_in, self.control.cause or error)
             finally:
-                open_replays.discard(self)
                 lease.abandon()
-                span.end(self._ended, failure if self._ended else self.control.cause)
-        run = as_run(self._claim.database, records.get(self._claim.database, self.thread_id))
-        if failure is not None:
-            raise RunFailed(run) from failure
-        return run
+                span.end(self._ended, self.failure if self._ended else self.control.cause)
+        return await self._off_loop(driver, records.get, self.database, self.thread_id)
 
     def leave(self, cause: BaseException) -> None:
         """Free the thread now, without waiting for running tools. Their calls are left in doubt."""
@@ -96,59 +96,59 @@ class Execution:
         with suppress(StorageError, LeaseLost):
             self._stop("Interrupted while work was still running.")
 
-    def _advance(
-        self,
-        lease: Lease,
-        emit: Callable[[Event], None] | None,
-        loop: asyncio.AbstractEventLoop | None,
-        span: tracing.RunSpan,
-    ) -> None:
-        program, control = self._program, self.control
+    async def _wait_for_lease(self, driver: Driver) -> Lease | None:
+        while True:
+            try:
+                return await self._off_loop(driver, self._take_lease)
+            except ThreadBusy:
+                if self.nesting is None or not self.nesting.waits_for(self.thread_id):
+                    raise
+            await self.control.pause(driver, _LEASE_POLL_SECONDS)
+
+    async def _advance(self, lease: Lease, driver: Driver, emit: Emit | None, span: tracing.RunSpan) -> None:
+        if trace := span.enter():
+            await self._off_loop(driver, lease.keep_trace, trace)
         if emit:
-            emit(Event("started", self.thread_id))
+            emit(Progress("started"))
         if lease.crashes >= MAX_CRASHES:
             raise Failure(
                 f"Its process died {lease.crashes} times in a row with no work saved in between, so it was not "
                 "tried again. Fix the tool or node that was running, then resume."
             )
-        turns = lease.turns()
-        saver = RunSaver(lease, control, program)
-        observer = self._observer(lease, emit)
-        self._journal = journal = RunJournal(lease, saver, control, program, turns[-1].variables, emit)
-        journal.mangled = observer.mangled
+        saver = RunSaver(lease, self.control, self._program)
+        turns, journal = await self._off_loop(driver, self._open_journal, lease, saver, emit)
         # This may be inside another run, whose graph and call must not show through.
-        for variable in (var_child_runnable_config, active_call, narrower_place, fragments):
-            variable.set(None)
-        retry_blocks.forget()
-        sent_requests.look_away()
-        user_threads.forget()
-        active_journal.set(journal)
-        retry_hooks.on_try.set(journal.begin_retry_block)
-        langgraph_hooks.on_retry.set(journal.retry_task)
-        branch_hooks.choose_number.set(journal.start_branch)
-        passes = GraphDriver(program, journal, saver, [observer, *span.callbacks], loop)
-        ended = passes.first(turns)
-        while waits := passes.waits(ended):
-            if control.stopping.done():
-                raise GraphDrained(control.graph.drain_reason or "Stopped.")
-            if self._release("waiting", waits=waits):
+        var_child_runnable_config.set(None)
+        active_attempt.set(None)
+        active_run.set(RunContext(self.thread_id, journal))
+        graph = GraphDriver(journal, saver, [self._observer(journal, emit), *span.callbacks], driver)
+        ended = await graph.first(turns)
+        while waits := graph.waits(ended):
+            if self.control.stopping.is_set:
+                raise GraphDrained(self.control.graph.drain_reason or "Stopped.")
+            if await self._off_loop(driver, partial(self._release, RunMove.WAIT, waits=waits)):
                 return
-            ended = passes.carry_on(waits)
+            ended = await graph.carry_on(waits)
         if ended.paused:
-            self._release("stopped", reason="It reached a breakpoint of its graph.")
+            await self._off_loop(
+                driver, partial(self._release, RunMove.STOP, reason="It reached a breakpoint of its graph.")
+            )
             return
         if lease.was is not None:  # A node that ran again may have left out a call that it had begun.
-            settling.settle_calls(journal, program.find_tool, loop)
-        self._release("completed", output=program.output(ended.state))
+            await settling.settle_calls(journal, driver)
+        await self._off_loop(driver, partial(self._release, RunMove.COMPLETE, output=self._program.output(ended.state)))
 
-    def _observer(self, lease: Lease, emit: Callable[[Event], None] | None) -> Observer:
+    def _open_journal(self, lease: Lease, saver: RunSaver, emit: Emit | None) -> tuple[list[Turn], RunJournal]:
+        turns = lease.turns()
+        on_call: OnCall | None = (lambda kind, call: emit(Progress(kind, call=call))) if emit else None
+        book = CallBook(lease, saver, self.control, turns[-1].variables, on_call)
+        self._journal = RunJournal(book, saver, self._program)
+        return turns, self._journal
+
+    def _observer(self, journal: RunJournal, emit: Emit | None) -> Observer:
         if emit is None:
-            return Observer(lease)
-        return StreamingObserver(
-            lease,
-            lambda text: emit(Event("token", self.thread_id, text=text)),
-            only_own_model=self._program.model is not None,
-        )
+            return Observer(journal)
+        return StreamingObserver(journal, lambda text: emit(Progress("token", text)))
 
     def _end_in(self, error: BaseException) -> BaseException | None:
         """Leave the status that an error calls for. Returns the error if the run failed."""
@@ -160,12 +160,11 @@ class Execution:
             if isinstance(error, GraphDrained):
                 self._stop(error.reason)
             elif isinstance(error, GraphRecursionError):
-                self._release("stopped", reason=failures.out_of_steps(self._program.recursion_limit))
+                self._release(RunMove.STOP, reason=failures.out_of_steps(self._program.recursion_limit))
             elif isinstance(error, Exception):
                 if self._journal is not None:
-                    self._journal.reopen_cause_of(error)
-                reason = failures.in_words(error, self._program.model)
-                self._release("failed", reason=reason)
+                    self._journal.book.reopen_cause_of(error)
+                self._release(RunMove.FAIL, reason=failures.in_words(error, self._program.model))
                 return error
             else:
                 self._stop("Interrupted.")
@@ -175,15 +174,22 @@ class Execution:
         return None
 
     def _stop(self, reason: str) -> None:
-        if self._hands_back and self.control.stopping.done():
-            self._release("queued")
+        if self._hands_back and self.control.stopping.is_set:
+            self._release(RunMove.HAND_BACK)
         else:
-            self._release("stopped", reason=reason)
+            self._release(RunMove.STOP, reason=reason)
 
-    def _release(self, status: str, **details: Any) -> bool:
+    def _release(self, move: RunMove, **details: Any) -> bool:
+        """False if the run can go on, since what it would wait for is decided already."""
         with self._ending:
-            if self._lease is not None and not self._ended and self._lease.release(status, **details):
-                self._ended = "stopped" if self._lease.cancelled and status in ("waiting", "queued") else status
-                why = f": {details['reason']}" if "reason" in details else "."
-                _log.info("Thread %r is %s%s", self.thread_id, self._ended, why, extra={"thread_id": self.thread_id})
+            if self._lease is not None and self._ended is None:
+                self._ended = self._lease.release(move, **details)
+                if self._ended is not None:
+                    self._say(f"is {self._ended}: {details['reason']}" if "reason" in details else f"is {self._ended}.")
             return self._ended is not None
+
+    def _say(self, what: str) -> None:
+        _log.info("Thread %r %s", self.thread_id, what, extra={"thread_id": self.thread_id})
+
+    async def _off_loop(self, driver: Driver, step: Callable[..., T], *args: Any) -> T:
+        return await driver.blocking(self.database.executor, step, *args)

@@ -1,34 +1,31 @@
 """The ways in which an execution starts: a new turn, a resume, a worker's job, a replay."""
 
 import hashlib
-import threading
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypedDict, Unpack
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
-from agent_runtime.checkpointers.runs import claims, recordings, records
+from agent_runtime.checkpointers.runs import claims, records
 from agent_runtime.checkpointers.runs.claims import Claim, Request
-from agent_runtime.checkpointers.runs.lease import Lease, Turn
+from agent_runtime.checkpointers.runs.lease import Turn
+from agent_runtime.checkpointers.runs.recordings import Recording
+from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.context import tracing
-from agent_runtime.context.control import Control
 from agent_runtime.context.program import Program
-from agent_runtime.events import Event
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.nesting import Nesting
 from agent_runtime.journal import branch_inputs
-from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry.compat import user_threads
-from agent_runtime.registry.context import active_journal
+from agent_runtime.journal.run_journal import find_journal
 from agent_runtime.registry.definition.roles import role_name
-from agent_runtime.run import Run, thread_of
+from agent_runtime.values import thread_of
 
-DUE = ("queued", "crashed")  # What a worker takes.
+DUE = (RunStatus.QUEUED, RunStatus.CRASHED)  # What a worker takes.
 
 
 class Options(TypedDict, total=False):
@@ -42,19 +39,6 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
-    """Nothing is claimed until the execution runs."""
-
-    execution: Execution
-    nesting: Nesting | None = None
-
-    def passed_up(self, event: Event) -> Event:
-        if self.nesting is not None and event.run is not None:
-            self.nesting.pass_up(event.run)
-        return event
-
-
-@dataclass(frozen=True, slots=True)
 class ExecutionFactory:
     """For one agent or workflow, as it is at this moment."""
 
@@ -65,19 +49,16 @@ class ExecutionFactory:
     program: Program
     graph_input: Callable[[Any], Any]
 
-    def begin(self, input: Any, **options: Unpack[Options]) -> Start:
+    def begin(self, input: Any, **options: Unpack[Options]) -> Execution:
         claim, request, nesting = self._request(input, **options)
+        take_lease = nesting.take_lease if nesting else claims.begin_turn
+        return Execution(self.program, claim, partial(take_lease, claim, request), nesting=nesting)
 
-        def take_lease(control: Control) -> Lease | None:
-            return nesting.take_lease(claim, request, control) if nesting else claims.begin_turn(claim, request)
-
-        return Start(Execution(self.program, claim, take_lease), nesting)
-
-    def resume(self, thread_id: str, *, only: tuple[str, ...] = ()) -> Start:
+    def resume(self, thread_id: str, *, only: tuple[RunStatus, ...] = ()) -> Execution:
         claim = self._claim_to_resume(thread_id)
-        return Start(Execution(self.program, claim, lambda _: claims.resume(claim, only=only)))
+        return Execution(self.program, claim, partial(claims.resume, claim, only=only))
 
-    def begin_or_resume(self, input: Any, options: Options) -> Start:
+    def begin_or_resume(self, input: Any, options: Options) -> Execution:
         return self.resume(_thread_to_resume(options)) if input is None else self.begin(input, **options)
 
     def queue(self, input: Any, options: Options) -> str:
@@ -93,26 +74,26 @@ class ExecutionFactory:
             claims.begin_turn(replace(claim, queues=True), request)
         return claim.thread_id
 
-    def job(self, thread_id: str, drain: threading.Event) -> Execution:
+    def job(self, thread_id: str, is_drained: Callable[[], bool]) -> Execution:
         claim = self._claim_to_resume(thread_id)
-        return Execution(self.program, claim, lambda _: claims.resume(claim, only=DUE, as_worker=True), drain=drain)
+        take_lease = partial(claims.resume, claim, only=DUE, as_worker=True)
+        return Execution(self.program, claim, take_lease, is_drained=is_drained)
 
-    def replay(self, source: Run, thread_id: str | None) -> list[Start]:
+    def replay(self, recording: Recording, thread_id: str | None) -> list[Execution]:
         """One for each turn."""
-        recording = recordings.make(source._database, source._record)
         if not recording.turns or recording.turns[0].input is None:
             raise ValueError(
-                f"Thread {source.thread_id!r} began without a journal, so there is nothing to replay it from."
+                f"Thread {recording.thread_id!r} began without a journal, so there is nothing to replay it from."
             )
         claim = self._claim(uuid.uuid4().hex[:16] if thread_id is None else thread_id)
 
-        def start(turn: Turn) -> Start:
+        def start(turn: Turn) -> Execution:
             replay = (recording.thread_id, recording.outcomes) if turn is recording.turns[0] else None
             request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input), replay=replay)
-            return Start(Execution(self.program, claim, lambda _: claims.begin_turn(claim, request)))
+            return Execution(self.program, claim, partial(claims.begin_turn, claim, request))
 
         with suppress(UnknownThread):
-            if (begun := records.get(self.database, claim.thread_id)).replay_of == source.thread_id:
+            if (begun := records.get(self.database, claim.thread_id)).replay_of == recording.thread_id:
                 return [self.resume(claim.thread_id), *map(start, recording.turns[begun.turn :])]
         return [start(turn) for turn in recording.turns]
 
@@ -132,8 +113,7 @@ class ExecutionFactory:
         thread_id = None if thread_id is None else thread_of(thread_id)
         graph_input = self.graph_input(input)
         fingerprint = _hash([input, sorted(variables.items(), key=lambda pair: str(pair[0]))] if variables else input)
-        context = user_threads.context_of_run() or copy_context()
-        nesting = context.run(self._nesting, input, thread_id, variables)
+        nesting = self._nesting(input, thread_id, variables)
         if nesting is not None and request_id is None:
             request_id = fingerprint = nesting.key
             thread_id = nesting.key if thread_id is None else thread_id
@@ -151,15 +131,14 @@ class ExecutionFactory:
         return claim, request, nesting
 
     def _nesting(self, input: Any, thread_id: str | None, variables: Mapping[str, Any] | None) -> Nesting | None:
-        parent = active_journal.get()
-        if not isinstance(parent, RunJournal):
+        if (parent := find_journal()) is None:
             return None
         prompt = self.program.prompt_hash
         given = branch_inputs.fingerprint([variables or {}, prompt if self.program.is_made_in_a_run else ""])
         return Nesting(parent, self.name, _hash([_hash(input), thread_id]), (given.hex(), prompt), repr(input)[:500])
 
     def _claim_to_resume(self, thread_id: str) -> Claim:
-        if isinstance(parent := active_journal.get(), RunJournal):
+        if (parent := find_journal()) is not None:
             parent.before_other_run(self.name)
         return self._claim(thread_id)
 

@@ -1,10 +1,9 @@
 """Passes over a run's graph: taking in a turn's input, carrying on from a checkpoint, handing over answers."""
 
-import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
@@ -16,20 +15,19 @@ from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import pending_records
 from agent_runtime.checkpointers.runs.lease import Turn
-from agent_runtime.checkpointers.runs.pending_records import PendingRecord
-from agent_runtime.compat import shortcuts
-from agent_runtime.compat.langgraph_hooks import INTERRUPT
-from agent_runtime.context.program import Program
+from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.states import RunStatus
+from agent_runtime.compat.running_task import INTERRUPT
 from agent_runtime.errors import Abandoned
 from agent_runtime.execution import reviews
 from agent_runtime.journal import settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
-from agent_runtime.registry.calling import drivers
+from agent_runtime.registry.calling.drivers import Driver
+
+T = TypeVar("T")
 
 _log = logging.getLogger("agent_runtime")
-
-shortcuts.install()
 
 
 @dataclass(slots=True)
@@ -50,51 +48,42 @@ class Pass:
 
 class GraphDriver:
     def __init__(
-        self,
-        program: Program,
-        journal: RunJournal,
-        saver: RunSaver,
-        callbacks: list[BaseCallbackHandler],
-        loop: asyncio.AbstractEventLoop | None,
+        self, journal: RunJournal, saver: RunSaver, callbacks: list[BaseCallbackHandler], driver: Driver
     ) -> None:
-        self._program = program
+        self._program = journal.program
         self._journal = journal
         self._lease = journal.lease
         self._saver = saver
-        self._loop = loop
-        self._graph = program.graph.copy({"checkpointer": saver})
+        self._driver = driver
+        self._graph = journal.program.graph.copy({"checkpointer": saver})
         self._thread: RunnableConfig = {"configurable": {"thread_id": self._lease.thread_id}}
         self._config: RunnableConfig = {
             **self._thread,
             "callbacks": callbacks,
-            "recursion_limit": program.recursion_limit,
+            "recursion_limit": journal.program.recursion_limit,
         }
 
-    def first(self, turns: Sequence[Turn]) -> Pass:
+    async def first(self, turns: Sequence[Turn]) -> Pass:
         if self._lease.applied_turn == self._lease.turn:
             # Stored answers are handed over only where the graph is known to stand at their questions. LangGraph
             # would give a stale one to the next question. Anywhere else, a pass with none shows where it stands.
-            return self.carry_on() if self._lease.was == "waiting" else self._pass(None)
+            return await (self.carry_on() if self._lease.was is RunStatus.WAITING else self._pass(None))
         if self._lease.turn > 1:
-            settling.settle_calls(self._journal, self._program.find_tool, self._loop)
+            await settling.settle_calls(self._journal, self._driver)
         for earlier in turns[:-1]:
-            self._take_in(earlier)
-        return self._pass(self._opening(turns[-1]))
+            await self._take_in(earlier)
+        return await self._pass(await self._opening(turns[-1]))
 
-    def carry_on(self, waits: Sequence[PendingRecord] | None = None) -> Pass:
-        """Go on from gates that people have decided. Calls read their own; a node's `interrupt()` is answered here."""
-        database, key = self._lease.database, self._lease.key
-        if waits is None:
-            waits = database.read(lambda connection: pending_records.of_thread(connection, key, only_open=True))
-        asked = [pending for pending in waits if pending.request.get("asked_in") == self._lease.thread_id]
-        answers = {pending.id: decision.value for pending in asked if (decision := self._journal.decision(pending.id))}
-        return self._pass(Command(resume=answers) if answers else None)
+    async def carry_on(self, waits: Sequence[PendingRecord] | None = None) -> Pass:
+        """Go on from what people have decided. Calls read their own; a node's `interrupt()` is answered here."""
+        answers = await self._off_loop(self._answers, waits)
+        return await self._pass(Command(resume=answers) if answers else None)
 
     def waits(self, ended: Pass) -> list[PendingRecord]:
         questions = {
             asked.id: PendingRecord(
                 asked.id,
-                "question",
+                PendingKind.QUESTION,
                 {
                     "question": asked.value,
                     "schema": asked.response_schema or reviews.answer_schema(asked.value),
@@ -103,22 +92,32 @@ class GraphDriver:
             )
             for asked in ended.interrupts
         }
-        return list((questions | self._journal.raised).values())
+        return list((questions | self._journal.book.waits).values())
 
-    def _take_in(self, turn: Turn | None) -> None:
+    def _answers(self, waits: Sequence[PendingRecord] | None) -> dict[str, Any]:
+        database, key = self._lease.database, self._lease.key
+        if waits is None:
+            waits = database.read(lambda connection: pending_records.of_thread(connection, key, only_open=True))
+        asked = [pending.id for pending in waits if pending.request.get("asked_in") == self._lease.thread_id]
+        decisions = {pending_id: self._journal.book.decision(pending_id) for pending_id in asked}
+        return {pending_id: decision.value for pending_id, decision in decisions.items() if decision}
+
+    async def _take_in(self, turn: Turn | None) -> None:
         """Put an earlier turn's input into the state without acting on it. A crash had kept it from getting there."""
         try:
-            self._pass(self._opening(turn) if turn else None, interrupt_before="*")
+            await self._pass(await self._opening(turn) if turn else None, interrupt_before="*")
         except GraphBubbleUp:
             raise
         except Exception as error:  # An input that the graph cannot take must not block the ones after it.
             _log.warning("Thread %r: an earlier input was refused: %s", self._lease.thread_id, type(error).__name__)
 
-    def _opening(self, turn: Turn) -> Any:
-        head = checkpoints.header(self._lease.database, self._lease.thread_id, "")
+    async def _opening(self, turn: Turn) -> Any:
+        lease, head = self._lease, None
+        if not lease.is_thread_new:
+            head = await self._off_loop(checkpoints.header, lease.database, lease.thread_id, "")
         if head and head.metadata.get("source") == "input" and "__start__" in self._graph.nodes:
-            self._take_in(None)
-        missing = self._close_step() if head else []
+            await self._take_in(None)
+        missing = await self._off_loop(self._close_step) if head else []
         self._saver.turn = turn.number
         opening = turn.input
         if missing and isinstance(opening, dict) and "messages" in opening:
@@ -143,19 +142,19 @@ class GraphDriver:
             self._flush()
         return missing
 
-    def _pass(self, graph_input: Any, **options: Any) -> Pass:
+    async def _pass(self, graph_input: Any, **options: Any) -> Pass:
         """A pass that mixed up two branches has saved nothing since, and is made again with what it has learnt."""
         while True:
             try:
-                ended = self._one_pass(graph_input, **options)
+                ended = await self._one_pass(graph_input, **options)
                 if not self._journal.is_mixed_up:
                     return ended
             except (Exception, Abandoned):
-                if not self._journal.is_mixed_up or self._journal.control.abandoned.done():
+                if not self._journal.is_mixed_up or self._journal.control.abandoned.is_set:
                     raise
             graph_input = None
 
-    def _one_pass(self, graph_input: Any, **options: Any) -> Pass:
+    async def _one_pass(self, graph_input: Any, **options: Any) -> Pass:
         control = self._journal.control
         self._journal.begin_pass()
         ended = Pass()
@@ -171,8 +170,8 @@ class GraphDriver:
                 ended.take(mode, chunk)
 
         try:
-            if self._loop is not None or self._program.needs_loop:
-                drivers.call(on_loop, loop=self._loop, give_up=[control.abandoned])
+            if self._driver.loop is not None or self._program.needs_loop:
+                (await self._driver.call(on_loop, is_async=True, give_up=[control.abandoned])).result()
             else:
                 for mode, chunk in self._graph.stream(graph_input, self._config, **options):
                     ended.take(mode, chunk)
@@ -180,15 +179,19 @@ class GraphDriver:
             signal = self._saver.signal_behind(error)
             if isinstance(signal, GraphDrained):
                 raise signal from None
-            if signal is None or not self._journal.raised:
+            if signal is None or not self._journal.book.waits:
                 raise
             ended.paused = True
         finally:
             self._journal.end_pass()
-            control.wait_for_calls()
-            self._flush()
+            await control.wait_for_calls(self._driver)
+            if self._saver.has_unsaved:
+                await self._off_loop(self._flush)
         return ended
 
     def _flush(self) -> None:
-        if not self._journal.control.abandoned.done():
+        if not self._journal.control.abandoned.is_set:
             self._saver.flush()
+
+    async def _off_loop(self, step: Callable[..., T], *args: Any) -> T:
+        return await self._journal.book.off_loop(self._driver, step, *args)

@@ -1,6 +1,5 @@
 """The agent's own middleware. It comes after the user's, so it sees exactly what goes to the model and to a tool."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,13 +11,15 @@ from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResp
 from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool
 
+from agent_runtime.context import run_context
 from agent_runtime.journal.run_journal import RunJournal, this_journal
-from agent_runtime.journal.scopes import narrower_place
+from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.model.step import ModelCalls, ModelSettings
 from agent_runtime.registry import ToolRegistry, create_langgraph_tool
-from agent_runtime.registry.calling import drivers
+from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
 from agent_runtime.registry.calling.structured import RegistryTool, as_reply
 from agent_runtime.registry.definition.definition import wire_name
+from agent_runtime.registry.definition.holders import usable_by
 from agent_runtime.registry.errors import suggestion
 
 
@@ -33,24 +34,26 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
         journal = this_journal()
-        return self._calls_of(journal).make(journal, request, handler)
+        return run_blocking(self._calls_of(journal).make(journal, request, handler, BLOCKING))
 
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
         journal = this_journal()
-        return await drivers.from_async(partial(self._calls_of(journal).make, journal, request, handler))
+        return await run_on_loop(partial(self._calls_of(journal).make, journal, request, handler))
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
         with _in_message(request):
-            return self._missing(request) if request.tool is None else handler(self._journalled(request, request.tool))
+            if request.tool is None:
+                return run_blocking(self._missing(request, BLOCKING))
+            return handler(self._journalled(request, request.tool))
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
     ) -> Any:
         with _in_message(request):
             if request.tool is None:
-                return await asyncio.to_thread(self._missing, request)
+                return await run_on_loop(partial(self._missing, request))
             return await handler(self._journalled(request, request.tool))
 
     def _calls_of(self, journal: RunJournal) -> ModelCalls:
@@ -69,11 +72,11 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
             adopted = self._adopted[tool.name] = tool, create_langgraph_tool(keys)
         return request.override(tool=adopted[1])
 
-    def _missing(self, request: ToolCallRequest) -> Any:
+    async def _missing(self, request: ToolCallRequest, driver: Driver) -> Any:
         journal, call = this_journal(), request.tool_call
-        usable = [definition.wire_name for definition in self._registry._usable(journal.lease.role)]
+        usable = [definition.wire_name for definition in usable_by(journal.lease.role, self._registry)]
         why = f"There is no tool {call['name']!r}. {suggestion(call['name'], usable)}"
-        answer = partial(journal.execute_missing, call["name"], call["args"], call["id"], why)
+        answer = await journal.serve_missing(CallRequest(call["name"], call["args"], call["id"], False), why, driver)
         return as_reply(answer, wire_name(call["name"]), call["id"] or "")
 
 
@@ -81,15 +84,12 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
 def _in_message(request: ToolCallRequest) -> Iterator[None]:
     """Make the call's place in the model's message its scope."""
     journal = this_journal()
-    place = journal.scopes.place()
+    place = journal.book.scopes.place()
     message = next((m for m in reversed(request.state["messages"]) if isinstance(m, AIMessage)), None)
     ids = [call["id"] for call in message.tool_calls] if message else []
     if message and ids.count(request.runtime.tool_call_id) == 1:
         place = replace(
             place, name=f"{journal.lease.turn} {message.id} {ids.index(request.runtime.tool_call_id)}", in_message=True
         )
-    token = narrower_place.set(place)
-    try:
+    with run_context.changed(place=place):
         yield
-    finally:
-        narrower_place.reset(token)

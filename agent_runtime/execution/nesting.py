@@ -4,65 +4,99 @@ Its thread comes from the place that started it, so running that place again res
 parent waits for too.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NoReturn
 
+from langgraph.errors import GraphBubbleUp
+
+from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
-from agent_runtime.checkpointers.runs import claims, pending_records, records
-from agent_runtime.checkpointers.runs.calls import pending_id
+from agent_runtime.checkpointers.errors import UnknownThread
+from agent_runtime.checkpointers.runs import calls, claims, pending_records, records
+from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.claims import Claim, Request
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.checkpointers.runs.pending_records import PendingRecord
-from agent_runtime.context.control import Control
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.records import RunRecord
+from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.journal import doubts
+from agent_runtime.journal.call_book import as_stored
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry.context import active_call
+from agent_runtime.journal.scopes import CallRequest
+from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
+from agent_runtime.registry.context import Write, active_attempt
 from agent_runtime.registry.definition.roles import ROLES
 from agent_runtime.registry.errors import OutcomeUnknown
-from agent_runtime.run import Run
 
 
 class Nesting:
     def __init__(self, parent: RunJournal, name: str, fingerprint: str, variant: tuple[str, str], preview: str) -> None:
-        self._parent = parent
         self.parent_thread = parent.lease.thread_id
-        call = active_call.get()
+        self._book = parent.book
+        self._attempt = active_attempt.get()
+        self._request_id: str | None = None
         parent.before_other_run(name)
         with parent.control.fatal_errors():
-            self._scope, entry = parent.claim(f"run {name}", fingerprint, None, variant=variant)
-            if entry.status == "new":
-                if earlier := parent.repeats.unknown_like(entry):
-                    entry = replace(entry, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)
-                entry = parent.commit(replace(entry, status="nested", attempts=1))
-            pending = PendingRecord(
-                pending_id(entry, "in_doubt", 0),
-                "in_doubt",
-                {"tool": name, "args": {"input": preview}, "reason": entry.note or doubts.DIVERGED},
-            )
-            decision = parent.decision(pending.id) if entry.diverged else None
-            if decision is not None and decision.action == "retry":
-                for like in parent.repeats.unknown_like(entry):
-                    parent.commit(replace(like, guarded=False))
-                if entry.guarded:
-                    parent.commit(replace(entry, guarded=False))
-        if entry.diverged and decision is None:
-            parent.wait_at(self._scope, [pending])
-        if decision is not None and decision.action != "retry":
-            raise OutcomeUnknown(
-                doubts.unknown(f"A person chose not to start {name} again. {decision.value or ''}".strip())
-            )
-        self.key = f"{call.idempotency_key}-{entry.id[:8]}" if call else entry.id
+            request = CallRequest(f"run {name}", fingerprint, None, read_only=False, variant=variant)
+            self._scope, self._record = run_blocking(self._book.match(request, BLOCKING))
+            if self._record.state is CallState.NEW:
+                self._record = self._book.commit(self._as_started(self._record))
+            if self._record.diverged:
+                self._ask_whether_to_start(name, preview)
+        record_id = self._record.id
+        self.key = f"{self._attempt.call.idempotency_key}-{record_id[:8]}" if self._attempt else record_id
 
-    def take_lease(self, claim: Claim, request: Request, control: Control) -> Lease | None:
-        """A child that still looks alive is waited for: after a crash, its lease may outlast its parent's."""
+    def take_lease(self, claim: Claim, request: Request) -> Lease | None:
+        self._request_id = request.id
         self._pass_down(claim.database, claim.thread_id)
-        while True:
-            try:
-                return claims.begin_turn(claim, request)
-            except ThreadBusy:
-                if claim.thread_id != self.key or self._parent.control.abandoned.done():
-                    raise
-            control.pause(0.2)
+        return claims.begin_turn(claim, request)
+
+    def waits_for(self, thread_id: str) -> bool:
+        """A child that still looks alive is waited for: after a crash, its lease may outlast its parent's."""
+        return thread_id == self.key and not self._book.control.abandoned.is_set
+
+    def conclude(self, database: Database, child: RunRecord) -> RunRecord:
+        """The child as this start left it. Raises LangGraph's signal if it waits."""
+        turn = child.turn if child.turn == 1 else records.turn_of_request(database, child, self._request_id)
+        if turn < child.turn:  # The code that runs again had gone on to send it more.
+            output = None if self._record.result is None else dump(self._record.result)
+            child = replace(child, status=RunStatus.COMPLETED, reason=None, turn=turn, output=output, read_pending=list)
+        elif child.status is RunStatus.WAITING:
+            self._wait_for([_needing(child.role, pending) for pending in child.open_pending])
+        elif child.status is RunStatus.COMPLETED and self._record.result is None:
+            self._record = replace(self._record, result=as_stored(records.output(database, child)))
+            self._scope.records[self._record.id] = self._record
+            calls.put_with_next_write(self._book.lease, self._record)
+        if self._attempt is not None and _hides_doubt(database, child):
+            self._attempt.writes.append(Write(f"run {child.thread_id}"))
+        return child
+
+    def _as_started(self, record: CallRecord) -> CallRecord:
+        if earlier := self._book.repeats.unknown_like(record):
+            record = replace(record, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)
+        return record.start_nested_run()
+
+    def _ask_whether_to_start(self, name: str, preview: str) -> None:
+        book, record = self._book, self._record
+        about = {"tool": name, "args": {"input": preview}, "reason": record.note or doubts.DIVERGED}
+        pending = PendingRecord(calls.pending_id(record, PendingKind.IN_DOUBT, 0), PendingKind.IN_DOUBT, about)
+        decision = book.decision(pending.id)
+        if decision is None:
+            self._wait_for([pending])
+        if decision.action != "retry":
+            raise OutcomeUnknown(doubts.unknown(_not_started(name, decision)))
+        for like in book.repeats.unknown_like(record):
+            book.commit(replace(like, guarded=False))
+        if record.guarded:
+            self._record = book.commit(replace(record, guarded=False))
+
+    def _wait_for(self, waits: Sequence[PendingRecord]) -> NoReturn:
+        try:
+            self._book.wait_for(self._scope, waits)
+        except GraphBubbleUp as signal:
+            self._scope.held_calls[self._record.fingerprint] = signal
+            raise
 
     def _pass_down(self, database: Database, thread_id: str) -> None:
         """Hand the parent's decisions to a child that is kept in another database."""
@@ -71,16 +105,26 @@ class Nesting:
         except UnknownThread:
             return
         for pending in child.open_pending:
-            if pending.decision is None and (decision := self._parent.decision(pending.id)):
+            if pending.decision is None and (decision := self._book.decision(pending.id)):
                 pending_records.decide(database, child.key, pending.id, decision.action, decision.value, decision.by)
 
-    def pass_up(self, child: Run) -> None:
-        if child.status == "waiting":
-            self._parent.wait_at(self._scope, [_needing(child.role, pending) for pending in child._record.open_pending])
+
+def _not_started(name: str, decision: DecisionRecord) -> str:
+    return f"A person chose not to start {name} again. {decision.value or ''}".strip()
+
+
+def _hides_doubt(database: Database, child: RunRecord) -> bool:
+    """Whether a call of its turn may have taken effect, though its answer may say otherwise."""
+    doubtful = (CallState.UNKNOWN, CallState.UNCONFIRMED)
+    found = calls.of_thread(database, child.key, turn=child.turn, status=doubtful)
+    if not found:
+        return False
+    of_turn = calls.of_thread(database, child.key, turn=child.turn)
+    last_with_key = {call.idempotency_key: call for call in of_turn}
+    return any(last_with_key[call.idempotency_key].state in doubtful for call in found if not call.read_only)
 
 
 def _needing(role: str, pending: PendingRecord) -> PendingRecord:
     """Whoever decides on the parent steers the child, which may have the higher role."""
-    return replace(
-        pending, request=pending.request | {"role": max(role, pending.request.get("role") or role, key=ROLES.index)}
-    )
+    needed = max(role, pending.request.get("role") or role, key=ROLES.index)
+    return replace(pending, request=pending.request | {"role": needed})

@@ -1,23 +1,19 @@
 """Listens to every model call of a run: for its usage, its tokens, and the raw fragments of its tool calls."""
 
 from collections.abc import Callable
-from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, ToolCallChunk
 from langchain_core.outputs import LLMResult
 
-from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.compat.streaming import AsksModelsToStream
+from agent_runtime.context import run_context
+from agent_runtime.execution import tool_finding
+from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.model import node_replies
-from agent_runtime.registry.context import active_call
-
-T = TypeVar("T")
-
-# Set by the agent around its own model call. LangChain completes cut-off arguments by guessing, so only these
-# fragments show what the model really sent.
-fragments: ContextVar[list[ToolCallChunk] | None] = ContextVar("agent_runtime_fragments", default=None)
+from agent_runtime.registry.context import active_attempt
 
 
 class Observer(BaseCallbackHandler):
@@ -25,16 +21,17 @@ class Observer(BaseCallbackHandler):
     raise_error = True  # LangChain would only log an error here, and a call that was never checked would run.
     ignore_chain = ignore_agent = ignore_retriever = True
 
-    def __init__(self, lease: Lease) -> None:
-        self._lease = lease
+    def __init__(self, journal: RunJournal) -> None:
+        self._lease = journal.lease
+        self._graph = journal.program.graph
         self._fragments: dict[UUID, list[ToolCallChunk]] = {}  # Of the other model calls that are under way.
-        self.mangled: dict[str | None, Any] = {}  # Marks by call id, for a node that adds up a stream by itself.
+        self._mangled = journal.mangled  # Marks by call id, for a node that adds up a stream by itself.
 
     def on_chat_model_start(self, *args: Any, **kwargs: Any) -> None:
         """Without this, LangChain would write the whole history out as text for `on_llm_start`."""
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
-        collected = fragments.get()
+        collected = _own_fragments()
         if collected is None:
             collected = self._fragments.setdefault(kwargs["run_id"], [])
         collected += getattr(getattr(chunk, "message", None), "tool_call_chunks", ())
@@ -43,23 +40,24 @@ class Observer(BaseCallbackHandler):
         message = _message(response)
         usage = getattr(message, "usage_metadata", None) or {}
         self._lease.add_usage(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
-        if fragments.get() is None and isinstance(message, AIMessage):
+        if _own_fragments() is None and isinstance(message, AIMessage):
             # Marked first: if the check raises, a node may catch that and go on with the chunks that it has.
-            self.mangled |= {call["id"]: node_replies.UNCHECKED for call in message.tool_calls}
+            self._mangled |= {call["id"]: node_replies.UNCHECKED for call in message.tool_calls}
             sent_ids = [call["id"] for call in message.tool_calls]
-            marked = node_replies.mend(message, self._fragments.pop(kwargs["run_id"], []))
+            marked = node_replies.mend(message, self._fragments.pop(kwargs["run_id"], []), self._is_ours)
             for call_id in sent_ids:
-                self.mangled.pop(call_id, None)
-            self.mangled |= {call["id"]: call["args"] for call in marked}
+                self._mangled.pop(call_id, None)
+            self._mangled |= {call["id"]: call["args"] for call in marked}
+
+    def _is_ours(self, name: str) -> bool:
+        return any(name in (tool.name, tool.wire_name) for tool in tool_finding.reachable_from(self._graph))
 
 
-class StreamingObserver(Observer):
-    """LangChain streams a model's reply when a handler has the two `tap_output` methods."""
-
-    def __init__(self, lease: Lease, emit: Callable[[str], None], *, only_own_model: bool) -> None:
-        super().__init__(lease)
+class StreamingObserver(Observer, AsksModelsToStream):
+    def __init__(self, journal: RunJournal, emit: Callable[[str], None]) -> None:
+        super().__init__(journal)
         self._emit = emit
-        self._only_own_model = only_own_model
+        self._only_own_model = journal.model is not None
         self._streamed: set[UUID] = set()
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
@@ -73,16 +71,16 @@ class StreamingObserver(Observer):
             self._show(getattr(_message(response), "text", ""), kwargs.get("tags"))
         self._streamed.discard(kwargs["run_id"])
 
-    def tap_output_iter(self, run_id: UUID, output: T) -> T:
-        return output
-
-    def tap_output_aiter(self, run_id: UUID, output: T) -> T:
-        return output
-
     def _show(self, text: str, tags: list[str] | None) -> None:
-        is_shown = fragments.get() is not None if self._only_own_model else active_call.get() is None
+        is_shown = _own_fragments() is not None if self._only_own_model else active_attempt.get() is None
         if text and is_shown and "nostream" not in (tags or ()):
             self._emit(str(text))
+
+
+def _own_fragments() -> list[ToolCallChunk] | None:
+    """None unless this is an agent's own model call."""
+    context = run_context.find()
+    return context.fragments if context else None
 
 
 def _message(response: LLMResult) -> Any:

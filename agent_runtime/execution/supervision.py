@@ -1,22 +1,23 @@
-"""The caller's side of an execution: pass its events on, and turn Ctrl-C, a cancel or a dropped stream into a stop."""
+"""The caller's side of an execution: pass progress on, and turn Ctrl-C, a cancel or a dropped stream into a stop."""
 
 import asyncio
 import logging
 import queue
-from collections.abc import AsyncGenerator, Awaitable, Generator
-from concurrent.futures import Future, wait
+from collections.abc import AsyncGenerator, Generator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Protocol
 
 import anyio
 
-from agent_runtime.events import Event
+from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.execution import signals
 from agent_runtime.execution.execution import Execution
+from agent_runtime.execution.progress import Progress
 from agent_runtime.registry.calling import drivers
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.calling.drivers import BLOCKING, LoopDriver, run_blocking
+from agent_runtime.registry.calling.flags import Flag
+from agent_runtime.registry.context import current_run
 from agent_runtime.registry.notebook import kernel
-from agent_runtime.run import Run
 
 CANCEL_GRACE_SECONDS = 3.0
 _WAKE_SECONDS = 0.2  # A signal that lands on another thread does not end a wait on this one.
@@ -25,7 +26,7 @@ _log = logging.getLogger("agent_runtime")
 
 
 class Watcher(Protocol):
-    def see(self, event: Event) -> None: ...
+    def see(self, kind: str, text: str) -> None: ...
 
     def draw(self) -> None:
         """Called on the caller's thread, after each event and several times a second."""
@@ -33,62 +34,65 @@ class Watcher(Protocol):
     def say(self, text: str) -> None: ...
 
 
-def follow(execution: Execution, *, live: bool, watcher: Watcher | None = None) -> Generator[Event, None, None]:
-    """The events, or without `live` just the last ones. The run does not wait for its reader."""
-    events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+def follow(
+    execution: Execution, *, live: bool, watcher: Watcher | None = None
+) -> Generator[Progress | RunRecord, None, None]:
+    """Its progress if `live`, and last the run as it then stands. The run does not wait for its reader."""
+    inbox: queue.SimpleQueue[Progress | None] = queue.SimpleQueue()
+    emit = inbox.put if live or watcher else None
     with _signals(execution):
-        finished = drivers.in_thread(lambda: execution.run(events.put if live or watcher else None, None))
+        task = drivers.in_thread(lambda: run_blocking(execution.run(BLOCKING, emit)))
         try:
-            finished.add_done_callback(lambda _: events.put(None))
+            task.done.listen(lambda: inbox.put(None))
             while True:
                 with suppress(queue.Empty):
-                    if (event := events.get(timeout=_WAKE_SECONDS)) is None:
+                    if (progress := inbox.get(timeout=_WAKE_SECONDS)) is None:
                         break
                     if watcher:
-                        watcher.see(event)
+                        watcher.see(progress.kind, progress.text)
                     if live:
-                        yield event
+                        yield progress
                 if watcher:
                     watcher.draw()
                 execution.control.heed_drain()
         except BaseException as cause:
             _stop(execution, cause, watcher)
             try:
-                while not wait([finished], _WAKE_SECONDS).done:
-                    pass
+                while not task.done.is_set:
+                    run_blocking(BLOCKING.wait([task.done], _WAKE_SECONDS))
             except BaseException as again:
                 execution.leave(again)
                 raise
             raise
-    yield from _last_events(finished)
+    yield task.result()
 
 
-async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None = None) -> AsyncGenerator[Event, None]:
-    loop = asyncio.get_running_loop()
-    events: asyncio.Queue[Event | None] = asyncio.Queue()
-    done = asyncio.Event()
+async def afollow(
+    execution: Execution, *, live: bool, watcher: Watcher | None = None
+) -> AsyncGenerator[Progress | RunRecord, None]:
+    driver = LoopDriver()
+    inbox: asyncio.Queue[Progress | None] = asyncio.Queue()
 
-    def emit(event: Event | None) -> None:
+    def post(progress: Progress | None) -> None:
         with suppress(RuntimeError):  # The loop has closed.
-            loop.call_soon_threadsafe(events.put_nowait, event)
-            if event is None:
-                loop.call_soon_threadsafe(done.set)
+            driver.loop.call_soon_threadsafe(inbox.put_nowait, progress)
 
     interrupts = signals.interrupts()
     with _signals(execution):
-        finished = drivers.in_thread(lambda: execution.run(emit if live or watcher else None, loop))
-        finished.add_done_callback(lambda _: emit(None))
+        driver.cancelled.listen(lambda: execution.control.stop("Interrupted."))  # The loop is being shut down.
+        task = driver.spawn(execution.run(driver, post if live or watcher else None))
+        task.done.listen(lambda: post(None))
         try:
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_WAKE_SECONDS if watcher else None):
-                        event = await events.get()
-                    if event is None:
+                        progress = await inbox.get()
+                    if progress is None:
                         break
                     if watcher:
-                        watcher.see(event)
+                        watcher.see(progress.kind, progress.text)
                     if live:
-                        yield event
+                        yield progress
                 if watcher:
                     watcher.draw()
         except BaseException as cause:
@@ -98,39 +102,29 @@ async def afollow(execution: Execution, *, live: bool, watcher: Watcher | None =
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
             try:
-                finishing = _until_done(done, interrupts)
-                await _let_tools_finish(execution, finishing, cause, None if is_patient else CANCEL_GRACE_SECONDS)
+                # A cancelled anyio scope, as around a FastAPI stream, cancels every later await too, unless shielded.
+                with anyio.CancelScope(shield=True):
+                    if not await _ends_in(None if is_patient else CANCEL_GRACE_SECONDS, task.done, driver, interrupts):
+                        await asyncio.to_thread(execution.leave, cause)
             except BaseException as again:
                 execution.leave(again)
                 raise
             raise
-    for last in _last_events(finished):
-        yield last
+    yield task.result()
 
 
-async def _let_tools_finish(
-    execution: Execution, finishing: Awaitable[None], cause: BaseException, seconds: float | None
-) -> None:
-    # A cancelled anyio scope, as around a FastAPI stream, cancels every later await too, unless that is shielded.
-    with anyio.CancelScope(shield=True):
-        try:
-            await asyncio.wait_for(finishing, seconds)
-        except TimeoutError:
-            await asyncio.to_thread(execution.leave, cause)
-
-
-async def _until_done(done: asyncio.Event, interrupts: int) -> None:
-    """A notebook's kernel cancels a cell only once, so a second interrupt has to be looked for."""
-    while not done.is_set():
-        if signals.interrupts() > interrupts:
+async def _ends_in(seconds: float | None, done: Flag, driver: LoopDriver, interrupts: int) -> bool:
+    deadline = driver.loop.time() + (float("inf") if seconds is None else seconds)
+    while not done.is_set and driver.loop.time() < deadline:
+        if signals.interrupts() > interrupts:  # A notebook's kernel cancels a cell only once.
             raise asyncio.CancelledError
-        with suppress(TimeoutError):
-            await asyncio.wait_for(done.wait(), _WAKE_SECONDS)
+        await driver.until([done], min(deadline, driver.loop.time() + _WAKE_SECONDS))
+    return done.is_set
 
 
 def _signals(execution: Execution) -> AbstractContextManager[None]:
     # A nested run is its parent's running tool, and is left to finish like any other.
-    return signals.watching(execution.control) if active_journal.get() is None else nullcontext()
+    return signals.watching(execution.control) if current_run() is None else nullcontext()
 
 
 def _stop(execution: Execution, cause: BaseException, watcher: Watcher | None) -> None:
@@ -141,9 +135,3 @@ def _stop(execution: Execution, cause: BaseException, watcher: Watcher | None) -
         _log.warning("%s", text, extra={"thread_id": execution.thread_id})
         if watcher:
             watcher.say(text)
-
-
-def _last_events(finished: Future[Run]) -> list[Event]:
-    run = finished.result()
-    waiting = [Event("waiting", run.thread_id, run=run, status=run.status)] if run.status == "waiting" else []
-    return [*waiting, Event("done", run.thread_id, run=run, status=run.status)]

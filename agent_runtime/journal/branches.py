@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, fields, replace
 from functools import partial
 
+from langgraph.errors import GraphBubbleUp
+
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import CallRecord, digest
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.compat import branch_hooks, langgraph_hooks
-from agent_runtime.compat.branch_hooks import BranchStart, Numbered
-from agent_runtime.journal import branch_inputs, retry_blocks
+from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.compat import branch_hooks, running_task
+from agent_runtime.compat.running_task import BranchStart, Numbered
+from agent_runtime.context.place import Place
+from agent_runtime.journal import branch_inputs, tries
 from agent_runtime.journal.families import Branch, Family
 from agent_runtime.journal.run_saver import RunSaver
-from agent_runtime.journal.scopes import Place, key_of
+from agent_runtime.journal.scopes import key_of
 
 _DEFAULTS = {field.name: field.default for field in fields(Branch) if field.name not in ("id", "fingerprint")}
 
@@ -65,12 +70,20 @@ class Branches:
         around = branch_hooks.current_branches()
         with self._lock:
             parent = self._parent(place)
+            if signal := parent.family.held_like(start, fingerprint):
+                raise signal  # A loop of retries has taken it for an error. A new branch would pay a second time.
             branch = parent.family.take(start, fingerprint)
             self._parent_of[branch.id] = parent
-        retry_blocks.on_next_try(partial(self._give_back, parent.family, branch.id))
+        tries.on_next_try(partial(self._give_back, parent.family, branch.id))
         # The calls of a subgraph that saves nothing are its node's own.
         inside = (*around, branch.id) if start.is_saved else around
         return Numbered(branch.number, inside, carries_on=branch.id in parent.family.given_back)
+
+    def hold(self, branch_ids: tuple[str, ...], signal: GraphBubbleUp) -> None:
+        with self._lock:
+            for branch_id in branch_ids:
+                if parent := self._parent_of.get(branch_id):
+                    parent.family.held[branch_id] = signal
 
     def note(self, record: CallRecord) -> None:
         """Keep up with a commit."""
@@ -153,7 +166,9 @@ class Branches:
             )
             if self._lease.was is not None and self._saver.step == self._saver.first_step:
                 family.has_unnumbered_calls = any(self._unnumbered(place))
-            self._parents[name, place.task_ns] = _Parent(place, langgraph_hooks.root_checkpoint_id(), family)
+            self._parents[name, place.task_ns] = _Parent(
+                place, running_task.root_checkpoint_id(running_task.config()), family
+            )
         return self._parents[name, place.task_ns]
 
     def _save(self, scope: bytes, branch: Branch) -> None:
@@ -161,7 +176,7 @@ class Branches:
         stored = {
             name: value for name, value in values.items() if _DEFAULTS[name] is MISSING or value != _DEFAULTS[name]
         }
-        row = CallRecord(scope, branch.id, self._lease.turn, "", branch.fingerprint, stored, status="branch")
+        row = CallRecord(scope, branch.id, self._lease.turn, "", branch.fingerprint, stored, state=CallState.BRANCH)
         calls.put_with_next_write(self._lease, replace(row, step=self._saver.step))
 
     def _calls_in(self, steps: set[int], branch_id: str) -> list[CallRecord]:
@@ -198,7 +213,7 @@ class Branches:
                 self._keep(record)
 
     def _keep(self, record: CallRecord) -> None:
-        if record.read_only or not (record.is_call or record.status == "nested"):
+        if record.read_only or not (record.is_call or record.state is CallState.NESTED_RUN):
             return
         if (earlier := self._calls.get(record.id)) and earlier.branches != record.branches:
             for branch_id in earlier.branches:

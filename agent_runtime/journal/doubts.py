@@ -1,23 +1,23 @@
 """Calls whose outcome nobody saw: what `reconcile` can tell, and the words for people and models."""
 
+import inspect
 import logging
-import time
 from contextvars import copy_context
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agent_runtime.checkpointers.runs import owners
-from agent_runtime.checkpointers.runs.calls import CallRecord, pending_id
-from agent_runtime.checkpointers.runs.pending_records import DecisionRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.calls import pending_id
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind
+from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.errors import Abandoned
+from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.served_call import ServedCall
-from agent_runtime.registry.calling import drivers
-from agent_runtime.registry.calling.invocation import Invocation
-from agent_runtime.registry.context import active_call, active_journal
+from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.context import Attempt, active_attempt, active_run
+from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.schema.results import as_text
-
-if TYPE_CHECKING:
-    from agent_runtime.journal.run_journal import RunJournal
 
 INTERRUPTED = "The call was running when its process ended, and no result was saved."
 DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
@@ -32,65 +32,62 @@ class Finding:
     did_not_happen: bool = False
 
 
-def reconcile(journal: "RunJournal", record: CallRecord, invocation: Invocation) -> Finding:
-    definition = invocation.definition
-    if (look := definition.reconcile) is None:
+async def reconcile(book: CallBook, call: CallRecord, tool: Definition, driver: Driver) -> Finding:
+    if (look := tool.reconcile) is None:
         return Finding()
     # Asked first: an attempt that is alive during the look could act just after it, and then die.
-    all_dead = all(owners.is_dead(owner) for owner in record.owners)
-
-    def ask() -> Any:
-        call = ServedCall(journal, record)
-        active_call.set(call)
-        active_journal.set(None)  # What it looks up must be fresh, not replayed.
-        return drivers.call(
-            lambda: look(call, invocation.handler_args(record.args, journal.variables)),
-            loop=invocation.loop,
-            timeout=definition.timeout,
-            give_up=[journal.control.abandoned],
-        )
-
+    all_dead = all(owners.is_dead(owner) for owner in call.owners)
+    served, context = ServedCall(book, call), copy_context()
+    context.run(active_attempt.set, Attempt(served, notes_writes=False))
+    context.run(active_run.set, None)  # What it looks up must be fresh, not replayed.
+    looked = await driver.call(
+        lambda: look(served, tool.handler_args(call.args, book.variables)),
+        is_async=inspect.iscoroutinefunction(look),
+        context=context,
+        timeout=tool.timeout,
+        give_up=[book.control.abandoned],
+    )
     try:
-        result = copy_context().run(ask)
+        result = looked.result()
     except (Exception, SystemExit) as error:
-        if journal.control.abandoned.done():
+        if book.control.abandoned.is_set:
             raise Abandoned from None
-        _log.warning(
-            "Thread %r: reconcile of %s raised %s.", journal.lease.thread_id, record.tool, type(error).__name__
-        )
+        _log.warning("Thread %r: reconcile of %s raised %s.", book.lease.thread_id, call.tool, type(error).__name__)
         return Finding()
     return Finding(result, did_not_happen=result is None and all_dead)
 
 
-def decision_on(journal: "RunJournal", record: CallRecord) -> DecisionRecord | None:
+def decision_on(book: CallBook, call: CallRecord) -> DecisionRecord | None:
     """What a person has decided about the doubt that the call's last attempt left."""
-    return journal.decision(pending_id(record, "in_doubt", record.attempts))
+    return book.decision(pending_id(call, PendingKind.IN_DOUBT, call.attempts))
 
 
 def still_in_doubt(error: Exception) -> str:
     return f"An earlier attempt may have taken effect, and the last one failed: {error}"
 
 
-def refused(record: CallRecord, why: str, *, status: str = "failed") -> CallRecord:
-    """The record of a call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
-    failed_last_time = record.status == "suspended" and record.note and not record.doubted
-    if not record.read_only and (record.forked or (record.attempts and not failed_last_time)):
-        return replace(record, status="unknown", note=unknown(why), guarded=True, forked=False, finished_at=time.time())
-    return replace(record, status=status, note=why, finished_at=time.time())
+def may_have_happened(call: CallRecord) -> bool:
+    failed_for_sure = call.state is CallState.BETWEEN_TRIES and not call.doubted
+    return not call.read_only and (call.forked or (call.attempts > 0 and not failed_for_sure))
+
+
+def refused(call: CallRecord, why: str) -> CallRecord:
+    """A call that cannot go on. If it had begun, its outcome is unknown rather than a failure."""
+    if may_have_happened(call):
+        return replace(call, forked=False).report_unknown(unknown(why), guards_repeat=True)
+    return call.fail(why)
 
 
 def repeated(earlier: CallRecord) -> str:
     if earlier.forked and earlier.note:
         return earlier.note
-    if earlier.hides_doubt:
-        gave = as_text(earlier.result)[:300]
-        return f"It repeats an earlier call, one of whose requests had no clear answer. That call gave: {gave}"
-    if earlier.status == "unknown":
+    if earlier.state is CallState.UNKNOWN:
         return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
-    return (
-        f"It repeats a call that finished in a step that was cut short. That call gave: {as_text(earlier.result)[:300]}"
-    )
+    gave = as_text(earlier.result)[:300]
+    if earlier.state is CallState.UNCONFIRMED:
+        return f"It repeats an earlier call, one of whose requests had no clear answer. That call gave: {gave}"
+    return f"It repeats a call that finished in a step that was cut short. That call gave: {gave}"
 
 
-def unknown(why: str) -> str:
-    return f"Outcome unknown: the call may or may not have taken effect. {why} Check before you try it again."
+def unknown(why: str | None) -> str:
+    return f"Outcome unknown: the call may or may not have taken effect. {why or ''} Check before you try it again."

@@ -12,8 +12,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from agent_runtime.checkpointers.runs.calls import CallRecord, digest
-from agent_runtime.compat.branch_hooks import BranchStart
+from langgraph.errors import GraphBubbleUp
+
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.calls import digest
+from agent_runtime.compat.running_task import BranchStart
 
 _PAST_EVERY_OLD_NUMBER = 1_000_000
 
@@ -78,6 +81,7 @@ class Family:
         self._guessed: set[str] = set()  # Those that were taken for their place.
         self._passed: set[str] = set()
         self.given_back: set[str] = set()
+        self.held: dict[str, GraphBubbleUp] = {}
 
     def take(self, start: BranchStart, fingerprint: bytes) -> Branch:
         self._arrivals[start.kind] += 1
@@ -97,6 +101,13 @@ class Family:
         if any(id in self._recorded and self.calls_in(id) for id in twins):
             raise MixedUp
         return branch
+
+    def held_like(self, start: BranchStart, fingerprint: bytes) -> GraphBubbleUp | None:
+        """The signal of a branch like this one, which the same lane has started and which is held up."""
+        alike = self._alike[fingerprint]
+        if any(id in self.untaken for id in alike):
+            return None
+        return next((self.held[id] for id in alike if id in self.held and self._lanes.get(id) is start.lane), None)
 
     def give_back(self, branch_id: str) -> None:
         """The code that started it is tried again, though the rest of the node is not."""

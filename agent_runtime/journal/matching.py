@@ -1,11 +1,11 @@
 """Matching a call to the recorded one that it repeats, when code runs again and its parts come in another order."""
 
-import time
-from collections.abc import Callable
 from dataclasses import replace
 
 from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import branch_hooks
 from agent_runtime.journal.branches import Branches, Stray
 from agent_runtime.journal.recorded_outcomes import addressed
@@ -14,36 +14,32 @@ from agent_runtime.journal.scopes import CallRequest, Scope, Scopes
 # How long a new call waits for recorded ones to be made again, before a person is asked whether it repeats them.
 PATIENCE_SECONDS = 15.0
 _PATIENCE_IN_SEQUENCE = 1.0  # The node may be waiting for this very branch, and then nothing else will come.
-_POLL_SECONDS = 0.02
 
 
 class Matcher:
-    """`pause` sleeps, and raises if the caller is to stop."""
-
-    def __init__(self, lease: Lease, scopes: Scopes, branches: Branches, pause: Callable[[float], None]) -> None:
+    def __init__(self, lease: Lease, scopes: Scopes, branches: Branches) -> None:
         self._lease = lease
         self._scopes = scopes
         self._branches = branches
-        self._pause = pause
 
-    def claim(self, scope: Scope, request: CallRequest) -> calls.CallRecord:
-        """The recorded call that this one repeats, or a new record."""
-        if request.read_only or scope.has_unmet_like(request):
+    def claim(self, scope: Scope, request: CallRequest, waited: float) -> CallRecord | None:
+        """The recorded call that this one repeats, or a new record. None if it is too soon to tell.
+
+        Order A may only be quicker this time than order B. Once B has come again, A is known to be new.
+        """
+        if scope.has_unmet_like(request):
             return scope.claim(request)
-        self._wait_for_recorded_calls(scope, request)
-        while True:
-            strays = self._branches.strays(scope.place, request.tool)
-            repeated = _repeated_among(strays, request)
-            if repeated is None:
-                return scope.claim(request, may_repeat_stray=any(stray.call.has_begun for stray in strays))
-            if (record := self._take_over(repeated, scope, request)) is not None:
-                return record
-
-    def _wait_for_recorded_calls(self, scope: Scope, request: CallRequest) -> None:
-        """Order A may only be quicker this time than order B. Once B has come again, A is known to be new."""
-        began = time.monotonic()
-        while not scope.has_unmet_like(request) and time.monotonic() < began + self._patience(scope, request):
-            self._pause(max(_POLL_SECONDS, (time.monotonic() - began) / 10))
+        if request.tool_call_id is None and (signal := scope.held_calls.get(request.fingerprint)):
+            raise signal  # A loop of retries may have taken it for an error. A new call would be a second payment.
+        if request.read_only:
+            return scope.claim(request)
+        if waited < self._patience(scope, request):
+            return None
+        strays = self._branches.strays(scope.place, request.tool)
+        repeated = _repeated_among(strays, request)
+        if repeated is None:
+            return scope.claim(request, may_repeat_stray=any(stray.call.has_begun for stray in strays))
+        return self._take_over(repeated, scope, request)
 
     def _patience(self, scope: Scope, request: CallRequest) -> float:
         if scope.would_diverge(request) and branch_hooks.current_lane() is not None:
@@ -55,17 +51,17 @@ class Matcher:
             return 0
         return PATIENCE_SECONDS if self._branches.is_side_by_side() else min(PATIENCE_SECONDS, _PATIENCE_IN_SEQUENCE)
 
-    def _take_over(self, stray: Stray, scope: Scope, request: CallRequest) -> calls.CallRecord | None:
-        if (old_scope := self._scopes.find(stray.call.scope)) is not None:
-            with old_scope.serving(stray.call.id):  # An earlier try of the node may still be in the middle of it.
-                pass
-        if (record := self._branches.take_over(stray, scope.place)) is None:
+    def _take_over(self, stray: Stray, scope: Scope, request: CallRequest) -> CallRecord | None:
+        old_scope = self._scopes.find(stray.call.scope)
+        if old_scope is not None and old_scope.is_serving(stray.call.id):
+            return None  # An earlier try of the node is still in the middle of it.
+        if (call := self._branches.take_over(stray, scope.place)) is None:
             return None
-        result = addressed(record.result, request.tool_call_id)
-        record = replace(record, tool_call_id=request.tool_call_id, result=result, task=scope.place.root_task)
-        calls.move(self._lease, record, stray.call.scope)
-        scope.adopt(record)
-        return record
+        result = addressed(call.result, request.tool_call_id)
+        call = replace(call, tool_call_id=request.tool_call_id, result=result, task=scope.place.root_task)
+        calls.move(self._lease, call, stray.call.scope)
+        scope.adopt(call)
+        return call
 
 
 def _matters(stray: Stray, request: CallRequest) -> bool:
@@ -78,4 +74,4 @@ def _repeated_among(strays: list[Stray], request: CallRequest) -> Stray | None:
     if same:
         return min(same, key=lambda stray: stray.may_yet_be_met)
     # The one that a person is asked about stands, even if its arguments come out different again.
-    return next((stray for stray in strays if stray.call.diverged and stray.call.status == "in_doubt"), None)
+    return next((stray for stray in strays if stray.call.diverged and stray.call.state is CallState.IN_DOUBT), None)

@@ -1,7 +1,6 @@
 """In a replay no handler runs. The outcomes that another run recorded stand in, each for one call."""
 
 import threading
-import time
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +8,10 @@ from langchain_core.messages import ToolMessage
 from langgraph.types import Command
 
 from agent_runtime.checkpointers.runs import calls, recordings
-from agent_runtime.checkpointers.runs.calls import CallRecord, digest
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.registry.notebook.markup import as_text, one_line
 
 _NOT_RECORDED = "It was not run: this is a replay, and no such call was recorded."
@@ -26,27 +27,26 @@ class RecordedOutcomes:
                 self._take(record)
 
     def answer(self, record: CallRecord) -> CallRecord:
-        """The call as finished. If nothing was recorded for it, its status is `not_run`."""
-        now = time.time()
+        """The call as finished. If nothing was recorded for it, it is not run."""
         if (outcome := self._take(record)) is None:
-            return replace(
-                record,
-                status="not_run",
-                finished_at=now,
-                note=_NOT_RECORDED,
-            )
-        return replace(
-            record,
-            status="completed" if outcome["status"] == "orphaned" else outcome["status"],
-            args=outcome["args"],
-            asked_args=outcome.get("asked_args") if record.args != outcome["args"] else None,
-            result=addressed(outcome["result"], record.tool_call_id),
-            note=outcome["note"],
-            invalid=outcome["invalid"],
-            attempts=1,
-            started_at=now,
-            finished_at=now,
-        )
+            return record.skip(_NOT_RECORDED)
+        if record.state is CallState.IN_DOUBT:
+            record = record.clear_to_run(may_have_happened=False)
+        asked_args = outcome.get("asked_args") if record.args != outcome["args"] else None
+        record = replace(record, args=outcome["args"], asked_args=asked_args, invalid=outcome["invalid"])
+        result, note = addressed(outcome["result"], record.tool_call_id), outcome["note"]
+        match CallState(outcome["status"]):
+            case CallState.REJECTED:
+                record = record.reject(note)
+            case CallState.FAILED:
+                record = record.fail(note)
+            case CallState.UNKNOWN:
+                record = record.report_unknown(note, guards_repeat=False)
+            case CallState.JUMPED:
+                record = record.start().jump(result)
+            case _:
+                record = record.complete(result)
+        return replace(record, attempts=1, owners=(), started_at=record.finished_at)
 
     def why_stopped(self, record: CallRecord) -> str:
         call = f"{record.tool} with {one_line(as_text(record.args), 300)}"

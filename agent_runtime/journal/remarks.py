@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
 
 _MAX_SHOWN = 2000  # Characters of each value.
 _MAX_CALLS = 20
@@ -21,10 +22,10 @@ def about(record: CallRecord, inner: Sequence[CallRecord]) -> str | None:
         remarks.append(f"[A person changed the arguments of this call before it ran: {_changes(record)}.]")
     for call in [call for call in inner if call.asked_args is not None][:_MAX_CALLS]:
         remarks.append(f"[This call used {call.tool}, and a person changed those arguments first: {_changes(call)}.]")
-    if record.hides_doubt:
+    if any(call.state is CallState.UNCONFIRMED for call in [record, *inner]):
         remarks.append(_UNANSWERED)
-    done = [call for call in inner if call.status in ("completed", "orphaned") and not call.read_only]
-    if done and record.status in ("failed", "unknown"):
+    done = [call for call in inner if call.state in HAS_RESULT and not call.read_only]
+    if done and record.state in (CallState.FAILED, CallState.UNKNOWN):
         listed = "; ".join(f"{call.tool} with {_shown(call.args)}" for call in done[:_MAX_CALLS])
         more = f"; and {len(done) - _MAX_CALLS} more" if len(done) > _MAX_CALLS else ""
         remarks.append(f"[Before its error, this call had completed these, which stand: {listed}{more}.]")

@@ -4,8 +4,9 @@ import threading
 from dataclasses import replace
 
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.states import CallState
 
 
 class Repeats:
@@ -42,9 +43,9 @@ class Repeats:
             for key, earlier in self._open_keys.items():
                 is_same = (earlier.tool, earlier.args) == (record.tool, record.args) and earlier.id != record.id
                 by_a_model = earlier.tool_call_id is not None and record.tool_call_id is not None
-                if is_same and (by_a_model or earlier.status != "failed"):
+                if is_same and (by_a_model or earlier.state is not CallState.FAILED):
                     del self._open_keys[key]
-                    return replace(record, key=key, doubted=earlier.status != "failed")
+                    return replace(record, key=key, doubted=earlier.state is not CallState.FAILED)
         return record
 
     def _load(self) -> None:
@@ -61,23 +62,25 @@ class Repeats:
 
     def _keep(self, record: CallRecord) -> None:
         self._guarded.pop(record.id, None)
-        if record.hides_doubt and record.turn < self._lease.turn - 1:  # Nobody settles these, so they lapse.
+        if (
+            record.state is CallState.UNCONFIRMED and record.turn < self._lease.turn - 1
+        ):  # Nobody settles these, so they lapse.
             return
         if record.guarded:
             self._guarded[record.id] = record
         if self._passes_key_on(record):
             self._open_keys[record.idempotency_key] = record
-        elif record.attempts or record.status == "completed":
+        elif record.attempts or record.state is CallState.COMPLETED:
             self._open_keys.pop(record.idempotency_key, None)
 
     def _passes_key_on(self, record: CallRecord) -> bool:
         if record.read_only or record.forked or not (record.attempts or record.key):
             return False
-        if record.status == "failed":
+        if record.state is CallState.FAILED:
             return record.turn == self._lease.turn and not record.reopened
-        if record.status == "unknown":  # The user hears of it at the end of its turn, and may say: try again.
+        if record.state is CallState.UNKNOWN:  # The user hears of it at the end of its turn, and may say: try again.
             return record.guarded or record.turn >= self._lease.turn - 1
-        return record.guarded and record.status == "orphaned"
+        return record.guarded and record.state in (CallState.UNHEARD, CallState.UNCONFIRMED)
 
 
 def _either_args(record: CallRecord) -> list[object]:

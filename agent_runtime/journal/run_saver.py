@@ -14,12 +14,14 @@ from agent_runtime.checkpointers.graph.checkpoints import Point, Writes
 from agent_runtime.checkpointers.graph.threads import Thread
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.saver import Checkpointer
+from agent_runtime.compat.running_task import SENDS
 from agent_runtime.context import failures
 from agent_runtime.context.control import Control
 from agent_runtime.context.program import Program
 from agent_runtime.errors import Abandoned
+from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.calling.flags import Flag
 
-_SENDS = "__pregel_tasks"
 _NOT_STATE = ("branch:", "join:", "__")
 _NOT_A_RESULT = ("__return__", "__error")  # What a functional task returns comes in mid-step.
 
@@ -37,19 +39,21 @@ class RunSaver(Checkpointer):
         self._control = control
         self._program = program
         self._committed: set[str] = set()
+        self._awaited: dict[str, Flag] = {}  # Checkpoints that are not committed yet, and that a call waits for.
         self._held: list[tuple[str, str, GraphBubbleUp]] = []
         self._disguised: list[tuple[BaseException, GraphBubbleUp]] = []  # Errors of tasks that were held up.
         self._is_discarded = False
-        self._recorded_turn: int | None = None
         self._kept: dict[str, list[Writes]] = {}  # By checkpoint, for those whose step has one task.
         self._foreign: dict[str, Any] = {}  # State that another graph left in the thread. LangGraph would drop it.
         self._lock = threading.Lock()
 
-    def wait_for(self, checkpoint_id: str) -> None:
-        """A task's id comes from its checkpoint's, so its calls can be found again only once that is committed,
-        or is sure to be committed with them.
-        """
-        self._control.wait_until(lambda: checkpoint_id in self._committed)
+    async def wait_for(self, checkpoint_id: str, driver: Driver) -> None:
+        """Until the checkpoint is committed, or is sure to be committed with the next write."""
+        with self._lock:
+            if checkpoint_id in self._committed:
+                return
+            committed = self._awaited.setdefault(checkpoint_id, Flag())
+        await driver.wait([committed, self._control.abandoned])
 
     def hold(self, task_ns: str, checkpoint_id: str, signal: GraphBubbleUp) -> None:
         """Save nothing more of a task whose call was held up.
@@ -73,6 +77,9 @@ class RunSaver(Checkpointer):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         self.heads.setdefault(config["configurable"].get("checkpoint_ns", ""), "")
+        is_ours = config["configurable"].get("thread_id") == self._lease.thread_id
+        if is_ours and self._lease.is_thread_new and not self._committed:
+            return None
         with self._control.fatal_errors():
             found = super().get_tuple(config)
         if found:
@@ -111,6 +118,10 @@ class RunSaver(Checkpointer):
             with self._control.fatal_errors():
                 super().put_writes(config, writes, task_id, task_path)
 
+    @property
+    def has_unsaved(self) -> bool:
+        return self._lease.is_carrying or any(self._kept.values())
+
     def flush(self) -> None:
         """Commit what was kept for a later write, which never came."""
         self._lease.flush()
@@ -145,25 +156,22 @@ class RunSaver(Checkpointer):
                 self._kept[point.checkpoint["id"]] = []
         turn = self.turn
         self._lease.count_progress()
-        progress = partial(self._lease.record_progress, turn=turn) if turn != self._recorded_turn else None
+        is_new_turn = thread is self._lease and not self._lease.has_applied(turn)
         # Even then a run's last checkpoint is compared in full, in case a model has edited what it was shown.
         unedited = not self._program.shares_state and thread is self._lease and not ns and tasks > 0
         point = point._replace(turn=turn, unedited=unedited)
         try:
-            if (
-                unedited
-                and not progress
-                and self._program.starts_at_once
-                and point.checkpoint["channel_values"].get(_SENDS)
-            ):
+            if is_new_turn:
+                with self._lease.applying(turn):
+                    checkpoints.put(thread, point, earlier)
+            elif unedited and self._program.starts_at_once and point.checkpoint["channel_values"].get(SENDS):
                 # The start of a call follows at once, and nothing is done before its commit, so they share it.
                 thread.carry(partial(point.rows, earlier))
             else:
-                checkpoints.put(thread, point, earlier, progress)
+                checkpoints.put(thread, point, earlier)
         except BaseException as error:
             self._control.abandon(error)  # Calls may be waiting for this checkpoint.
             raise
-        self._recorded_turn = turn
         if not ns:
             self.on_step(point.checkpoint["id"])
         self._note(thread.thread_id, ns, point.checkpoint["id"], point.metadata)
@@ -175,12 +183,15 @@ class RunSaver(Checkpointer):
         self.heads[ns] = checkpoint_id
         if not ns and thread_id == self._lease.thread_id:
             self.step = metadata.get("step", -1)
-        self._committed.add(checkpoint_id)
-        self._control.notify()
+        with self._lock:
+            self._committed.add(checkpoint_id)
+            awaited = self._awaited.pop(checkpoint_id, None)
+        if awaited is not None:
+            awaited.set()
 
 
 def _count_tasks(values: Mapping[str, Any]) -> int:
     """Of the step that follows a checkpoint. 0 where its channels do not tell."""
     if any(name.startswith("join:") and value for name, value in values.items()):
         return 0
-    return len(values.get(_SENDS, ())) + sum(name.startswith(("branch:to:", "__start__")) for name in values)
+    return len(values.get(SENDS, ())) + sum(name.startswith(("branch:to:", "__start__")) for name in values)

@@ -6,35 +6,27 @@ provider's call id, which some servers repeat or leave out.
 
 import re
 import threading
-from collections.abc import Callable
-from contextvars import ContextVar
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from langchain_core.messages import AIMessage, ToolCall
 from langgraph.errors import GraphBubbleUp
 
+from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import CallRecord, digest
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.compat import branch_hooks, langgraph_hooks
+from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.compat import branch_hooks, running_task
+from agent_runtime.context import run_context
+from agent_runtime.context.place import Place
 from agent_runtime.journal.run_saver import RunSaver
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    """Where a call is made: its scope's name, and the saved task around it."""
-
-    name: str
-    task_ns: str  # Empty inside a graph that has a thread of its own, which hides the task.
-    checkpoint_id: str
-    handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers it is inside.
-    in_message: bool = False
-
-    @property
-    def root_task(self) -> str:
-        """The end of the id of the root graph's task around it."""
-        return self.task_ns.partition("|")[0].rpartition(":")[2][-12:]
+from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking
+from agent_runtime.registry.calling.flags import Flag
 
 
 @dataclass(frozen=True)
@@ -45,7 +37,6 @@ class CallRequest:
     args: Any
     tool_call_id: str | None
     read_only: bool
-    is_expected: Callable[[], bool]  # Whether a saved message asks for it, so that it is no change of mind.
     variant: tuple[str, ...] = ()  # Of a nested run. Its last part may change when the program is upgraded.
 
     @cached_property
@@ -62,10 +53,6 @@ class CallRequest:
         return bool(self.variant) and record.args == self.args and tuple(record.variant[:-1]) == self.variant[:-1]
 
 
-# Set by the agent around a model's call, and by the journal around a handler.
-narrower_place: ContextVar[Place | None] = ContextVar("agent_runtime_place", default=None)
-
-
 class Scope:
     """The calls recorded in one place, and which of them the code there has made since it last began."""
 
@@ -79,7 +66,8 @@ class Scope:
         self._step = step
         self._loaded = False
         self._met: dict[str, str] = {}  # The innermost task that made each, saved or not.
-        self._serving: dict[str, threading.Lock] = {}
+        self._serving: dict[str, Flag] = {}
+        self._asked_for: set[tuple[str | None, bytes]] | None = None
         self._lock = threading.RLock()
 
     def has_unmet_like(self, request: CallRequest) -> bool:
@@ -90,7 +78,7 @@ class Scope:
         """Whether a new call would come before recorded calls of its tool, which it might stand for."""
         with self._lock:
             has_begun = any(record.has_begun for record in self._unmet(request))
-        return has_begun and not request.is_expected()
+        return has_begun and not self._is_asked_for(request)
 
     def claim(self, request: CallRequest, *, may_repeat_stray: bool = False) -> CallRecord:
         """The recorded call that this one repeats, or a new record.
@@ -105,15 +93,15 @@ class Scope:
             )
             if record is None:
                 diverged = may_repeat_stray or self.would_diverge(request)
-                record = self._asked_about(unmet, request, diverged) or self._new_entry(request, diverged)
-            self._met[record.id] = langgraph_hooks.task_namespace()
+                record = self._asked_about(unmet, request, diverged) or self._new_record(request, diverged)
+            self._met[record.id] = running_task.namespace()
             return record
 
     def adopt(self, record: CallRecord) -> None:
         """Take in a call that was recorded in another scope."""
         with self._lock:
             self.records[record.id] = record
-            self._met[record.id] = langgraph_hooks.task_namespace()
+            self._met[record.id] = running_task.namespace()
 
     def _unmet(self, request: CallRequest) -> list[CallRecord]:
         if not self._loaded:
@@ -128,10 +116,10 @@ class Scope:
         if diverged and not request.read_only:
             return next((record for record in unmet if record.diverged), None)
         if self.place.in_message:
-            return next((record for record in unmet if record.status == "waiting"), None)
+            return next((record for record in unmet if record.state is CallState.AWAITING_APPROVAL), None)
         return None
 
-    def _new_entry(self, request: CallRequest, diverged: bool) -> CallRecord:
+    def _new_record(self, request: CallRequest, diverged: bool) -> CallRecord:
         occurrence = sum(earlier.fingerprint == request.fingerprint for earlier in list(self.records.values()))
         record = CallRecord(
             scope=self.key,
@@ -152,9 +140,29 @@ class Scope:
         self.records[record.id] = record
         return record
 
-    def serving(self, call_id: str) -> threading.Lock:
-        """Held while a call is served. A caller that gave up on it and asks again waits here for the same result."""
-        return self._serving.setdefault(call_id, threading.Lock())
+    async def begin_serving(self, call_id: str, driver: Driver) -> CallRecord:
+        """One caller is served at a time. One that gave up on a call and asks again waits here for the same result."""
+        mine = Flag()
+        while (served := self._serving.setdefault(call_id, mine)) is not mine:
+            await driver.wait([served])
+        return self.records[call_id]
+
+    def end_serving(self, call_id: str) -> None:
+        self._serving.pop(call_id).set()
+
+    def is_serving(self, call_id: str) -> bool:
+        return call_id in self._serving
+
+    def _is_asked_for(self, request: CallRequest) -> bool:
+        """Whether a model's message in the task's own checkpoint asks for this call, as with a `ToolNode`.
+
+        Such a call is no change of mind, in whatever order the node gets to it.
+        """
+        if request.tool_call_id is None:
+            return False
+        if self._asked_for is None:
+            self._asked_for = {(call["id"], digest(call["args"])) for call in _last_calls(self._lease, self.place)}
+        return (request.tool_call_id, digest(request.args)) in self._asked_for
 
     def unmeet(self, call_id: str) -> None:
         with self._lock:
@@ -173,8 +181,15 @@ class Scopes:
         self._scopes: dict[bytes, Scope] = {}
 
     def current(self) -> Scope:
+        run_blocking(self.wait_for_checkpoint(BLOCKING))
         place = self.place()
         return self._scopes.setdefault(key_of(place), Scope(self._lease, place, self._saver.step))
+
+    async def wait_for_checkpoint(self, driver: Driver) -> None:
+        """A task's id comes from its checkpoint's, so its calls can be found again only once that is committed,
+        or is sure to be committed with them."""
+        if (task := self._saved_task()) is not None:
+            await self._saver.wait_for(task.checkpoint_id, driver)
 
     def find(self, key: bytes) -> Scope | None:
         return self._scopes.get(key)
@@ -195,20 +210,19 @@ class Scopes:
         task = self._saved_task()
         if task is None:
             head = self._saver.heads.get("", "")
-            return narrower_place.get() or Place(head, "", head)
-        self._saver.wait_for(task.checkpoint_id)
+            return run_context.get().place or Place(head, "", head)
         return _narrowed(task)
 
     def place_of_branches(self) -> Place | None:
-        """None where tasks and subgraphs are not saved. It may be asked on an event loop, so it waits for nothing."""
+        """None where tasks and subgraphs are not saved."""
         task = self._saved_task()
-        if task is None or task.task_ns != langgraph_hooks.task_namespace():
+        if task is None or task.task_ns != running_task.namespace():
             return None
         return _narrowed(task)
 
     def _saved_task(self) -> Place | None:
         """The tasks of a subgraph that saves no checkpoints get new ids each time, so the task around it stands in."""
-        running = langgraph_hooks.running_task(self._saver)
+        running = running_task.task_of(self._saver)
         if running is None:
             return None
         task, graphs = running
@@ -223,15 +237,20 @@ class Scopes:
 
 
 def _narrowed(task: Place) -> Place:
-    narrower = narrower_place.get()
+    narrower = run_context.get().place
     if narrower is None:
         return task
     return narrower if narrower.task_ns == task.task_ns else replace(task, handlers=narrower.handlers)
 
 
-def current_handlers() -> tuple[str, ...]:
-    narrower = narrower_place.get()
-    return narrower.handlers if narrower else ()
+def _last_calls(lease: Lease, place: Place) -> Iterator[ToolCall]:
+    """Those of the last model message in each list of the place's checkpoint."""
+    for header in checkpoints.headers(lease.database, lease.thread_id, None, checkpoint_id=place.checkpoint_id):
+        saved = checkpoints.read(lease.database, header, Unpacker(lenient=True))
+        for value in saved.values.values() if saved else ():
+            replies = [one for one in value if isinstance(one, AIMessage)] if isinstance(value, list) else []
+            if replies:
+                yield from replies[-1].tool_calls
 
 
 def key_of(place: Place) -> bytes:

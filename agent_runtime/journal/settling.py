@@ -1,29 +1,33 @@
 """Closing what an unfinished turn left open, so that a new one starts from a valid history."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, ToolMessage
 
-from agent_runtime.checkpointers.codec.packer import storable
-from agent_runtime.checkpointers.runs import calls, unsettled
-from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.states import OPEN, CallState
 from agent_runtime.journal import doubts
+from agent_runtime.journal.call_book import CallBook, as_stored
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.structured import as_reply
-from agent_runtime.registry.definition.definition import Definition, wire_name
+from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.schema import results
 
-_OPEN = ("running", "in_doubt", "waiting", "suspended")
 _NOT_RUN = "The call was not run: the run moved on before it could start."
 
 
-def settle_calls(journal: RunJournal, find_tool: Callable[[str], Definition | None], loop: Any) -> None:
-    for record in calls.of_thread(journal.lease.database, journal.lease.key, status=_OPEN):
-        journal.commit(_settled(journal, record, find_tool(record.tool), loop), "tool_finished")
+async def settle_calls(journal: RunJournal, driver: Driver) -> None:
+    book, lease = journal.book, journal.lease
+    for call in await book.off_loop(driver, partial(calls.of_thread, lease.database, lease.key, status=OPEN)):
+        call = await book.off_loop(driver, _as_decided, book, call)
+        if not call.is_finished:
+            call = await _settled(journal, call, driver)
+        await book.off_loop(driver, book.commit_end, call)
 
 
 def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks: Sequence[str]) -> list[ToolMessage]:
@@ -32,55 +36,67 @@ def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks:
     Any other finished call of the tasks that are being dropped, as in a subgraph, leaves no trace in the state. It is
     marked, so that doing it again waits for a person.
     """
-    last = next((at for at in reversed(range(len(messages))) if isinstance(messages[at], AIMessage)), None)
-    answered = {message.tool_call_id for message in messages[last:] if isinstance(message, ToolMessage)}
-    wanted = [] if last is None else [call for call in messages[last].tool_calls if call["id"] not in answered]
+    wanted = _unanswered(messages)
     if not wanted and not dropped_tasks:
         return []
     recorded = calls.of_thread(journal.lease.database, journal.lease.key, turn=journal.lease.applied_turn)
-    by_call = {(record.tool_call_id, wire_name(record.tool)): record for record in recorded}
-    for record in recorded:
-        is_dropped = record.task and any(task.endswith(record.task) for task in dropped_tasks)
-        if is_dropped and record.status == "completed" and record.tool_call_id not in [call["id"] for call in wanted]:
-            journal.commit(replace(record, status="orphaned", guarded=True))
-        elif is_dropped and record.status == "nested" and record.attempts:
-            journal.commit(replace(record, guarded=True))
-    return [_reply(journal, call, by_call.get((call["id"], call["name"]))) for call in wanted]
+    wanted_ids = [asked["id"] for asked in wanted]
+    for call in recorded:
+        if not call.task or not any(task.endswith(call.task) for task in dropped_tasks):
+            continue
+        if call.state is CallState.COMPLETED and call.tool_call_id not in wanted_ids:
+            journal.book.commit(call.go_unheard())
+        elif call.state is CallState.NESTED_RUN:
+            journal.book.commit(replace(call, guarded=True))
+    by_request = {(call.tool_call_id, wire_name(call.tool)): call for call in recorded}
+    return [_reply(journal, asked, by_request.get((asked["id"], asked["name"]))) for asked in wanted]
 
 
-def _settled(journal: RunJournal, record: CallRecord, definition: Definition | None, loop: Any) -> CallRecord:
-    if record.forked:
-        return doubts.refused(record, record.note or doubts.INTERRUPTED)
-    if record.is_unsettled and (decision := doubts.decision_on(journal, record)):
-        if decision.action == "resolve":
-            for earlier in journal.repeats.unknown_like(record):
-                journal.commit(replace(earlier, guarded=False))
-            return unsettled.resolved(record, decision)
-        if decision.action == "reject" and decision.value:
-            record = replace(record, note=f"{record.note or doubts.INTERRUPTED} {decision.value}")
-    if not record.attempts:
-        return doubts.refused(record, _NOT_RUN, status="not_run")
-    if definition is not None:
-        finding = doubts.reconcile(journal, record, Invocation(definition, record.args, loop=loop))
+def _unanswered(messages: Sequence[Any]) -> list[Any]:
+    answered = set()
+    for message in reversed(messages):
+        if isinstance(message, ToolMessage):
+            answered.add(message.tool_call_id)
+        elif isinstance(message, AIMessage):
+            return [asked for asked in message.tool_calls if asked["id"] not in answered]
+    return []
+
+
+def _as_decided(book: CallBook, call: CallRecord) -> CallRecord:
+    """With what a person found while the run was stopped."""
+    decision = doubts.decision_on(book, call) if call.is_unsettled else None
+    if decision is not None and decision.action == "resolve":
+        for earlier in book.repeats.unknown_like(call):
+            book.commit(replace(earlier, guarded=False))
+        return call.complete(decision.value, at=decision.at)
+    if decision is not None and decision.action == "reject" and decision.value:
+        return replace(call, note=f"{call.note or doubts.INTERRUPTED} {decision.value}")
+    return call
+
+
+async def _settled(journal: RunJournal, call: CallRecord, driver: Driver) -> CallRecord:
+    if call.forked:
+        return doubts.refused(call, call.note or doubts.INTERRUPTED)
+    if not call.attempts:
+        return call.skip(_NOT_RUN)
+    if (tool := journal.program.find_tool(call.tool)) is not None:
+        finding = await doubts.reconcile(journal.book, call, tool, driver)
         if finding.result is not None:
-            result = storable(finding.result, results.stand_in, results.describe)
-            return replace(record, status="completed", result=result, note=None, finished_at=time.time())
+            return call.complete(as_stored(finding.result))
         if finding.did_not_happen:
-            return replace(
-                record, status="not_run", note="The call was cut short, and had no effect.", finished_at=time.time()
-            )
-    why = "It was waiting midway when the run moved on." if record.status == "suspended" else doubts.INTERRUPTED
-    return doubts.refused(record, record.note or why)
+            return call.skip("The call was cut short, and had no effect.")
+    why = "It was waiting midway when the run moved on." if call.state is CallState.READY else doubts.INTERRUPTED
+    return doubts.refused(call, call.note or why)
 
 
-def _reply(journal: RunJournal, call: Any, record: CallRecord | None) -> ToolMessage:
-    if record is None:
+def _reply(journal: RunJournal, asked: Any, call: CallRecord | None) -> ToolMessage:
+    name, call_id = asked["name"], asked["id"]
+    if call is None:
         why = _NOT_RUN if journal.lease.applied_turn else doubts.unknown("It was asked for before a journal was kept.")
-        return ToolMessage(f"Error: {why}", tool_call_id=call["id"], name=call["name"], status="error")
-    reply = None if record.status == "jumped" else as_reply(lambda: journal.replay(record), call["name"], call["id"])
-    if isinstance(reply, ToolMessage):
-        return reply
+        return ToolMessage(f"Error: {why}", tool_call_id=call_id, name=name, status="error")
+    if call.state is not CallState.JUMPED:
+        reply = as_reply(journal.answer(call), name, call_id)
+        if isinstance(reply, ToolMessage):
+            return reply
     # A command cannot be carried out in a turn that is over, but the model must hear that the call ran.
-    return ToolMessage(
-        f"The call finished: {results.as_text(record.result)[:2000]}", tool_call_id=call["id"], name=call["name"]
-    )
+    return ToolMessage(f"The call finished: {results.as_text(call.result)[:2000]}", tool_call_id=call_id, name=name)

@@ -4,16 +4,12 @@ When one member of an `asyncio.gather` raises, the others go on. If their node i
 would each make the same payment. So every try of a pass, task or handler is counted, and code carries its own count.
 """
 
-from collections.abc import Iterable, Mapping
-from contextvars import ContextVar
-from types import MappingProxyType
+from collections.abc import Callable
 
-from agent_runtime.errors import Abandoned
-from agent_runtime.journal import retry_blocks
+from agent_runtime.context import run_context
+from agent_runtime.context.run_context import RunContext
 
 PASS = ""  # The namespace of the root graph, which holds every task.
-
-_own_tries: ContextVar[Mapping[str, int]] = ContextVar("agent_runtime_tries", default=MappingProxyType({}))
 
 
 class Tries:
@@ -23,20 +19,24 @@ class Tries:
     def begin(self, name: str) -> None:
         """This context starts a new try. `name` is `PASS`, a task's namespace, or the key of a handler's call."""
         self.end(name)
-        _own_tries.set({**_own_tries.get(), name: self._latest[name]})
+        run_context.change(tries={**run_context.get().tries, name: self._latest[name]})
 
     def end(self, name: str) -> None:
         self._latest[name] = self._latest.get(name, 0) + 1
 
-    def is_over(self, namespace: str, handlers: Iterable[str]) -> bool:
-        """Whether this context belongs to a try that has ended."""
-        parts = namespace.split("|")
-        tasks_around = ("|".join(parts[:length]) for length in range(len(parts) + 1))
-        own = _own_tries.get()
-        return retry_blocks.is_left_over() or any(
-            own.get(name, 0) != self._latest[name] for name in (*tasks_around, *handlers) if name in self._latest
-        )
+    def has_ended(self, context: RunContext, name: str) -> bool:
+        return name in self._latest and context.tries.get(name, 0) != self._latest[name]
 
-    def check(self, namespace: str, handlers: Iterable[str]) -> None:
-        if self.is_over(namespace, handlers):
-            raise Abandoned
+    def is_left_over(self, context: RunContext, namespace: str) -> bool:
+        """Whether the context belongs to any try that has ended."""
+        parts = namespace.split("|")
+        tasks_around = ["|".join(parts[:length]) for length in range(len(parts) + 1)]
+        if any(block.is_over for block in context.retry_blocks):
+            return True
+        return any(self.has_ended(context, name) for name in (*tasks_around, *context.handlers))
+
+
+def on_next_try(give_back: Callable[[], None]) -> None:
+    """Call this if a `with_retry` around this context tries again."""
+    for block in run_context.get().retry_blocks:
+        block.give_backs.append(give_back)

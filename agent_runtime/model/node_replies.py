@@ -5,20 +5,19 @@ which is saved with the message and which the tool refuses. A `ToolNode` then te
 """
 
 import uuid
+from collections.abc import Callable
 
 from langchain_core.messages import AIMessage, ToolCall, ToolCallChunk
 
 from agent_runtime.model import replies
-from agent_runtime.registry.definition.definition import UNUSABLE, known_definitions
+from agent_runtime.registry.definition.definition import UNUSABLE
 
 UNCHECKED = {UNUSABLE: "its arguments could not be checked"}
 
 
-def mend(message: AIMessage, fragments: list[ToolCallChunk]) -> list[ToolCall]:
-    """Change the reply in place, which the node that waits for it then receives. Returns the calls that were marked."""
+def mend(message: AIMessage, fragments: list[ToolCallChunk], is_ours: Callable[[str], bool]) -> list[ToolCall]:
+    """Change the reply in place, if it calls a tool of ours. Returns the calls that must not run."""
     found = list(replies.examine(message, fragments))
-    if not any(known_definitions(raw.name) for raw, _, _ in found):
-        return []
     calls: list[ToolCall] = []
     for raw, args, problem in found:
         is_usable = raw.id and all(call["id"] != raw.id for call in calls)
@@ -26,6 +25,6 @@ def mend(message: AIMessage, fragments: list[ToolCallChunk]) -> list[ToolCall]:
         calls.append(
             ToolCall(name=raw.name, args={UNUSABLE: problem} if problem else args, id=call_id, type="tool_call")
         )
-    if calls != message.tool_calls:
+    if calls != message.tool_calls and any(is_ours(raw.name) for raw, _, _ in found):
         message.tool_calls, message.invalid_tool_calls = calls, []
     return [call for call in calls if UNUSABLE in call["args"]]

@@ -1,29 +1,28 @@
 """One step of an agent's model: what it is shown, trying again, and what is kept of its reply."""
 
-import asyncio
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import ModelRequest, ModelResponse
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolCallChunk
 from langgraph.errors import GraphBubbleUp, GraphDrained
 
-from agent_runtime.compat import openai_hooks
-from agent_runtime.context import failures
+from agent_runtime.context import failures, run_context
 from agent_runtime.errors import Abandoned, Failure
-from agent_runtime.execution import observer
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.model import provider_errors, replies, trimming
+from agent_runtime.model import openai_replies, provider_errors, replies, trimming
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.calling import drivers
+from agent_runtime.registry.calling.drivers import Driver, GaveUp
 from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.definition import roles, templates, wire
+from agent_runtime.registry.definition.holders import usable_by
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.toolkit import guidelines_for
+
+Handler = Callable[[ModelRequest[Any]], Any]
 
 MAX_BAD_REPLIES = 3
 
@@ -48,26 +47,17 @@ class ModelCalls:
         self._call_ids: set[str] | None = None
         self._has_excerpts = False
 
-    def make(
-        self,
-        journal: RunJournal,
-        request: ModelRequest[Any],
-        handler: Callable[[ModelRequest[Any]], Any],
-        loop: asyncio.AbstractEventLoop | None = None,
-        cancelled: Future[None] | None = None,
+    async def make(
+        self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
     ) -> ModelResponse[Any]:
         try:
-            return self._make(journal, request, handler, loop, [journal.control.stopping, *filter(None, [cancelled])])
+            return await self._make(journal, request, handler, driver)
         except GraphDrained as stop:  # Middleware that catches every Exception must not turn a stop into an answer.
-            journal.hold(journal.scopes.current(), stop)
+            await journal.book.scopes.wait_for_checkpoint(driver)
+            journal.book.hold(journal.book.scopes.current(), stop)
 
-    def _make(
-        self,
-        journal: RunJournal,
-        request: ModelRequest[Any],
-        handler: Callable[[ModelRequest[Any]], Any],
-        loop: asyncio.AbstractEventLoop | None,
-        give_up: list[Future[None]],
+    async def _make(
+        self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
     ) -> ModelResponse[Any]:
         if self._call_ids is None:
             history = request.state["messages"]
@@ -79,7 +69,7 @@ class ModelCalls:
             if self._steps >= self._settings.max_steps:
                 raise GraphDrained(failures.out_of_steps(self._settings.max_steps))
             self._steps += 1
-            response, fragments = self._send(journal, request, handler, loop, give_up)
+            response, fragments = await self._send(journal, request, handler, driver)
             reply = replies.clean(response, fragments, self._call_ids, known)
             self._bad_replies = self._bad_replies + 1 if reply.fault else 0
             if self._bad_replies >= MAX_BAD_REPLIES:
@@ -99,38 +89,34 @@ class ModelCalls:
             if not isinstance(tool, RegistryTool)
             or (tool.name != hidden and roles.allows(journal.lease.role, tool.definition.role))
         ]
-        guidelines = guidelines_for(self._registry._usable(journal.lease.role))
-        model = openai_hooks.tolerant(request.model)
+        guidelines = guidelines_for(usable_by(journal.lease.role, self._registry))
+        model = openai_replies.tolerant(request.model)
         messages = trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit)
         if model is not request.model:
-            messages = openai_hooks.text_results(model, messages)
+            messages = openai_replies.text_results(model, messages)
         else:
             tools = [wire.for_model(t.definition) if isinstance(t, RegistryTool) and not t.extras else t for t in tools]
         return request.override(
             model=model,
             tools=tools,
-            system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.variables),
+            system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.book.variables),
             messages=messages,
         )
 
-    def _send(
-        self,
-        journal: RunJournal,
-        request: ModelRequest[Any],
-        handler: Callable[[ModelRequest[Any]], Any],
-        loop: asyncio.AbstractEventLoop | None,
-        give_up: list[Future[None]],
+    async def _send(
+        self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
     ) -> tuple[ModelResponse[Any], list[ToolCallChunk]]:
         tries = 0
         while True:
             journal.control.check()
             fragments: list[ToolCallChunk] = []
-            context = copy_context()
-            context.run(observer.fragments.set, fragments)
-            try:
+            with run_context.changed(fragments=fragments):
                 # A stop does not wait for a model: asking again later loses nothing.
-                return context.run(drivers.call, lambda: handler(request), loop=loop, give_up=give_up), fragments
-            except drivers.GaveUp:
+                give_up = [journal.control.stopping, *driver.give_up]
+                sent = await driver.call(partial(handler, request), is_async=driver.loop is not None, give_up=give_up)
+            try:
+                return sent.result(), fragments
+            except GaveUp:
                 journal.control.check()
                 raise Abandoned from None
             except GraphBubbleUp:
@@ -140,7 +126,7 @@ class ModelCalls:
                 if (pause := provider_errors.pause_before_retry(error, tries)) is None:
                     failures.explain(error, provider_errors.in_words(error, tries, request.model))
                     raise  # As it is, for middleware that falls back or summarises on some kinds of error.
-            journal.control.pause(pause)
+            await journal.control.pause(driver, pause)
 
 
 def _with_guidelines(prompt: SystemMessage | None, guidelines: str) -> SystemMessage | None:

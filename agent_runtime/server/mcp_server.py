@@ -6,6 +6,7 @@ import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -17,10 +18,11 @@ from mcp.server.stdio import stdio_server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry
+from agent_runtime.registry.calling.drivers import run_on_loop
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.classes.mcp import OUTCOME_UNKNOWN
-from agent_runtime.registry.context import served_role
 from agent_runtime.registry.definition.definition import Definition
+from agent_runtime.registry.definition.holders import definitions_of, usable_by
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import suggestion
 from agent_runtime.registry.notebook.markup import visible
@@ -70,8 +72,8 @@ def wire_kept_clean() -> Iterator[None]:
 class _Offer:
     def __init__(self, tools: ToolRegistry, role: str) -> None:
         self._role = role
-        self._all = {definition.wire_name: definition for definition in tools._definitions()}
-        self._usable = tools._usable(role)
+        self._all = {definition.wire_name: definition for definition in definitions_of(tools)}
+        self._usable = usable_by(role, tools)
         self._titles = {name: tools.describe(name)["display_name"] for name in tools}
         kits = dict.fromkeys(one.origin.toolkit[1] for one in self._usable if one.origin.toolkit)
         self.guidelines = "\n\n".join(filter(None, kits))
@@ -87,17 +89,16 @@ class _Offer:
         if (definition := self._all.get(params.name)) is None:
             hint = suggestion(params.name, [one.wire_name for one in self._usable])
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}. {hint}")
-        served_role.set(self._role)
         try:
             invocation = Invocation(definition, params.arguments or {}, mend=True)
             invocation.check_access(self._role)
             args = await anyio.to_thread.run_sync(invocation.accept)
-            if await anyio.to_thread.run_sync(invocation.needs_approval, args, {}) and (
+            if await run_on_loop(partial(invocation.needs_approval, args, {})) and (
                 question := await self._approval(context, params, definition.name, args)
             ):
                 return question
             self._count(definition)
-            return _result(await anyio.to_thread.run_sync(Invocation(definition, args).execute))
+            return _result(await anyio.to_thread.run_sync(Invocation(definition, args, served_role=self._role).execute))
         except OutcomeUnknown as error:
             return _error(f"Outcome unknown: the call may or may not have taken effect. {error}", in_doubt=True)
         except ToolError as error:

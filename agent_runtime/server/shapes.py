@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from agent_runtime.run import Call, Checkpoint, Decision, Pending, Usage
+from agent_runtime.values import Call, Checkpoint, Decision, Pending, Usage
 
 Status = Literal["queued", "running", "waiting", "crashed", "stopped", "failed", "completed"]
 Role = Literal["observer", "operator", "developer", "admin"]

@@ -1,12 +1,17 @@
 """What every kind of worker does with a run."""
 
+import asyncio
 import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from agent_runtime import Agent, Event, Run, UnknownThread, Workflow
 from agent_runtime.checkpointers import StorageError
+from agent_runtime.registry.calling import threads
+from agent_runtime.registry.calling.flags import Flag
+from agent_runtime.runner import advance_on_loop
 
 _AFTER_ERROR_SECONDS = 5.0
 _AFTER_REFUSAL_SECONDS = 300.0
@@ -20,18 +25,28 @@ class Job:
     def __init__(self, app: Agent | Workflow, on_event: Callable[[Event], None] | None = None) -> None:
         self.app = app
         self.draining = threading.Event()
+        self._drain = Flag()  # The same, for the runs under way.
+        self._readers = ThreadPoolExecutor(2, "agent-runtime-worker")
         self._on_event = on_event
         # Until when, by thread and newest event. With no event, for a run that could not even be read.
         self._put_off: dict[tuple[str, int | None], float] = {}
 
-    def do(self, thread_id: str) -> None:
-        """Never raises."""
+    def drain(self) -> None:
+        self.draining.set()
+        self._drain.set()
+
+    def start(self, thread_id: str) -> Future[None]:
+        """Carry the run on, on the loop that all of this process's workers share. It never ends in an error."""
+        return asyncio.run_coroutine_threadsafe(self._do(thread_id), threads.background_loop(0))
+
+    async def _do(self, thread_id: str) -> None:
         event, pause = None, 0.0
         try:
-            run = self.app.runs.get(thread_id)
+            run = await self._get(thread_id)
             if not self._is_put_off(thread_id, run.last_event_id):
                 event = run.last_event_id
-                after = self.app.advance(thread_id, drain=self.draining, on_event=self._on_event)
+                await advance_on_loop(self.app, thread_id, self._drain, self._on_event)
+                after = await self._get(thread_id)
                 if after.status in ("queued", "crashed") and after.last_event_id == run.last_event_id:
                     pause = _AFTER_REFUSAL_SECONDS  # It needs a tool that this app lacks.
         except UnknownThread:
@@ -58,6 +73,9 @@ class Job:
         self.count_put_off()
         found = self.app.runs.list(status="crashed", name=self.app.name, oldest_first=True)
         return [run for run in found if not run.parent and not self.is_put_off(run)]
+
+    async def _get(self, thread_id: str) -> Run:
+        return await asyncio.wrap_future(self._readers.submit(self.app.runs.get, thread_id))
 
     def _is_put_off(self, thread_id: str, event: int | None) -> bool:
         return self._put_off.get((thread_id, event), 0) > time.monotonic()

@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
+from functools import partial
 
 from agent_runtime.workers.job import Job, cause_of
 
@@ -19,28 +20,28 @@ class Poller:
         self._job = job
         self._concurrency = concurrency
         self._woken = threading.Event()
-        self._busy: set[str] = set()
+        self._busy: dict[str, Future[None]] = {}
         self._next_sweep = 0.0
 
     def run(self) -> None:
         """Blocks until it is drained, and its running tools are saved."""
-        with ThreadPoolExecutor(self._concurrency, "agent-runtime-worker") as pool:
-            while not self._job.draining.is_set():
-                self._woken.clear()
-                try:
-                    for thread_id in self._due(self._concurrency - len(self._busy)):
-                        self._busy.add(thread_id)
-                        pool.submit(self._do, thread_id)
-                except Exception as error:
-                    _log.warning("Could not look for runs: %s", cause_of(error))
-                    self._job.draining.wait(_AFTER_ERROR_SECONDS)
-                self._woken.wait(_POLL_SECONDS)
+        while not self._job.draining.is_set():
+            self._woken.clear()
+            try:
+                for thread_id in self._due(self._concurrency - len(self._busy)):
+                    self._busy[thread_id] = started = self._job.start(thread_id)
+                    started.add_done_callback(partial(self._end, thread_id))
+            except Exception as error:
+                _log.warning("Could not look for runs: %s", cause_of(error))
+                self._job.draining.wait(_AFTER_ERROR_SECONDS)
+            self._woken.wait(_POLL_SECONDS)
+        wait(list(self._busy.values()))
 
     def wake(self) -> None:
         self._woken.set()
 
     def drain(self) -> None:
-        self._job.draining.set()
+        self._job.drain()
         self.wake()
 
     def _due(self, room: int) -> list[str]:
@@ -56,7 +57,6 @@ class Poller:
         due = dict.fromkeys(run.thread_id for run in [*crashed, *queued] if not job.is_put_off(run))
         return [thread_id for thread_id in due if thread_id not in self._busy][:room]
 
-    def _do(self, thread_id: str) -> None:
-        self._job.do(thread_id)
-        self._busy.discard(thread_id)
+    def _end(self, thread_id: str, _: Future[None]) -> None:
+        del self._busy[thread_id]
         self.wake()

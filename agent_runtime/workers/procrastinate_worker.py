@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
 from agent_runtime.checkpointers import StorageError
+from agent_runtime.checkpointers.db.database import database_of
 from agent_runtime.checkpointers.runs.job_queue import TASK, JobQueue
 from agent_runtime.workers.job import Job, cause_of
 
@@ -31,7 +32,8 @@ class Worker:
     def __init__(self, job: Job, concurrency: int) -> None:
         self._job = job
         self._concurrency = concurrency
-        self._queue = JobQueue(job.app.runs._database, job.app.name)
+        self._under_way: set[Future[None]] = set()
+        self._queue = JobQueue(database_of(job.app.runs), job.app.name)
         pool = {"kwargs": self._queue.connection_options(), "min_size": 1, "max_size": _CONNECTIONS, "timeout": 3}
         pool["reconnect_timeout"] = 3  # Or its pauses double, and after an outage it idles for about as long again.
         pool["connection_class"] = self._queue.connection_class()  # The listener is made from it too.
@@ -42,20 +44,21 @@ class Worker:
     def run(self) -> None:
         """Blocks until it is drained, and its running tools are saved."""
         threading.Thread(target=self._sweep, name="agent-runtime-sweep", daemon=True).start()
-        with (
-            ThreadPoolExecutor(self._concurrency, "agent-runtime-worker") as pool,
-            asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,  # The one that psycopg can use.
-        ):
-            runner.run(self._work(pool))
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # The one that psycopg can use.
+            runner.run(self._work())
+        wait(list(self._under_way))
 
     def drain(self) -> None:
-        self._job.draining.set()
+        self._job.drain()
 
-    async def _work(self, pool: ThreadPoolExecutor) -> None:
+    async def _work(self) -> None:
         @self._app.task(name=TASK)
         async def advance(thread_id: str) -> None:
-            # Off the loop, which keeps Procrastinate's heartbeat. Its own threads would be too few.
-            await asyncio.get_running_loop().run_in_executor(pool, self._job.do, self._queue.thread_id(thread_id))
+            # On another loop than this one, which keeps Procrastinate's heartbeat.
+            started = self._job.start(self._queue.thread_id(thread_id))
+            self._under_way.add(started)
+            started.add_done_callback(self._under_way.discard)
+            await asyncio.shield(asyncio.wrap_future(started))
 
         try:
             async with self._app.open_async():

@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
 
@@ -25,6 +26,7 @@ Target: TypeAlias = str | os.PathLike[str] | URL | Engine
 
 RETRY_SECONDS = 60.0
 _FIRST_PAUSE = 0.01
+_THREADS = 6  # Fewer than the connections to Postgres, so that the heartbeat finds one free.
 
 _log = logging.getLogger("agent_runtime.checkpointers")
 
@@ -45,10 +47,21 @@ class Database:
         self._ready = False
         self._is_source = False
         self._spare_key: bytes | None = None
+        self._executors: dict[int, Executor] = {}  # By pid, since threads do not survive a fork.
 
     @property
     def location(self) -> str:
         return self.dialect.location
+
+    @property
+    def executor(self) -> Executor:
+        """The threads on which async callers use this database. Past their number, work waits its turn.
+
+        They are not the loop's own, which sync nodes can fill while they wait for a commit.
+        """
+        if os.getpid() not in self._executors:
+            self._executors.setdefault(os.getpid(), ThreadPoolExecutor(_THREADS, "agent-runtime-database"))
+        return self._executors[os.getpid()]
 
     def exists(self) -> bool:
         """Whether our tables are there. Code that only looks asks this first, so as to leave nothing behind."""
@@ -62,8 +75,10 @@ class Database:
         """`read`, for tables that are not ours."""
         return self._run(work, write=False)
 
-    def as_source(self, target: "Target | Database", key: str | bytes | None) -> "Database":
+    def as_source(self, target: "Target | HasDatabase | Database", key: str | bytes | None) -> "Database":
         """A database to copy from, which nothing is written to. If it is encrypted, its key is `key` or else ours."""
+        if isinstance(target, HasDatabase):
+            target = database_of(target)
         source = copy.copy(target) if isinstance(target, Database) else Database(target)
         source._is_source = True
         if source.dialect.owns_engine and not isinstance(target, Database):
@@ -109,11 +124,18 @@ class Database:
         if self._ready:
             return
         self.dialect.make_folder()
-        if self._version() < migrations.FORMAT:
-            if self._is_source:
-                raise StorageError(f"{self.location} is in an older format. Open it once with this version first.")
-            new = encryption.new_proof(self._key) if self._key else None
-            self._run(lambda connection: migrations.apply(connection, self.dialect, new), write=True)
+        version = self._version()
+        if version < migrations.FORMAT and self._is_source:
+            raise StorageError(f"{self.location} is in an older format. Open it once with this version first.")
+        if not version:
+            proof = encryption.new_proof(self._key) if self._key else None
+            version = self._run(lambda connection: migrations.create(connection, self.dialect, proof), write=True)
+        self._unlock()  # Before any upgrade, which reads and writes data through the cipher.
+        if version < migrations.FORMAT:
+            self._run(lambda connection: migrations.upgrade(connection, self.dialect), write=True)
+        self._ready = True
+
+    def _unlock(self) -> None:
         proof = self._run(lambda connection: connection.scalar(select(tables.encryption.c.proof)), write=False)
         try:
             self._cipher = encryption.cipher_for(self._key or (proof and self._spare_key), proof, self.location)
@@ -124,7 +146,6 @@ class Database:
                 f"The source {self.location} is encrypted, and its key is wrong or missing. "
                 "Give it as source_key, or to the command as $AGENT_RUNTIME_SOURCE_KEY."
             ) from None
-        self._ready = True
 
     def _version(self) -> int:
         return self._run(lambda connection: migrations.version(connection, self.dialect), write=False)
@@ -162,6 +183,19 @@ class Database:
                 _log.info("Trying %s again, for up to %g s: %s", self.location, RETRY_SECONDS, cause)
             time.sleep(pause)
             pause = min(pause * 2, 0.5)
+
+
+class HasDatabase:
+    """A saver, or the runs in one. Its database is no part of its public face."""
+
+    _database: Database
+
+
+def database_of(storage: HasDatabase | Database | Target | None) -> Database:
+    """A saver's own database, or the one that a path, URL or Engine names, or the default."""
+    if isinstance(storage, HasDatabase):
+        return storage._database
+    return storage if isinstance(storage, Database) else Database(storage)
 
 
 def _dialect(target: URL | Engine, schema: str | None) -> Dialect:

@@ -12,17 +12,24 @@ FORMAT = 1
 UPGRADES: dict[int, Callable[[Connection], None]] = {}  # Each makes its format from the one before.
 
 
-def apply(connection: Connection, dialect: Dialect, proof: bytes | None) -> None:
-    """`proof` makes a new database an encrypted one."""
+def create(connection: Connection, dialect: Dialect, proof: bytes | None) -> int:
+    """Make the tables, unless another process was quicker, and return their format. `proof` makes them encrypted."""
+    dialect.lock_schema(connection)
+    if found := version(connection, dialect):
+        return found
+    tables.metadata.create_all(connection, checkfirst=False)
+    if proof:
+        connection.execute(tables.encryption.insert().values(proof=proof))
+    connection.execute(tables.format_version.insert(), [{"version": number} for number in range(1, FORMAT + 1)])
+    return FORMAT
+
+
+def upgrade(connection: Connection, dialect: Dialect) -> None:
+    """All or nothing. The database's cipher must be in force."""
     dialect.lock_schema(connection)
     found = version(connection, dialect)  # Read under the lock: another process may have migrated meanwhile.
-    if not found:
-        tables.metadata.create_all(connection, checkfirst=False)
-        if proof:
-            connection.execute(tables.encryption.insert().values(proof=proof))
     for number in range(found + 1, FORMAT + 1):
-        if found:
-            UPGRADES[number](connection)
+        UPGRADES[number](connection)
         connection.execute(tables.format_version.insert().values(version=number))
 
 

@@ -43,7 +43,8 @@ _MAX_REWRITE_ROWS = 300_000
 
 _DURABLE = "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"
 # The time-out ends the transaction of a frozen runner, whose row lock would otherwise block its successor.
-_BEGIN_WRITE = f"SELECT set_config('idle_in_transaction_session_timeout', '5s', true), {_DURABLE}"
+_SET_UP_WRITE = f"SELECT set_config('idle_in_transaction_session_timeout', '5s', true), {_DURABLE}"
+_BEGIN_WRITE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP_WRITE}"
 
 # SQLSTATE prefixes: connection, rollback (deadlock), resources (disk, connections), shutdown, idle time-out.
 _TRANSIENT = ("08", "40", "53", "57P", "25P03", "55P03")
@@ -88,7 +89,7 @@ class Postgres(Dialect):
             return create_engine(
                 url.set(drivername="postgresql+psycopg"),
                 connect_args={"prepare_threshold": None},
-                isolation_level="READ COMMITTED",
+                isolation_level="AUTOCOMMIT",  # A read is then one round trip. A write begins its own transaction.
                 pool_size=8,
                 max_overflow=0,
                 pool_timeout=_POOL_SECONDS,
@@ -104,7 +105,7 @@ class Postgres(Dialect):
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         with self._connection(self._engine) as connection, connection.begin() if write else nullcontext():
             if write:
-                connection.exec_driver_sql(_BEGIN_WRITE)
+                connection.exec_driver_sql(_BEGIN_WRITE if self.owns_engine else _SET_UP_WRITE)
             yield connection
 
     @contextmanager
@@ -177,9 +178,7 @@ class Postgres(Dialect):
         pooled = self.engine.raw_connection()
         try:
             driver: Any = pooled.driver_connection
-            driver.autocommit = True
             count: int = driver.execute(sql, parameters).rowcount
-            driver.autocommit = False
             return count > 0
         except BaseException:
             pooled.invalidate()

@@ -18,8 +18,11 @@ class Upsert:
     table: Table
     key: tuple[str, ...] = ()
     update: tuple[str, ...] = ()
+    returning: tuple[str, ...] = ()
 
     def on_conflict(self, insert: AnyInsert) -> AnyInsert:
+        if self.returning:
+            insert = insert.returning(*(self.table.c[name] for name in self.returning))  # type: ignore[assignment]
         if not self.update:
             return insert.on_conflict_do_nothing()
         changes = {name: insert.excluded[name] for name in self.update}

@@ -1,6 +1,6 @@
 """Checkpoints and their pending writes, as rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import NewRow, Upsert
 from agent_runtime.checkpointers.db.tables import checkpoints, threads, writes
 from agent_runtime.checkpointers.errors import StorageError, Unreadable
-from agent_runtime.checkpointers.graph.threads import Address, Thread, find, insert_rows
+from agent_runtime.checkpointers.graph.threads import Address, Thread, find
 
 _PAGE = 100
 
@@ -98,17 +98,8 @@ class Point(NamedTuple):
         return [NewRow(_PUT, {**place, "data": data}), *(batch.row(packer) for batch in batches)]
 
 
-def put(
-    thread: Thread, point: Point, earlier: Sequence[Writes] = (), also: Callable[[Connection], None] | None = None
-) -> None:
-    """Commit a checkpoint, in one transaction with the `earlier` writes and whatever `also` does."""
-
-    pack = partial(point.rows, earlier)
-
-    def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
-        insert_rows(connection, thread.database, key, rows)
-        assert also is not None
-        also(connection)
+def put(thread: Thread, point: Point, earlier: Sequence[Writes] = ()) -> None:
+    """Commit a checkpoint, in one transaction with the `earlier` writes."""
 
     def check_parent(connection: Connection, key: int) -> None:
         if connection.scalar(_STILL_THERE, {"thread": key, "ns": point.ns, "checkpoint_id": point.parent_id}) is None:
@@ -121,10 +112,7 @@ def put(
     needs_parent = point.parent_id and any(name in point.checkpoint["channel_versions"] for name in deltas)
     if point.parent_id and not thread.knows_state:
         get(thread, point.ns, point.parent_id, lenient=True)
-    if also:
-        thread.write(pack, insert)
-    else:
-        thread.add(pack, if_replaced=check_parent if needs_parent else None)
+    thread.add(partial(point.rows, earlier), if_replaced=check_parent if needs_parent else None)
     thread.knows_state = True
 
 

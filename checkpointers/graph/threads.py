@@ -33,7 +33,7 @@ _UNCHANGED = (
     .where(threads.c.key == bindparam("key"), threads.c.epoch == bindparam("epoch"))
     .with_for_update(read=True)
 )
-_NEW = Upsert(threads)
+_NEW = Upsert(threads, returning=("key", "epoch"))
 
 
 class Address(NamedTuple):
@@ -113,6 +113,10 @@ class Thread:
         """Add rows in the transaction of the next write. Only for a thread that cannot be pruned meanwhile."""
         with self.lock:
             self._carried += self.draft(pack)
+
+    @property
+    def is_carrying(self) -> bool:
+        return bool(self._carried)
 
     def flush(self) -> None:
         """Commit what is being carried."""
@@ -226,11 +230,18 @@ def find(connection: Connection, thread_id: str, *, lock: bool = False) -> int |
 
 def hold(connection: Connection, database: Database, thread_id: str, *, alone: bool) -> Address:
     """Lock the thread's row, making it if need be. `alone` also keeps other holders out."""
+    while (row := connection.execute(_ALONE if alone else _SHARED, {"thread_id": thread_id}).first()) is None:
+        if made := make(connection, database, thread_id):
+            return made
+    return Address(*row)
+
+
+def make(connection: Connection, database: Database, thread_id: str) -> Address | None:
+    """None if the thread is there already."""
     if not 0 < len(thread_id) <= MAX_ID_LENGTH:
         raise ValueError(f"A thread id has 1 to {MAX_ID_LENGTH} characters, and this one has {len(thread_id)}.")
-    while (row := connection.execute(_ALONE if alone else _SHARED, {"thread_id": thread_id}).first()) is None:
-        connection.execute(database.dialect.upsert(_NEW), {"thread_id": thread_id})
-    return Address(*row)
+    row = connection.execute(database.dialect.upsert(_NEW), {"thread_id": thread_id}).first()
+    return Address(*row) if row else None
 
 
 def insert_rows(connection: Connection, database: Database, key: int, rows: list[NewRow]) -> None:

@@ -18,8 +18,10 @@ from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle, Row
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
 from agent_runtime.checkpointers.runs import calls, records
+from agent_runtime.checkpointers.runs.states import HAS_RESULT, NOT_CALLS, CallState, RunStatus
 
-_BEGUN = ("completed", "orphaned", "in_doubt", "unknown")  # Here, or in a thread that this one was forked from.
+_BEGUN = HAS_RESULT | {CallState.IN_DOUBT, CallState.UNKNOWN}  # Here, or in a thread that this one was forked from.
+_GUARDED = (CallState.UNKNOWN, CallState.UNHEARD, CallState.UNCONFIRMED)
 _KEPT = ("variant", "fingerprint", "args", "asked_args", "tool_call_id", "task")  # Of a call that the fork takes anew.
 
 
@@ -77,7 +79,7 @@ def _create(database: Database, thread_id: str, bundle: Bundle) -> None:
 
 
 def _start(bundle: Bundle, lineage: Lineage, thread_id: str, at: str | int | None, results: Mapping[str, Any]) -> Node:
-    steps = {row["id"]: row["step"] for row in bundle.rows[tables.calls] if row["status"] not in calls.NOT_CALLS}
+    steps = {row["id"]: row["step"] for row in bundle.rows[tables.calls] if row["status"] not in NOT_CALLS}
     for call_id in results.keys() - steps.keys():
         raise ValueError(f"Thread {thread_id!r} has no call {call_id!r}. Take an id from its calls.")
     wanted = {steps[call_id] for call_id in results}
@@ -118,8 +120,12 @@ def _carry_run(
         _drop_run(bundle)
         return
     is_newest = start is _checkpoint(lineage, source, None)
-    if run["status"] != "completed" or not is_newest:
-        run |= {"status": "stopped", "reason": dump(f"Forked from thread {source!r} at step {step}."), "output": None}
+    if run["status"] != RunStatus.COMPLETED or not is_newest:
+        run |= {
+            "status": RunStatus.STOPPED,
+            "reason": dump(f"Forked from thread {source!r} at step {step}."),
+            "output": None,
+        }
     run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
     run |= dict.fromkeys(("cancelled", "submitted"), False)
     run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
@@ -156,7 +162,7 @@ def _events_before(bundle: Bundle, turn: int, saved_at: float) -> list[Row]:
 
 def _guarded_again(bundle: Bundle, earlier: list[Row], is_newest: bool) -> list[Row]:
     """A person may since have allowed the source to repeat a call whose outcome is unknown. That was not for us."""
-    if doubtful := [row for row in earlier if row["status"] in ("unknown", "orphaned") and not is_newest]:
+    if doubtful := [row for row in earlier if row["status"] in _GUARDED and not is_newest]:
         unpacker = Unpacker(lenient=True)
         unpacker.supply(bundle.rows[tables.pieces])
         for row in doubtful:
@@ -179,17 +185,17 @@ def _reopened(bundle: Bundle, started: list[Row], source: str, thread_id: str, r
         request = {name: request[name] for name in _KEPT if name in request}
         result = unpacker.unpack(old["result"]) if old["result"] else None
         note = f"Thread {source!r}, which this one was forked from, had started this call."
-        note += f" There it gave: {_preview(result)}" if old["status"] in ("completed", "orphaned") else ""
+        note += f" There it gave: {_preview(result)}" if old["status"] in HAS_RESULT else ""
         row = old | {"id": ids[old["id"]], "scope": inner_scopes.get(old["scope"], old["scope"])}
         row |= dict.fromkeys(("started_at", "finished_at", "result", "progress"))
-        if old["status"] == "nested":
+        if old["status"] == CallState.NESTED_RUN:
             request |= {"diverged": True, "guarded": True, "note": note}
-        elif old["id"] in results or (results and old["status"] in ("completed", "orphaned")):
+        elif old["id"] in results or (results and old["status"] in HAS_RESULT):
             request |= {"forked": True, "guarded": True}
-            row |= {"status": "orphaned", "attempts": 0, "result": dump(results.get(old["id"], result))}
+            row |= {"status": CallState.UNHEARD, "attempts": 0, "result": dump(results.get(old["id"], result))}
         else:
             request |= {"forked": True, "guarded": True, "note": note}
-            row |= {"status": "in_doubt", "attempts": 0}
+            row |= {"status": CallState.IN_DOUBT, "attempts": 0}
         rows.append(row | {"request": dump(request)})
     return rows
 

@@ -14,6 +14,7 @@ from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle
 from agent_runtime.checkpointers.runs import claims, records
+from agent_runtime.checkpointers.runs.states import RunStatus
 
 _TAKEN = "A thread with this id is already here, and did not come from this source. Delete it to import this one."
 _DIVERGED = "It has gone on both here and in the source since it was imported. Delete it here to import it again."
@@ -52,10 +53,14 @@ class _Ours:
         before = self.stamp(thread_id)
         bundle = self._database.read(lambda c: bundles.read(c, threads.find(c, thread_id) or 0))
         run = bundle.run
-        is_running = run and run["status"] == "running" and records.get(self._database, thread_id).status != "crashed"
+        is_running = (
+            run
+            and run["status"] == RunStatus.RUNNING
+            and records.get(self._database, thread_id).status != RunStatus.CRASHED
+        )
         if is_running or self.stamp(thread_id) != before:
             raise ThreadBusy("It is running in the source. Import again when it has stopped.")
-        if run and run["status"] == "running":
+        if run and run["status"] == RunStatus.RUNNING:
             run["lease_seconds"] = 0  # So that it is known to have crashed, on whatever machine it is looked at.
         bundle.drop_spare_pieces()
         return bundle

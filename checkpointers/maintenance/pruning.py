@@ -18,6 +18,7 @@ from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
 from agent_runtime.checkpointers.runs import claims
+from agent_runtime.checkpointers.runs.states import RunStatus
 
 Choice = Callable[[Lineage], set[Node]]  # The checkpoints to keep.
 
@@ -189,7 +190,7 @@ def _is_older(connection: Connection, row: Any, limit: float) -> bool:
 
 
 def _is_finished(connection: Connection, row: Any) -> bool:
-    if row.status not in (None, "completed") or _unfinished_ancestor(connection, row.parent) is not None:
+    if row.status not in (None, RunStatus.COMPLETED) or _unfinished_ancestor(connection, row.parent) is not None:
         return False
     head = plain_threads.head(connection, row.key)  # A graph may have gone on without the run.
     return head is None or head.turn is not None or head.standing == "finished"
@@ -201,7 +202,7 @@ def _unfinished_ancestor(connection: Connection, thread_id: str | None) -> str |
     while thread_id is not None and thread_id not in seen:
         seen.add(thread_id)
         row = connection.execute(_THREADS.where(threads.c.thread_id == thread_id)).first()
-        if row is not None and row.status not in (None, "completed"):
+        if row is not None and row.status not in (None, RunStatus.COMPLETED):
             return thread_id
         thread_id = row.parent if row else None
     return None

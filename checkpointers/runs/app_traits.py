@@ -9,7 +9,8 @@ from sqlalchemy import Connection
 
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.runs import calls
-from agent_runtime.checkpointers.runs.calls import CallRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.states import CallState
 
 _SCOPE = calls.scope_key("app")
 
@@ -39,7 +40,7 @@ class AppTraits:
 def store(connection: Connection, database: Database, thread: int, traits: AppTraits) -> None:
     """Those of the app that begins a turn. They take a row of the thread's journal."""
     calls.put_in_transaction(
-        connection, database, thread, CallRecord(_SCOPE, "app", 0, "", b"", asdict(traits), status="app")
+        connection, database, thread, CallRecord(_SCOPE, "app", 0, "", b"", asdict(traits), state=CallState.APP)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db import tables
@@ -17,12 +17,17 @@ from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
 from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_records, records, timeline
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 _FRESH: dict[str, Any] = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
+_LOCK = select(runs, Now().label("now")).where(runs.c.thread == bindparam("key")).with_for_update()
+_INSERT = runs.insert().values(created_at=Now(), updated_at=Now()).returning(runs)
+_CHANGE = runs.update().where(runs.c.thread == bindparam("key")).returning(runs)
+_CHANGE_OWNER = _CHANGE.values(updated_at=Now())
 _WHAT_TO_DO = {
-    "running": "Wait for it to finish, or cancel it.",
-    "queued": "Wait for a worker to take it, or cancel it.",
-    "waiting": "Decide what it waits for and resume it, or cancel it.",
+    RunStatus.RUNNING: "Wait for it to finish, or cancel it.",
+    RunStatus.QUEUED: "Wait for a worker to take it, or cancel it.",
+    RunStatus.WAITING: "Decide what it waits for and resume it, or cancel it.",
 }
 
 
@@ -38,8 +43,16 @@ class Claim:
     queues: bool = False  # The run is left for a worker, and no lease is taken.
 
     @property
-    def status(self) -> str:
-        return "queued" if self.queues else "running"
+    def new_turn(self) -> RunMove:
+        return RunMove.SUBMIT_TURN if self.queues else RunMove.BEGIN_TURN
+
+    @property
+    def carrying_on(self) -> RunMove:
+        return RunMove.QUEUE if self.queues else RunMove.RESUME
+
+    @property
+    def status(self) -> RunStatus:
+        return self.new_turn.target
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +75,9 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
     packed_variables = None if request.variables is None else dump(request.variables)
 
     def work(connection: Connection, token: str) -> Lease | None:
-        key = threads.hold(connection, database, claim.thread_id, alone=True).key
-        run = _locked(connection, key)
+        made = threads.make(connection, database, claim.thread_id)
+        key = (made or threads.hold(connection, database, claim.thread_id, alone=True)).key
+        run = None if made else _locked(connection, key)
         fresh = _FRESH | {"parent": request.parent, "submitted": claim.queues, "trace": request.trace}
         variables = packed_variables
         if request.replay and (run.token != token if run else plain_threads.head(connection, key)):
@@ -81,9 +95,11 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
             _check_name(claim, run)
             status = _status(run)
             if (turn := _earlier_turn(connection, key, request)) is not None:
-                goes_on = turn == run.turn and (request.parent is not None or status in ("crashed", "failed", "queued"))
+                goes_on = turn == run.turn and (
+                    request.parent is not None or status in (RunStatus.CRASHED, RunStatus.FAILED, RunStatus.QUEUED)
+                )
                 return _carry_on(connection, claim, run, token) if goes_on and not claim.queues else None
-            if status in _WHAT_TO_DO:
+            if status not in claim.new_turn.sources:
                 raise _busy(claim.thread_id, status)
             _note_start(connection, claim, run, status, run.turn + 1)
             pending_records.reopen(connection, database, key, ())
@@ -92,13 +108,17 @@ def begin_turn(claim: Claim, request: Request) -> Lease | None:
             run = _update(
                 connection, key, turn=run.turn + 1, role=request.role or run.role, **fresh, **_owned(claim, token)
             )
-        row = {"request_id": request.id, "fingerprint": request.fingerprint, "variables": variables or dump({})}
+        variables = variables or dump({})
+        row = {"request_id": request.id, "fingerprint": request.fingerprint, "variables": variables}
         connection.execute(
             turns.insert(), {"thread": key, "turn": run.turn, "role": run.role, "input": packed_input, **row}
         )
         if claim.traits is not None:
             app_traits.store(connection, database, key, claim.traits)
-        return _lease(claim, run, was=None)
+        taken = _lease(claim, run, was=None)
+        if taken is not None:
+            taken.is_thread_new, taken.new_turn = made is not None, (packed_input, variables)
+        return taken
 
     return _with_token(database, work)
 
@@ -112,7 +132,7 @@ def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False)
         if (run := _locked(connection, key)) is None:
             return None if only else _adopt(connection, claim, key, token)
         if run.token == token:
-            return _lease(claim, run, was="crashed")
+            return _lease(claim, run, was=RunStatus.CRASHED)
         _check_name(claim, run)
         if only and _status(run) not in only:
             return None
@@ -129,15 +149,15 @@ def cancel(database: Database, thread_id: str) -> None:
 
     def work(connection: Connection, thread_id: str) -> None:
         run = _existing(connection, database, thread_id)
-        if _status(run) == "running":
+        if _status(run) == RunStatus.RUNNING:
             _update(connection, run.thread, cancelled=True)
-        elif run.status not in ("completed", "stopped"):
+        elif _status(run) in RunMove.CANCEL.sources:
             _note_crash(connection, run, _status(run))
-            timeline.note(connection, run.thread, run.turn, "stopped")
+            timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
             pending_records.reopen(connection, database, run.thread, ())
             # The token goes too, so a frozen owner that wakes can write nothing.
-            _update(connection, run.thread, status="stopped", reason=dump("Cancelled."), token="", updated_at=Now())
-            waiting = select(runs.c.thread).where(runs.c.status == "waiting", runs.c.parent == thread_id)
+            _update(connection, run.thread, status=RunStatus.STOPPED, reason=dump("Cancelled."), token="")
+            waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
             for child in connection.scalars(
                 select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
             ).all():
@@ -155,8 +175,8 @@ def set_role(database: Database, thread_id: str, role: str) -> None:
 
 def idle_run(connection: Connection, key: int, thread_id: str) -> Any:
     """Lock the thread's run, if it has one. Raises `ThreadBusy` if it is running."""
-    if (run := _locked(connection, key)) is not None and _status(run) == "running":
-        raise _busy(thread_id, "running")
+    if (run := _locked(connection, key)) is not None and _status(run) == RunStatus.RUNNING:
+        raise _busy(thread_id, RunStatus.RUNNING)
     return run
 
 
@@ -182,17 +202,17 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
     )
     row = {"thread": key, "turn": 1, "role": run.role, "fingerprint": "", "input": dump(None), "variables": dump({})}
     connection.execute(turns.insert(), row)
-    return _lease(claim, run, was="stopped")
+    return _lease(claim, run, was=RunStatus.STOPPED)
 
 
-def _lease(claim: Claim, run: Any, *, was: str | None) -> Lease | None:
+def _lease(claim: Claim, run: Any, *, was: RunStatus | None) -> Lease | None:
     return None if claim.queues else Lease(claim.database, claim.thread_id, run, was=was)
 
 
 def _insert(connection: Connection, claim: Claim, key: int, token: str, **values: Any) -> Any:
-    values |= {"thread": key, "name": claim.name, "turn": 1, "created_at": Now(), **_owned(claim, token)}
+    values |= {"thread": key, "name": claim.name, "turn": 1, **_owned(claim, token)}
     timeline.note(connection, key, 1, claim.status)
-    return connection.execute(runs.insert().values(**values).returning(runs)).one()
+    return connection.execute(_INSERT, values).one()
 
 
 def _with_token(database: Database, work: Callable[[Connection, str], Lease | None]) -> Lease | None:
@@ -209,31 +229,31 @@ def _with_token(database: Database, work: Callable[[Connection, str], Lease | No
 
 def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
     was = _status(run)
-    if was == "running":
+    if was == RunStatus.RUNNING:
         raise _busy(claim.thread_id, was)
-    decided = was in ("waiting", "queued") and any(
+    decided = was in (RunStatus.WAITING, RunStatus.QUEUED) and any(
         pending.decision for pending in pending_records.of_thread(connection, run.thread, only_open=True)
     )
-    if was in ("completed", claim.status) or (was == "waiting" and not decided):
+    if was not in claim.carrying_on.sources or (was == RunStatus.WAITING and not decided):
         return None
     _note_start(connection, claim, run, was, run.turn)
     # A cancel that the dead runner never saw still stands.
-    owned = _owned(claim, token) | {"cancelled": was in ("crashed", "queued") and run.cancelled}
-    if was == "crashed" and claim.queues:  # A decision that it may have handed over must not look new.
+    owned = _owned(claim, token) | {"cancelled": was in (RunStatus.CRASHED, RunStatus.QUEUED) and run.cancelled}
+    if was == RunStatus.CRASHED and claim.queues:  # A decision that it may have handed over must not look new.
         pending_records.reopen(connection, claim.database, run.thread, ())
-    taken = _update(connection, run.thread, crashes=run.crashes + (was == "crashed"), **owned)
-    return _lease(claim, taken, was="waiting" if decided else was)
+    taken = _update(connection, run.thread, crashes=run.crashes + (was == RunStatus.CRASHED), **owned)
+    return _lease(claim, taken, was=RunStatus.WAITING if decided else was)
 
 
-def _note_start(connection: Connection, claim: Claim, run: Any, was: str, turn: int) -> None:
+def _note_start(connection: Connection, claim: Claim, run: Any, was: RunStatus, turn: int) -> None:
     _note_crash(connection, run, was)
     timeline.note(connection, run.thread, turn, claim.status)
 
 
-def _note_crash(connection: Connection, run: Any, was: str) -> None:
+def _note_crash(connection: Connection, run: Any, was: RunStatus) -> None:
     """Nobody records a crash as it happens. Its time is that of the run's last sign of life."""
-    if was == "crashed":
-        timeline.note(connection, run.thread, run.turn, "crashed", run.updated_at)
+    if was == RunStatus.CRASHED:
+        timeline.note(connection, run.thread, run.turn, RunStatus.CRASHED, run.updated_at)
 
 
 def _owned(claim: Claim, token: str) -> dict[str, Any]:
@@ -242,7 +262,6 @@ def _owned(claim: Claim, token: str) -> dict[str, Any]:
         "token": token,
         "owner": owners.this_process(),
         "lease_seconds": claim.lease_seconds,
-        "updated_at": Now(),
         "cancelled": False,
         "reason": None,
         "output": None,
@@ -262,7 +281,7 @@ def _earlier_turn(connection: Connection, key: int, request: Request) -> int | N
 
 
 def _locked(connection: Connection, key: int) -> Any:
-    return connection.execute(select(runs, Now().label("now")).where(runs.c.thread == key).with_for_update()).first()
+    return connection.execute(_LOCK, {"key": key}).first()
 
 
 def _existing(connection: Connection, database: Database, thread_id: str) -> Any:
@@ -281,11 +300,12 @@ def _require_database(database: Database, thread_id: str) -> None:
 
 
 def _update(connection: Connection, key: int, **values: Any) -> Any:
-    return connection.execute(runs.update().where(runs.c.thread == key).values(**values).returning(runs)).one()
+    """A new token comes with a new time, from which its lease is counted."""
+    return connection.execute(_CHANGE_OWNER if "token" in values else _CHANGE, {"key": key, **values}).one()
 
 
-def _status(run: Any) -> str:
-    return "crashed" if records.has_crashed(run) else str(run.status)
+def _status(run: Any) -> RunStatus:
+    return RunStatus.CRASHED if records.has_crashed(run) else RunStatus(run.status)
 
 
 def _check_name(claim: Claim, run: Any) -> None:
@@ -296,5 +316,5 @@ def _check_name(claim: Claim, run: Any) -> None:
         )
 
 
-def _busy(thread_id: str, status: str) -> ThreadBusy:
+def _busy(thread_id: str, status: RunStatus) -> ThreadBusy:
     return ThreadBusy(f"Thread {thread_id!r} is {status}. {_WHAT_TO_DO[status]}")

@@ -16,6 +16,7 @@ from agent_runtime.checkpointers.db.columns import AnyText, Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.postgres import with_defaults
 from agent_runtime.checkpointers.db.tables import runs
+from agent_runtime.checkpointers.runs.states import RunStatus
 
 T = TypeVar("T")
 
@@ -114,7 +115,7 @@ class JobQueue:
 
     def mend(self, *, at_start: bool) -> None:
         """Give a job to each queued run that has none, and remove the jobs that no run needs."""
-        due = (runs.c.status == "queued", runs.c.name == self._name, _HAS_NO_JOB)
+        due = (runs.c.status == RunStatus.QUEUED, runs.c.name == self._name, _HAS_NO_JOB)
         old = () if at_start else (runs.c.updated_at < Now() - _GRACE_SECONDS,)
         # Each job is a subtransaction, and Postgres slows down for everyone past 64 of those.
         keys = select(runs.c.thread).where(*due, *old).order_by(runs.c.thread).limit(50).subquery()

@@ -1,11 +1,12 @@
-"""Gates: what a run has asked of a person, and what the person decided."""
+"""What a run has asked of a person, and what the person decided. Their table is named `gates`."""
 
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from agent_runtime.checkpointers.codec.packer import Packer, dump
 from agent_runtime.checkpointers.codec.unpacker import load
@@ -14,8 +15,16 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import gates, runs
 from agent_runtime.checkpointers.runs import timeline
+from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 _REOPEN = Upsert(gates, ("id", "thread"), ("open",))
+_UNDECIDED = select(gates.c.seq).where(gates.c.thread == bindparam("thread"), gates.c.open, gates.c.decision.is_(None))
+
+
+class PendingKind(StrEnum):
+    APPROVAL = "approval"
+    IN_DOUBT = "in_doubt"
+    QUESTION = "question"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +38,7 @@ class DecisionRecord:
 @dataclass(frozen=True, slots=True)
 class PendingRecord:
     id: str
-    kind: str
+    kind: PendingKind
     request: dict[str, Any] = field(default_factory=dict)  # All that deciding needs, so that it needs no user code.
     decision: DecisionRecord | None = None
     open: bool = True
@@ -37,17 +46,29 @@ class PendingRecord:
 
 def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[PendingRecord]:
     query = select(gates).where(gates.c.thread == thread).order_by(gates.c.seq)
-    return [_gate(row) for row in connection.execute(query.where(gates.c.open) if only_open else query)]
+    return [_as_record(row) for row in connection.execute(query.where(gates.c.open) if only_open else query)]
+
+
+def undecided_numbers(connection: Connection, thread: int) -> list[int]:
+    """What `numbered` takes. Reading these is cheap, however much is pending."""
+    return list(connection.scalars(_UNDECIDED, {"thread": thread}))
+
+
+def numbered(database: Database, numbers: Sequence[int]) -> list[PendingRecord]:
+    """As they were while they were open and undecided."""
+    query = select(gates).where(gates.c.seq.in_(numbers)).order_by(gates.c.seq)
+    rows = database.read(lambda connection: connection.execute(query).all()) if numbers else []
+    return [PendingRecord(row.id, PendingKind(row.kind), load(row.request)) for row in rows]
 
 
 def find(database: Database, thread: int, pending_id: str) -> PendingRecord | None:
     query = select(gates).where(gates.c.thread == thread, gates.c.id == pending_id)
     row = database.read(lambda connection: connection.execute(query).first())
-    return _gate(row) if row else None
+    return _as_record(row) if row else None
 
 
 def reopen(connection: Connection, database: Database, thread: int, waits: Sequence[PendingRecord]) -> bool:
-    """Make `waits` the thread's only open gates. Returns whether one of them is decided already.
+    """Make `waits` the thread's only open ones. Returns whether one of them is decided already.
 
     One that a nested run has passed up may have been decided there, while this run was busy with other calls.
     """
@@ -91,10 +112,12 @@ def decide(database: Database, thread: int, pending_id: str, action: str, value:
         shared = [pending.seq for pending in same if load(pending.request).get("asked_in") == asked_in]
         undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
         decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
-        due = runs.update().where(runs.c.thread.in_(decided.all()), runs.c.submitted, runs.c.status == "waiting")
-        queued = due.values(status="queued", updated_at=Now()).returning(runs.c.thread, runs.c.turn)
+        due = runs.update().where(
+            runs.c.thread.in_(decided.all()), runs.c.submitted, runs.c.status == RunStatus.WAITING
+        )
+        queued = due.values(status=RunMove.QUEUE.target, updated_at=Now()).returning(runs.c.thread, runs.c.turn)
         for run in connection.execute(queued).all():
-            timeline.note(connection, run.thread, run.turn, "queued")
+            timeline.note(connection, run.thread, run.turn, RunMove.QUEUE.target)
         return True
 
     return database.write(work)
@@ -105,14 +128,14 @@ def pack_decision(action: str, value: Any, by: str | None) -> bytes:
 
 
 def _locked(connection: Connection, ids: Iterable[str]) -> list[PendingRecord]:
-    """The open gates with these ids, on any thread."""
+    """The open ones with these ids, on any thread."""
     query = select(gates).where(gates.c.id.in_(list(ids)), gates.c.open).order_by(gates.c.seq).with_for_update()
-    return [_gate(row) for row in connection.execute(query).all()]
+    return [_as_record(row) for row in connection.execute(query).all()]
 
 
-def _gate(row: Row[*tuple[Any, ...]]) -> PendingRecord:
+def _as_record(row: Row[*tuple[Any, ...]]) -> PendingRecord:
     decision = None
     if row.decision is not None:
         action, value, by, _ = load(row.decision)
         decision = DecisionRecord(action, value, by, row.decided_at)
-    return PendingRecord(row.id, row.kind, load(row.request), decision, row.open)
+    return PendingRecord(row.id, PendingKind(row.kind), load(row.request), decision, row.open)

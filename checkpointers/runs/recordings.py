@@ -15,9 +15,10 @@ from agent_runtime.checkpointers.db.tables import recordings
 from agent_runtime.checkpointers.runs import calls, records
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.checkpointers.runs.records import RunRecord
+from agent_runtime.checkpointers.runs.states import FINISHED, CallState
 
-_HAS_OUTCOME = ("completed", "orphaned", "jumped", "failed", "rejected", "unknown")
-_KEPT = ("tool", "fingerprint", "args", "asked_args", "status", "result", "note", "invalid")
+_HAS_OUTCOME = FINISHED - {CallState.NOT_RUN}
+_KEPT = ("tool", "fingerprint", "args", "asked_args", "result", "note", "invalid")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +30,11 @@ class Recording:
 
 def make(database: Database, record: RunRecord) -> Recording:
     with database.about(record.thread_id):
-        entries = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
+        found = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
     return Recording(
         record.thread_id,
         records.turns_of(database, record),
-        dump([{name: getattr(entry, name) for name in _KEPT} for entry in entries]),
+        dump([{name: getattr(call, name) for name in _KEPT} | {"status": call.state.value} for call in found]),
     )
 
 

@@ -1,10 +1,11 @@
 """Reading runs. "Crashed" is never stored: it is a running run whose owner is dead or whose lease has expired."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.db import tables
@@ -17,6 +18,9 @@ from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.runs import lease, owners, pending_records, unsettled
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
+from agent_runtime.checkpointers.runs.states import RunStatus
+
+_ReadPending = Callable[[], list[PendingRecord]]
 
 _PAGE = 500
 
@@ -38,16 +42,17 @@ _RUNS = select(
     _GATED.scalar_subquery().label("gated"),
     unsettled.MAY_HOLD_ONE.label("unsettled"),
 ).join(threads, threads.c.key == runs.c.thread)
+_ONE_RUN = _RUNS.where(threads.c.thread_id == bindparam("wanted"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RunRecord:
     """A run at one moment."""
 
     key: int
     thread_id: str
     name: str
-    status: str
+    status: RunStatus
     parent: str | None
     replay_of: str | None
     role: str
@@ -61,11 +66,15 @@ class RunRecord:
     updated_at: float
     reason: str | None
     output: bytes | None
-    open_pending: list[PendingRecord]
+    read_pending: Callable[[], list[PendingRecord]]
+
+    @cached_property
+    def open_pending(self) -> list[PendingRecord]:
+        return self.read_pending()
 
 
 def has_crashed(run: Any) -> bool:
-    if run.status != "running":
+    if run.status != RunStatus.RUNNING:
         return False
     if run.now > run.updated_at + run.lease_seconds:
         return True
@@ -78,8 +87,9 @@ def unknown(database: Database, thread_id: str) -> UnknownThread:
     )
 
 
-def get(database: Database, thread_id: str) -> RunRecord:
-    found = _select(database, _RUNS.where(threads.c.thread_id == thread_id), alone=True)
+def get(database: Database, thread_id: str, *, defers_pending: bool = False) -> RunRecord:
+    """With `defers_pending`, what is pending is only noted now, and is read when it is first used."""
+    found = _select(database, _ONE_RUN, {"wanted": thread_id}, alone=True, defers_pending=defers_pending)
     if found:
         return found[0]
     with database.about(thread_id):
@@ -103,18 +113,18 @@ def in_order(
     size, key = min(page or _PAGE, _PAGE), runs.c.thread
     query = _RUNS.order_by(key if oldest_first else key.desc()).limit(size)
     if status is not None:
-        query = query.where(runs.c.status == ("running" if status == "crashed" else status))
+        query = query.where(runs.c.status == (RunStatus.RUNNING if status == RunStatus.CRASHED else status))
     if name is not None:
         query = query.where(runs.c.name == name)
     if pending:
         undecided = _GATED.where(tables.gates.c.decision.is_(None))
-        waits = runs.c.status.in_(("waiting", "queued", "running")) & undecided.exists()
+        waits = runs.c.status.in_((RunStatus.WAITING, RunStatus.QUEUED, RunStatus.RUNNING)) & undecided.exists()
         query = query.where(waits | unsettled.MAY_HOLD_ONE)
     if before is not None:
         query = query.where(key < before)
     rest = query
     while True:
-        found = _select(database, rest)
+        found = _select(database, rest, {})
         for record in found:
             needs_a_person = any(pending.decision is None for pending in record.open_pending)
             if status in (None, record.status) and (needs_a_person or not pending):
@@ -142,6 +152,13 @@ def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn
         return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
 
 
+def turn_of_request(database: Database, record: RunRecord, request_id: str | None) -> int:
+    """The turn that a request began, or else the newest."""
+    query = select(turns.c.turn).where(turns.c.thread == record.key, turns.c.request_id == request_id)
+    found: int | None = database.read(lambda connection: connection.scalar(query)) if request_id else None
+    return found or record.turn
+
+
 def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
     """A thread that has no run, as far as its checkpoints tell."""
     key = find(connection, thread_id)
@@ -155,7 +172,7 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         key=key,
         thread_id=thread_id,
         name="",
-        status="completed" if head.standing == "finished" else "stopped",
+        status=RunStatus.COMPLETED if head.standing == "finished" else RunStatus.STOPPED,
         parent=None,
         replay_of=None,
         role="",
@@ -169,26 +186,40 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
         reason=reasons.get(head.standing),
         output=None,
-        open_pending=[],
+        read_pending=list,
     )
 
 
-def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool = False) -> list[RunRecord]:
-    def details(connection: Connection, run: Any) -> tuple[str | None, list[PendingRecord]]:
+def _select(
+    database: Database,
+    query: Select[*tuple[Any, ...]],
+    where: dict[str, Any],
+    *,
+    alone: bool = False,
+    defers_pending: bool = False,
+) -> list[RunRecord]:
+    def pending_of(connection: Connection, run: Any) -> _ReadPending:
+        if run.unsettled:
+            return unsettled.pending_of(connection, run.thread).copy
+        if not run.gated:  # Not by its status: a run that one decision has set going may still wait for others.
+            return list
+        if defers_pending:
+            return partial(
+                pending_records.numbered, database, pending_records.undecided_numbers(connection, run.thread)
+            )
+        return pending_records.of_thread(connection, run.thread, only_open=True).copy
+
+    def details(connection: Connection, run: Any) -> tuple[str | None, _ReadPending]:
         try:
             with database.about(run.thread_id):
-                # A run that one decision has set going may still wait for others.
-                waits = pending_records.of_thread(connection, run.thread, only_open=True) if run.gated else []
-                if run.unsettled:
-                    waits = unsettled.pending_of(connection, run.thread)
-                return load(run.reason) if run.reason else None, waits
+                return load(run.reason) if run.reason else None, pending_of(connection, run)
         except Unreadable as error:
             if alone:
                 raise
-            return str(error), []  # The others must still be listed.
+            return str(error), list  # The others must still be listed.
 
-    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, list[PendingRecord]]]]:
-        return [(run, details(connection, run)) for run in connection.execute(query).all()]
+    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, _ReadPending]]]:
+        return [(run, details(connection, run)) for run in connection.execute(query, where).all()]
 
     if not database.exists():  # Looking must not leave an empty database behind.
         return []
@@ -196,12 +227,16 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
     crashed = {(run.token, run.updated_at) for run, _ in found if has_crashed(run)}
     if crashed:  # An owner may have finished and left between the read and the look at its process.
         found = database.read(read)
+
+    def is_crashed(run: Any) -> bool:
+        return run.status == RunStatus.RUNNING and (run.token, run.updated_at) in crashed
+
     return [
         RunRecord(
             key=run.thread,
             thread_id=run.thread_id,
             name=run.name,
-            status="crashed" if run.status == "running" and (run.token, run.updated_at) in crashed else run.status,
+            status=RunStatus.CRASHED if is_crashed(run) else RunStatus(run.status),
             parent=run.parent,
             replay_of=run.replay_of,
             role=run.role,
@@ -215,7 +250,7 @@ def _select(database: Database, query: Select[*tuple[Any, ...]], *, alone: bool 
             updated_at=run.updated_at,
             reason=reason,
             output=run.output,
-            open_pending=[] if (run.token, run.updated_at) in crashed else open_pending,
+            read_pending=list if is_crashed(run) else read_pending,
         )
-        for run, (reason, open_pending) in found
+        for run, (reason, read_pending) in found
     ]

@@ -1,7 +1,7 @@
 """Calls of unknown outcome in a run that has stopped or failed. Each needs a person, though no runner asks for one.
 
-Their gates are derived from the journal, so it does not matter how the run ended. One is stored only with its
-decision, under the id that a runner would have given it, and so the next runner finds it.
+What is pending for them is derived from the journal, so it does not matter how the run ended. It is stored only with
+its decision, under the id that a runner would have given it, and so the next runner finds it.
 """
 
 from collections.abc import Sequence
@@ -17,14 +17,15 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import runs
 from agent_runtime.checkpointers.runs import calls, pending_records
-from agent_runtime.checkpointers.runs.calls import CallRecord
-from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingRecord
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.states import OPEN, CallState, RunStatus
 
-ENDED = ("stopped", "failed")
+ENDED = (RunStatus.STOPPED, RunStatus.FAILED)
 
-_OPEN = ("running", "in_doubt", "suspended")
+_OPEN = (CallState.RUNNING, CallState.IN_DOUBT, CallState.READY)
 _CUT_SHORT = "The call was running when its run ended, and no result was saved."
-_ADD_GATE = Upsert(tables.gates)
+_ADD_PENDING = Upsert(tables.gates)
 _OPEN_CALLS = select(tables.calls.c.seq).where(tables.calls.c.thread == runs.c.thread, tables.calls.c.status.in_(_OPEN))
 
 MAY_HOLD_ONE = runs.c.status.in_(ENDED) & _OPEN_CALLS.exists()
@@ -33,7 +34,7 @@ MAY_HOLD_ONE = runs.c.status.in_(ENDED) & _OPEN_CALLS.exists()
 def pending_of(connection: Connection, thread: int) -> list[PendingRecord]:
     stored = {pending.id: pending for pending in pending_records.of_thread(connection, thread, only_open=False)}
     derived = [
-        _gate(record) for record in calls.in_transaction(connection, thread, status=_OPEN) if record.is_unsettled
+        _as_record(record) for record in calls.in_transaction(connection, thread, status=_OPEN) if record.is_unsettled
     ]
     return [replace(stored.get(pending.id, pending), open=True) for pending in derived]
 
@@ -47,7 +48,7 @@ def decide(database: Database, thread: int, pending: PendingRecord, action: str,
     def work(connection: Connection) -> bool:
         status = connection.scalar(select(runs.c.status).where(runs.c.thread == thread).with_for_update())
         if status in ENDED and any(other.id == pending.id for other in pending_of(connection, thread)):
-            connection.execute(database.dialect.upsert(_ADD_GATE), row)
+            connection.execute(database.dialect.upsert(_ADD_PENDING), row)
             undecided = tables.gates.update().where(this, tables.gates.c.decision.is_(None))
             connection.execute(undecided.values(decision=decision, decided_at=Now()))
         return bool(connection.scalar(select(tables.gates.c.decision).where(this)) == decision)
@@ -60,24 +61,19 @@ def as_decided(records: Sequence[CallRecord], open_pending: Sequence[PendingReco
     decisions = {pending.request["call"]: pending.decision for pending in open_pending if pending.decision}
     shown = []
     for record in records:
-        decision = decisions.get(record.id)
+        decision = decisions.get(record.id) if record.state in OPEN else None
         if decision is not None and decision.action == "resolve":
-            record = resolved(record, decision)
+            record = record.complete(decision.value, at=decision.at)
         elif decision is not None and decision.action == "reject":
-            record = replace(record, status="unknown")
+            record = record.report_unknown(record.note, guards_repeat=True)
         shown.append(record)
     return shown
 
 
-def resolved(record: CallRecord, decision: DecisionRecord) -> CallRecord:
-    """The call, completed with the result that a person found."""
-    return replace(record, status="completed", result=decision.value, note=None, doubted=False, finished_at=decision.at)
-
-
-def _gate(record: CallRecord) -> PendingRecord:
+def _as_record(record: CallRecord) -> PendingRecord:
     request = {"tool": record.tool, "args": record.args, "call": record.id, "key": record.idempotency_key}
     return PendingRecord(
-        calls.pending_id(record, "in_doubt", record.attempts),
-        "in_doubt",
+        calls.pending_id(record, PendingKind.IN_DOUBT, record.attempts),
+        PendingKind.IN_DOUBT,
         request | {"reason": record.note or _CUT_SHORT},
     )

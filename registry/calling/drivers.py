@@ -1,162 +1,262 @@
-"""Calling sync or async code from blocking code, and the reverse.
+"""The two ways of carrying out logic that is written once, as coroutines.
 
-The way of a call is written once, as blocking code. An async caller runs it on a thread, and async handlers are sent
-back to that caller's loop. Under a sync caller they share a loop in the background, so that a client which a handler
-keeps from one call to the next stays on the loop that it was made on.
+Such a coroutine awaits nothing but its `Driver`. Under `BLOCKING` no await ever suspends, so `run_blocking` takes it
+to its end with no event loop. Under a `LoopDriver` it is a task on its caller's loop, and holds no thread as it waits.
 """
 
 import asyncio
 import inspect
-import os
-import queue
 import threading
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from concurrent.futures import Executor
 from contextlib import suppress
-from contextvars import ContextVar, copy_context
-from typing import Any, NoReturn, TypeVar
+from contextvars import Context, ContextVar, copy_context
+from typing import Any, Generic, TypeVar, cast
+
+from agent_runtime.registry.calling import threads
+from agent_runtime.registry.calling.flags import Flag
 
 T = TypeVar("T")
-Job = Callable[[Callable[[], None]], None]  # It is given a way to say that its thread is about to be free.
 
-_IDLE_SECONDS = 0.5
-
-# An async handler may block its loop to call another, so each depth of nesting has a loop of its own.
+# An async handler may block its loop to call another, so each depth of nesting has a background loop of its own.
 _depth: ContextVar[int] = ContextVar("agent_runtime_loop_depth", default=0)
-_loops: dict[tuple[int, object], Future[asyncio.AbstractEventLoop]] = {}
 
 
 class GaveUp(Exception):
     """The wait ended before the function did. The function may still be running."""
 
 
-class _Workers:
-    """Daemon threads that wait briefly for more work. A standard pool's would hold up the interpreter's exit."""
+class Task(Generic[T]):
+    """A function that runs elsewhere, and how it ended."""
 
     def __init__(self) -> None:
-        self._idle: list[queue.SimpleQueue[Job]] = []
+        self.begun = Flag()
+        self.done = Flag()
+        self.value: T | None = None
+        self.error: BaseException | None = None
+        self.is_unwanted = False
 
-    def start(self, job: Job) -> None:
+    def run(self, function: Callable[[], T]) -> None:
+        self.begun.set()
         try:
-            inbox = self._idle.pop()  # The one used last, whose memory is still in the processor's cache.
-        except IndexError:
-            inbox = queue.SimpleQueue()
-            threading.Thread(target=self._serve, args=(inbox,), name="agent-runtime", daemon=True).start()
-        inbox.put(job)
-
-    def forget(self) -> None:
-        self._idle = []
-
-    def _serve(self, inbox: "queue.SimpleQueue[Job]") -> None:
-        while True:
-            try:
-                job = inbox.get(timeout=_IDLE_SECONDS)
-            except queue.Empty:
-                with suppress(ValueError):  # Otherwise it has just been taken, and its job is on the way.
-                    self._idle.remove(inbox)
-                    return
-                continue
-            job(lambda: self._idle.append(inbox))
-            del job
-
-
-_workers = _Workers()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_workers.forget)
-
-
-def in_thread(function: Callable[[], T]) -> Future[T]:
-    """Run on a daemon thread, in a copy of this context."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-    context = copy_context()
-
-    def job(free: Callable[[], None]) -> None:
-        try:
-            result = context.run(function)
+            if not self.is_unwanted:
+                self.value = function()
         except BaseException as error:
-            free()
-            future.set_exception(error)
+            self.error = error
+        self.done.set()
+
+    async def finish(self, awaitable: Awaitable[T]) -> None:
+        try:
+            self.value = await awaitable
+        except BaseException as error:  # SystemExit and KeyboardInterrupt would end the loop itself.
+            self.error = error
+        self.done.set()
+
+    def result(self) -> T:
+        if self.error is None:
+            return cast(T, self.value)
+        # Inside an `except` block, `raise` would replace the error's context, which may hold the proof of a time-out.
+        context = self.error.__context__
+        try:
+            raise self.error
+        finally:
+            self.error.__context__ = context
+
+
+class Driver(ABC):
+    loop: asyncio.AbstractEventLoop | None = None  # The caller's.
+    pool: threads.Pool
+    give_up: Sequence[Flag] = ()  # Set once the caller no longer waits.
+
+    @abstractmethod
+    async def wait(self, flags: Sequence[Flag], timeout: float | None = None) -> None:
+        """Until one of the flags is set, or the time has passed."""
+
+    @abstractmethod
+    async def blocking(self, executor: Executor, function: Callable[..., T], *args: Any) -> T:
+        """Our own blocking work, such as a commit. It is never given up on."""
+
+    async def call(
+        self,
+        function: Callable[[], Any],
+        *,
+        is_async: bool = False,
+        context: Context | None = None,
+        timeout: float | None = None,
+        give_up: Sequence[Flag] = (),
+    ) -> Task[Any]:
+        """A user's function, sync or async. Its error is `GaveUp` after `timeout`, or once a `give_up` is set.
+
+        `is_async` says that it only makes an awaitable, and so needs no thread.
+        """
+        context = copy_context() if context is None else context
+        task: Task[Any] = Task()
+        if is_async or (self.loop is None and timeout is None and not give_up):
+            context.copy().run(task.run, function)
         else:
-            free()
-            future.set_result(result)
+            self.pool.start(lambda: context.copy().run(task.run, function))
+            if timeout is not None:  # Its time in line does not count.
+                await self.wait([task.begun, *give_up])
+        deadline = None if timeout is None else time.monotonic() + timeout
+        task = await self._end_of(task, deadline, give_up)
+        if not inspect.isawaitable(task.value):
+            return task
+        awaited: Task[Any] = Task()
+        running = context.run(self._start, as_users_code(awaited, task.value))
+        running.add_done_callback(lambda _: awaited.done.set())  # It may be cancelled before it begins.
+        try:
+            ended = await self._end_of(awaited, deadline, give_up)
+            return _given_up() if running.cancelled() else ended
+        finally:
+            running.cancel()
 
-    _workers.start(job)
-    return future
+    async def _end_of(self, task: Task[Any], deadline: float | None, give_up: Sequence[Flag]) -> Task[Any]:
+        await self.wait([task.done, *give_up], None if deadline is None else max(deadline - time.monotonic(), 0))
+        if task.done.is_set:
+            return task
+        task.is_unwanted = True
+        return _given_up()
+
+    @abstractmethod
+    def _start(self, coroutine: Coroutine[Any, Any, None]) -> Any:
+        """Returns a future of some kind."""
 
 
-def call(
-    function: Callable[[], Any],
-    *,
-    loop: asyncio.AbstractEventLoop | None = None,
-    timeout: float | None = None,
-    give_up: Sequence[Future[None]] = (),
-) -> Any:
-    """The result of a sync or async function. Raises `GaveUp` after `timeout`, or once one of `give_up` is done."""
-    deadline = None if timeout is None else time.monotonic() + timeout
-    inline = timeout is None and not give_up
-    result = function() if inline else _result(in_thread(function), deadline, give_up)
-    if not inspect.isawaitable(result):
-        return result
-    running = asyncio.run_coroutine_threadsafe(_outcome(result), loop or background_loop(_depth.get()))
+class BlockingDriver(Driver):
+    pool = threads.for_blocked_callers
+
+    async def wait(self, flags: Sequence[Flag], timeout: float | None = None) -> None:
+        if any(flag.is_set for flag in flags):
+            return
+        woken = threading.Event()
+        for flag in flags:
+            flag.listen(woken.set)
+        try:
+            woken.wait(timeout)
+        finally:
+            for flag in flags:
+                flag.stop_listening(woken.set)
+
+    async def blocking(self, executor: Executor, function: Callable[..., T], *args: Any) -> T:
+        return function(*args)
+
+    def _start(self, coroutine: Coroutine[Any, Any, None]) -> Any:
+        return asyncio.run_coroutine_threadsafe(coroutine, threads.background_loop(_depth.get()))
+
+
+class LoopDriver(Driver):
+    """Its waits outlast a cancel, which only sets `cancelled`. So no call is torn between its effect and its commit."""
+
+    loop: asyncio.AbstractEventLoop
+    pool = threads.for_loops
+
+    def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.cancelled = Flag()
+        self.give_up = (self.cancelled,)
+        self._thread = threading.get_ident()
+
+    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> Task[T]:
+        """Run it as a task of its own, which goes on if its caller is cancelled."""
+        task: Task[T] = Task()
+        self._running = self.loop.create_task(task.finish(coroutine))
+
+        def if_it_never_began(running: asyncio.Task[None]) -> None:
+            if running.cancelled():
+                coroutine.close()
+                task.error = asyncio.CancelledError()
+                task.done.set()
+
+        self._running.add_done_callback(if_it_never_began)
+        return task
+
+    async def wait(self, flags: Sequence[Flag], timeout: float | None = None) -> None:
+        deadline = None if timeout is None else self.loop.time() + timeout
+        while not any(flag.is_set for flag in flags):
+            try:
+                await self.until(flags, deadline)
+                break
+            except asyncio.CancelledError:
+                self.cancelled.set()
+
+    async def until(self, flags: Sequence[Flag], deadline: float | None = None) -> None:
+        """`wait`, for a caller that may be cancelled. The deadline is by the loop's clock."""
+        woken: asyncio.Future[None] = self.loop.create_future()
+
+        def wake() -> None:
+            if threading.get_ident() != self._thread:
+                with suppress(RuntimeError):  # The loop has closed.
+                    self.loop.call_soon_threadsafe(_resolve, woken)
+            elif not self.loop.is_closed():
+                _resolve(woken)
+
+        timer = None if deadline is None else self.loop.call_at(deadline, _resolve, woken)
+        for flag in flags:
+            flag.listen(wake)
+        try:
+            await woken
+        finally:
+            if timer is not None:
+                timer.cancel()
+            for flag in flags:
+                flag.stop_listening(wake)
+
+    async def blocking(self, executor: Executor, function: Callable[..., T], *args: Any) -> T:
+        task: Task[T] = Task()
+        executor.submit(copy_context().run, task.run, lambda: function(*args))
+        await self.wait([task.done])
+        return task.result()
+
+    def _start(self, coroutine: Coroutine[Any, Any, None]) -> Any:
+        return self.loop.create_task(coroutine)
+
+
+BLOCKING = BlockingDriver()
+
+
+def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:
+    """The result of a coroutine whose driver is `BLOCKING`."""
     try:
-        value, error = _result(running, deadline, give_up)
-    finally:
-        running.cancel()
-    if error is not None:
-        _raise_as_it_was(error)
-    return value
+        coroutine.send(None)
+    except StopIteration as end:
+        return cast(T, end.value)
+    raise RuntimeError("A coroutine under the blocking driver awaited something other than its driver.")
 
 
-async def from_async(function: Callable[[asyncio.AbstractEventLoop, Future[None]], T]) -> T:
-    """Await a blocking function, which is given this loop and a flag that is set if the wait is cancelled."""
-    loop, cancelled = asyncio.get_running_loop(), Future[None]()
+async def run_on_loop(steps: Callable[[Driver], Coroutine[Any, Any, T]]) -> T:
+    """If this wait is cancelled, the steps go on, and their driver's `give_up` is set."""
+    driver = LoopDriver()
+    task = driver.spawn(steps(driver))
     try:
-        return await asyncio.wrap_future(in_thread(lambda: function(loop, cancelled)))
+        await driver.until([task.done])
     except asyncio.CancelledError:
-        signal(cancelled)
+        driver.cancelled.set()
         raise
+    return task.result()
 
 
-def signal(future: Future[None]) -> None:
-    """Set a future that serves as a flag, from any thread, any number of times."""
-    with suppress(InvalidStateError):
-        future.set_result(None)
+def in_thread(function: Callable[[], T]) -> Task[T]:
+    """Run on a thread, in a copy of this context."""
+    task: Task[T] = Task()
+    context = copy_context()
+    threads.for_blocked_callers.start(lambda: context.run(task.run, function))
+    return task
 
 
-def _result(future: Future[T], deadline: float | None, give_up: Sequence[Future[None]]) -> T:
-    watched: list[Future[Any]] = [future, *give_up]
-    wait(watched, None if deadline is None else max(deadline - time.monotonic(), 0), FIRST_COMPLETED)
-    if not future.done() or future.cancelled():
-        raise GaveUp
-    if (error := future.exception()) is not None:
-        _raise_as_it_was(error)
-    return future.result()
-
-
-def _raise_as_it_was(error: BaseException) -> NoReturn:
-    """Inside an `except` block, `raise` would replace the error's context, which may hold the proof of a time-out."""
-    context = error.__context__
-    try:
-        raise error
-    finally:
-        error.__context__ = context
-
-
-async def _outcome(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None]:
+async def as_users_code(task: Task[T], awaitable: Awaitable[T]) -> None:
+    """The top frame of an async handler."""
     _depth.set(_depth.get() + 1)
-    try:
-        return await awaitable, None
-    except BaseException as error:  # SystemExit and KeyboardInterrupt would end the loop itself.
-        return None, error
+    await task.finish(awaitable)
 
 
-def background_loop(name: object) -> asyncio.AbstractEventLoop:
-    mine: Future[asyncio.AbstractEventLoop] = Future()
-    shared = _loops.setdefault((os.getpid(), name), mine)  # By pid: the thread does not survive a fork.
-    if shared is mine:
-        loop = asyncio.new_event_loop()
-        threading.Thread(target=loop.run_forever, name="agent-runtime-loop", daemon=True).start()
-        mine.set_result(loop)
-    return shared.result()
+def _given_up() -> Task[Any]:
+    task: Task[Any] = Task()
+    task.error = GaveUp()
+    return task
+
+
+def _resolve(future: "asyncio.Future[None]") -> None:
+    if not future.done():
+        future.set_result(None)

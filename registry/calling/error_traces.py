@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
+from agent_runtime.registry.compat.http_clients import CHAT_MODELS
+
 _SAME_PACKAGE = {"httpx2": "httpx", "httpcore2": "httpcore"}
 _HTTP_CLIENTS = {"httpx", "requests", "urllib3", "aiohttp", "urllib", "http"}
 _TRANSPORTS = {"httpcore", "h11", "h2", "anyio", "aiohappyeyeballs", "asyncio", "socket", "ssl", "smtplib"}
@@ -18,17 +20,6 @@ _DRIVERS = {"psycopg", "psycopg2", "pymysql", "MySQLdb", "mysql", "asyncpg"}
 _LIBRARIES = _HTTP_CLIENTS | _TRANSPORTS | _DRIVERS
 _CONNECTING = {"connect", "_connect", "create_connection", "connect_tcp", "do_handshake", "getaddrinfo", "start_tls"}
 _RESPONSE_CLASSES = {"Response", "ClientResponse", "HTTPResponse"}
-_CHAT_MODELS = (
-    "langchain_core.language_models.",
-    "openai.resources.chat.",
-    "openai.resources.completions",
-    "openai.resources.embeddings",
-    "openai.resources.responses.",
-    "openai._streaming",
-    "anthropic.resources.messages.",
-    "anthropic.resources.beta.messages.",
-    "anthropic._streaming",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +52,7 @@ class Trace:
         return any(_package_of(frame) in _LIBRARIES and frame.f_code.co_name in _CONNECTING for frame in self._frames)
 
     def is_of_a_chat_model(self) -> bool:
-        return any(_module_of(frame).startswith(_CHAT_MODELS) for frame in self._frames)
+        return any(_module_of(frame).startswith(CHAT_MODELS) for frame in self._frames)
 
     def method(self) -> str | None:
         """That of the request, as the handler sent it."""
@@ -110,11 +101,6 @@ def leading_to(error: BaseException, caller_is_handling: BaseException | None) -
         if not trace.is_of_a_chat_model():
             yield trace
             waiting += earlier
-
-
-def is_in_a_chat_model() -> bool:
-    """Whether a chat model's code is on this call stack."""
-    return any(_module_of(frame).startswith(_CHAT_MODELS) for frame, _ in traceback.walk_stack(None))
 
 
 def names_of(error: BaseException) -> set[tuple[str, str]]:

@@ -1,46 +1,58 @@
-"""One call of a tool: its handler, with the time-out and the retries."""
+"""One call of a tool. Inside a run it is handed to the journal. Outside one, it is checked and run here."""
 
-import asyncio
+import inspect
 import logging
-import random
-import sys
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables.config import var_child_runnable_config
-from langchain_core.tools import BaseTool, ToolException
-from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry.calling import drivers, langchain_tools, outcomes, sent_requests
-from agent_runtime.registry.calling.outcomes import Judgement, Outcome
-from agent_runtime.registry.calling.sent_requests import Write
-from agent_runtime.registry.compat import user_threads
-from agent_runtime.registry.context import Call, active_call, active_journal, open_replays, served_role
-from agent_runtime.registry.definition import roles, templates
+from agent_runtime.registry.calling.attempts import Handler, backoff
+from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking
+from agent_runtime.registry.context import Attempt, Call, active_attempt, current_run
+from agent_runtime.registry.definition import roles
 from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue, ToolError
-from agent_runtime.registry.schema.results import describe
 from agent_runtime.registry.schema.subschemas import Json
-
-_FIRST_PAUSE = 0.2
-_LONGEST_PAUSE = 10.0
 
 _log = logging.getLogger("agent_runtime.registry")
 
 
-class StillRunning(OutcomeUnknown):
-    """The wait for a handler ended, but the handler may yet act."""
-
-
 @dataclass(frozen=True, slots=True)
-class Returned:
-    result: Any
-    writes: Sequence[Write] = ()  # Those that the handler sent, unless its tool only reads.
+class Answer:
+    """What a finished call gives its caller."""
+
+    result: Any = None
+    error: ToolError | None = None
+    excerpt: Callable[[str], str] = str  # What a model is shown of its text.
+    remark: str | None = None  # What else a model must hear, such as that a person changed the arguments.
+
+    def unwrap(self) -> Any:
+        if self.error is not None:
+            raise self.error
+        return self.result
+
+
+class Journal(Protocol):
+    @property
+    def model(self) -> BaseChatModel | None:
+        """The agent's model, for a tool that names none."""
+
+    @property
+    def definitions(self) -> Sequence[Definition]:
+        """The agent's tools. A workflow does not list its own."""
+
+    async def serve(self, invocation: "Invocation", driver: Driver) -> Answer:
+        """The call's answer, whether recorded or new."""
+
+
+def current_journal() -> Journal | None:
+    run = current_run()
+    journal: Journal | None = run.journal if run else None
+    return journal
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,44 +62,20 @@ class Invocation:
     mend: bool = False  # Whether near misses are repaired.
     tool_call_id: str | None = None
     injected: Mapping[str, Any] = field(default_factory=dict)
-    loop: asyncio.AbstractEventLoop | None = None  # An async caller's.
-    cancelled: Sequence[Future[None]] = ()
+    served_role: str | None = None  # That of a caller who has no run.
 
     def execute(self) -> Any:
-        """The result, through the run's journal if there is one."""
-        if (journal := active_journal.get()) is not None:
-            return journal.execute(self)
-        if (context := user_threads.context_of_run()) is not None:
-            return context.run(self.execute)
-        if open_replays and active_call.get() is None and threading.current_thread() is not threading.main_thread():
-            raise ToolError(
-                f"{self.definition.name} was not run: a replay is under way, and this thread may belong to "
-                "it. Start a node's threads with contextvars.copy_context().run, so that their calls are journalled."
-            )
-        self.check_access(served_role.get() or "admin")
-        args = self.accept()
-        if served_role.get() and active_call.get() and self.needs_approval(args, {}):
-            raise ToolError(
-                f"{self.definition.name} needs a person's approval, which cannot be asked for from inside another "
-                "tool here. It was not run."
-            )
-        config = var_child_runnable_config.get() or {}
-        # Called by hand, a tool has its caller's approval. Called by a graph, it has nobody's.
-        if "langgraph_node" in config.get("metadata", {}) and self.needs_approval(args, {}):
-            raise ToolError(
-                f"{self.definition.name} needs a person's approval and was not run. "
-                "Run this graph as an agent_runtime Workflow, which can wait for one."
-            )
-        call = Call()
+        """The result. Raises `ToolError`."""
+        return run_blocking(self.answer(BLOCKING)).unwrap()
 
-        def begin() -> Call:
-            call.attempt += 1
-            return call
-
+    async def answer(self, driver: Driver) -> Answer:
+        journal = current_journal()
         try:
-            return self.run(args, begin, lambda _, seconds: time.sleep(seconds), self.cancelled).result
-        except ReplyOverdue as error:  # Only a journal has a use for that distinction.
-            raise OutcomeUnknown(str(error)) from error.__cause__
+            if journal is not None:
+                return await journal.serve(self, driver)
+            return Answer(await self._run_unjournalled(driver))
+        except ToolError as error:
+            return Answer(error=error)
 
     def check_access(self, role: str) -> None:
         definition = self.definition
@@ -104,112 +92,52 @@ class Invocation:
             self.definition.for_handler(args)
         return args
 
-    def needs_approval(self, args: Json, variables: Mapping[str, Any]) -> bool:
+    async def needs_approval(self, args: Json, variables: Mapping[str, Any], driver: Driver) -> bool:
         if isinstance(rule := self.definition.approval, bool):
             return rule
+        asked = await driver.call(
+            lambda: rule(self.definition.handler_args(args, variables)), is_async=inspect.iscoroutinefunction(rule)
+        )
         try:
-            return bool(drivers.call(lambda: rule(self.handler_args(args, variables)), loop=self.loop))
+            return bool(asked.result())
         except Exception as error:
             _log.warning(
                 "The approval rule of %s raised %s, so a person is asked.", self.definition.name, type(error).__name__
             )
             return True
 
-    def handler_args(self, args: Json, variables: Mapping[str, Any]) -> Json:
-        fixed = {
-            name: self.definition.fixed_converters[name](templates.fill_settings(value, variables))
-            for name, value in self.definition.fixed.items()
-        }
-        return self.definition.for_handler(args) | fixed
+    def handler(self, args: Json) -> Handler:
+        return Handler(self.definition, args, self.injected, self.tool_call_id)
 
-    def run(
-        self,
-        args: Json,
-        begin: Callable[[], Call],
-        pause: Callable[[ToolError, float], None],
-        give_up: Sequence[Future[None]],
-    ) -> Returned:
-        """Run the handler, again after an error while retries are left. `begin` comes before each attempt."""
-        retry = 0
+    async def _run_unjournalled(self, driver: Driver) -> Any:
+        outer = active_attempt.get()
+        role = self.served_role or (outer.served_role if outer else None)
+        self.check_access(role or "admin")
+        args = self.accept()
+        why_nobody_approves = _why_nobody_approves(is_inside_served_call=bool(outer and outer.served_role))
+        if why_nobody_approves and await self.needs_approval(args, {}, driver):
+            raise ToolError(f"{self.definition.name} needs a person's approval{why_nobody_approves}")
+        call = Call()
         while True:
-            context = copy_context()
-            call = context.run(begin)
-            try:
-                return context.run(self._attempt, args, call, give_up)
-            except ToolError as error:
-                if isinstance(error, OutcomeUnknown) or retry == self.definition.retries:
-                    raise
-                pause(error, backoff(retry))
-            retry += 1
-
-    def _attempt(self, args: Json, call: Call, give_up: Sequence[Future[None]]) -> Returned:
-        secrets: dict[str, str] = {}
-        active_call.set(call)
-        templates.secrets_read.set(secrets)
-        caller_is_handling = sys.exception()
-        try:
-            with sent_requests.watching() as writes:
-                result = drivers.call(
-                    lambda: self._handle(self.handler_args(args, call.variables)),
-                    loop=self.loop,
-                    timeout=self.definition.timeout,
-                    give_up=give_up,
-                )
-            return Returned(result, () if self.definition.read_only else writes)
-        except GraphBubbleUp:
-            raise
-        except (Exception, SystemExit, asyncio.CancelledError) as error:
-            judgement = Judgement(Outcome.FAILED)
-            if not self.definition.read_only:
-                judgement = outcomes.of_error(error, writes, caller_is_handling=caller_is_handling)
-            if judgement.outcome is Outcome.COMPLETED:
-                location = judgement.location and templates.without_secrets(judgement.location)
-                return Returned(outcomes.accepted_without_page(location, self._in_words(error, secrets)))
-            # The cause is dropped when there are secrets, since its text could show one in a traceback.
-            raise self._failure(error, judgement, secrets) from (None if secrets else error)
-
-    def _handle(self, args: Json) -> Any:
-        handler = self.definition.handler
-        if isinstance(handler, BaseTool):
-            return langchain_tools.run(
-                handler, args | dict(self.injected), self.tool_call_id, prefer_async=self.loop is not None
-            )
-        result = handler(args)
-        if hasattr(result, "__aiter__"):
-            return _collect(result)
-        return (
-            list(result) if isinstance(result, Iterator) else result
-        )  # A generator has done nothing until it is read.
-
-    def _failure(self, error: BaseException, judgement: Judgement, secrets: Mapping[str, str]) -> ToolError:
-        name, timeout = self.definition.name, self.definition.timeout
-        if isinstance(error, drivers.GaveUp | asyncio.CancelledError):
-            if timeout is None or isinstance(error, asyncio.CancelledError):
-                return StillRunning(f"{name} was cut short.")
-            kind = ToolError if self.definition.read_only else StillRunning
-            return kind(f"{name} timed out after {timeout:g} s.")
-        text = self._in_words(error, secrets)
-        if judgement.outcome is Outcome.FAILED:
-            return ToolError(text)
-        if isinstance(error, StillRunning):
-            return StillRunning(text)
-        if not isinstance(error, OutcomeUnknown):
-            text = f"The call ended in an error, but may have taken effect: {text}"
-        return ReplyOverdue(text) if judgement.is_overdue else OutcomeUnknown(text)
-
-    def _in_words(self, error: BaseException, secrets: Mapping[str, str]) -> str:
-        text = describe(error)
-        if not isinstance(error, ToolError | ToolException):
-            kind = type(error).__name__
-            _log.debug("The handler of %s raised %s.", self.definition.name, kind, exc_info=not secrets)
-            text = f"{kind}: {text}" if text else kind
-        return templates.without_secrets(text)
+            call.attempt += 1
+            ending = await self.handler(args).run(Attempt(call, role), copy_context(), driver, driver.give_up)
+            error = ending.error
+            if error is None:
+                return ending.result
+            if isinstance(error, ReplyOverdue):  # Only a journal has a use for that distinction.
+                raise OutcomeUnknown(str(error)) from error.__cause__
+            is_failure = isinstance(error, ToolError) and not isinstance(error, OutcomeUnknown)
+            if not is_failure or call.attempt > self.definition.retries:
+                raise error
+            await driver.wait(driver.give_up, backoff(call.attempt - 1))
+            if any(flag.is_set for flag in driver.give_up):
+                raise error
 
 
-def backoff(earlier_pauses: int) -> float:
-    """The seconds to wait before a call's next try."""
-    return float(min(_FIRST_PAUSE * 2 ** min(earlier_pauses, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1.25))
-
-
-async def _collect(items: Any) -> list[Any]:
-    return [item async for item in items]
+def _why_nobody_approves(*, is_inside_served_call: bool) -> str | None:
+    """Called by hand, a tool has its caller's approval. Called by a graph or for a client, it has nobody's."""
+    if is_inside_served_call:
+        return ", which cannot be asked for from inside another tool here. It was not run."
+    if "langgraph_node" in (var_child_runnable_config.get() or {}).get("metadata", {}):
+        return " and was not run. Run this graph as an agent_runtime Workflow, which can wait for one."
+    return None

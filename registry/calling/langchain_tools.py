@@ -10,7 +10,8 @@ from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool, Tool
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from agent_runtime.registry.calling import outcomes, sent_requests
+from agent_runtime.registry.calling import outcomes
+from agent_runtime.registry.context import active_attempt
 from agent_runtime.registry.definition import functions
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.schema.results import as_text
@@ -71,7 +72,8 @@ def _without_hiding_doubts(tool: BaseTool) -> BaseTool:
 
 def _wording(setting: Any) -> Callable[[Exception], Any]:
     def handle(error: Exception) -> Any:
-        if outcomes.of_error(error, sent_requests.so_far()).outcome is not outcomes.Outcome.FAILED:
+        attempt = active_attempt.get()
+        if outcomes.of_error(error, attempt.writes if attempt else ()).outcome is not outcomes.Outcome.FAILED:
             raise error
         if callable(setting):
             return setting(error)

@@ -10,7 +10,8 @@ from enum import Enum
 
 from agent_runtime.registry.calling import error_traces
 from agent_runtime.registry.calling.error_traces import Reply, Trace
-from agent_runtime.registry.calling.sent_requests import READING_METHODS, Write
+from agent_runtime.registry.compat.http_clients import READING_METHODS
+from agent_runtime.registry.context import Write
 from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue
 
 _NEVER_SENT = {
@@ -99,7 +100,8 @@ def of_error(
     for judgement in judgements:
         if judgement.outcome is Outcome.COMPLETED:
             return judgement
-    if writes and _is_accepted(writes[-1]) and any(trace.has(_MISREAD) for trace in traces):
+    is_misread = bool(writes) and _is_accepted(writes[-1]) and any(trace.has(_MISREAD) for trace in traces)
+    if is_misread or any(map(_has_no_page, writes)):
         return Judgement(Outcome.IN_DOUBT)
     return Judgement(Outcome.FAILED)
 
@@ -109,11 +111,11 @@ def hides_doubt(writes: Sequence[Write], *, follows_doubt: bool) -> bool:
 
     If an earlier attempt of the call is in doubt, a refusal of this one settles nothing.
     """
-    if follows_doubt and writes and not _is_accepted(writes[-1]) and writes[-1].status not in (302, 303):
+    if follows_doubt and writes and not _is_accepted(writes[-1]):
         return True
     open_targets = set()
     for write in writes:
-        if _has_no_clear_answer(write):
+        if _has_no_clear_answer(write) or _has_no_page(write):
             open_targets.add(write.target)
         elif _is_accepted(write):
             open_targets.discard(write.target)
@@ -132,10 +134,18 @@ def accepted_without_page(location: str | None, problem: str) -> dict[str, objec
 
 
 def _is_accepted(write: Write) -> bool:
-    return write.status is not None and 200 <= write.status < 300
+    return write.status is not None and (200 <= write.status < 300 or write.status in (302, 303))
+
+
+def _has_no_page(write: Write) -> bool:
+    """Whether it was redirected to a page that failed."""
+    page = write.page
+    return page is not None and (page.status is None or page.status >= 400 or page.is_cut)
 
 
 def _has_no_clear_answer(write: Write) -> bool:
+    if write.is_cut and _is_accepted(write):
+        return True
     if write.status is not None:  # What a 302 means depends on its page, whose failure is judged as an error.
         return (
             write.status != 302 and of_status(write.status, has_retry_after=write.has_retry_after) is Outcome.IN_DOUBT
@@ -145,7 +155,7 @@ def _has_no_clear_answer(write: Write) -> bool:
 
 def _may_be_under_way(write: Write) -> bool:
     if write.status is not None:
-        return write.status in _GATEWAY_TIME_OUTS
+        return write.is_cut or write.status in _GATEWAY_TIME_OUTS
     was_cancelled = not isinstance(write.error, Exception)
     return write.error is None or was_cancelled or Trace.of(write.error).has(_TIME_OUTS)
 

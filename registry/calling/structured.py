@@ -1,30 +1,28 @@
 """A definition as a LangChain `StructuredTool`."""
 
 from collections.abc import Callable
-from contextvars import copy_context
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from langchain_core.messages import ToolMessage
 from langchain_core.messages.tool import ToolOutputMixin
-from langchain_core.runnables import RunnableConfig
-from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools import BaseTool
 from langgraph.types import Command
 from pydantic import Field, SkipValidation
 
-from agent_runtime.registry.calling import drivers, langchain_tools
-from agent_runtime.registry.calling.invocation import Invocation
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.calling import langchain_tools
+from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking, run_on_loop
+from agent_runtime.registry.calling.invocation import Answer, Invocation
+from agent_runtime.registry.compat.langchain_tool import RawInputTool
 from agent_runtime.registry.definition import wire
 from agent_runtime.registry.definition.args_model import args_model
 from agent_runtime.registry.definition.definition import Definition
-from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.schema import results
 from agent_runtime.registry.schema.subschemas import Json
 
 
-class RegistryTool(StructuredTool):
+class RegistryTool(RawInputTool):
     """Shows the schema as declared, and hands the arguments over as one dict, so that any name can be an argument."""
 
     definition: SkipValidation[Any] = Field(exclude=True, repr=False)
@@ -46,31 +44,29 @@ class RegistryTool(StructuredTool):
         handler = self.definition.handler
         return langchain_tools.injected_names(handler) if isinstance(handler, BaseTool) else frozenset()
 
-    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
-        return await BaseTool.ainvoke(self, input, config, **kwargs)
-
-    def _filter_injected_args(self, tool_input: Json) -> Json:
+    def without_injected(self, tool_input: Json) -> Json:
         return {name: value for name, value in tool_input.items() if name not in self._injected}
 
-    def _to_args_and_kwargs(self, tool_input: str | Json, tool_call_id: str | None) -> tuple[tuple[Any, ...], Json]:
+    def request_for(self, tool_input: str | Json, tool_call_id: str | None) -> Invocation:
         args: Any = tool_input
         injected = {}
         if isinstance(args, str) and len(self.args) == 1:  # LangChain's shorthand for a tool with one argument.
             args = {next(iter(self.args)): args}
         elif isinstance(args, dict) and self._injected:
-            args, injected = (
-                self._filter_injected_args(args),
-                {name: args[name] for name in self._injected & args.keys()},
-            )
-        return (Invocation(self.definition, args, mend=True, tool_call_id=tool_call_id, injected=injected),), {}
+            injected = {name: args[name] for name in self._injected & args.keys()}
+            args = self.without_injected(args)
+        return Invocation(self.definition, args, mend=True, tool_call_id=tool_call_id, injected=injected)
 
     def _run(self, invocation: Invocation) -> Any:  # type: ignore[override]
-        if invocation.tool_call_id is None:
-            return invocation.execute()
-        return as_reply(invocation.execute, self.name, invocation.tool_call_id)
+        return self._output(invocation, run_blocking(invocation.answer(BLOCKING)))
 
     async def _arun(self, invocation: Invocation) -> Any:  # type: ignore[override]
-        return await drivers.from_async(lambda loop, flag: self._run(replace(invocation, loop=loop, cancelled=(flag,))))
+        return self._output(invocation, await run_on_loop(invocation.answer))
+
+    def _output(self, invocation: Invocation, answer: Answer) -> Any:
+        if invocation.tool_call_id is None:
+            return answer.unwrap()
+        return as_reply(answer, self.name, invocation.tool_call_id)
 
 
 def as_structured_tool(definition: Definition) -> RegistryTool:
@@ -84,13 +80,10 @@ def as_structured_tool(definition: Definition) -> RegistryTool:
     return RegistryTool(**common, args_schema=args_model(definition))
 
 
-def as_reply(execute: Callable[[], Any], name: str, tool_call_id: str) -> Any:
-    """A call's outcome as a message for the model. An error is a result too."""
-    context = copy_context()
-    reply = context.run(_reply, execute, name, tool_call_id)
-    journal = active_journal.get()
-    remark = context.run(journal.remark) if journal else None
-    return _with_remark(reply, remark) if remark else reply
+def as_reply(answer: Answer, name: str, tool_call_id: str) -> Any:
+    """A call's answer as a message for the model. An error is a result too."""
+    reply = _reply(answer, name, tool_call_id)
+    return _with_remark(reply, answer.remark) if answer.remark else reply
 
 
 def _with_remark(reply: Any, remark: str) -> Any:
@@ -112,15 +105,11 @@ def _content_with(content: Any, remark: str) -> Any:
     return f"{remark}\n{content}"
 
 
-def _reply(execute: Callable[[], Any], name: str, tool_call_id: str) -> Any:
-    journal = active_journal.get()
-    excerpt = journal.excerpt if journal else str
-    try:
-        result = execute()
-    except ToolError as error:
-        return ToolMessage(
-            excerpt(results.as_text(f"Error: {error}")), tool_call_id=tool_call_id, name=name, status="error"
-        )
+def _reply(answer: Answer, name: str, tool_call_id: str) -> Any:
+    result, excerpt = answer.result, answer.excerpt
+    if answer.error is not None:
+        text = excerpt(results.as_text(f"Error: {answer.error}"))
+        return ToolMessage(text, tool_call_id=tool_call_id, name=name, status="error")
     if isinstance(result, ToolMessage):
         content = _shortened(result.content, excerpt)
         return result.model_copy(update={"content": content, "tool_call_id": tool_call_id, "name": name})

@@ -8,13 +8,14 @@ from typing import Any
 
 import httpx
 
-from agent_runtime.registry.calling import outcomes, sent_requests
+from agent_runtime.registry.calling import outcomes
 from agent_runtime.registry.calling.outcomes import Outcome
 from agent_runtime.registry.calling.retry_after import retry_after
-from agent_runtime.registry.calling.sent_requests import READING_METHODS
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
 from agent_runtime.registry.classes.http_auth import Auth, tls
 from agent_runtime.registry.classes.http_request import Filler, origin
+from agent_runtime.registry.compat import http_clients
+from agent_runtime.registry.compat.http_clients import READING_METHODS
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ReplyOverdue, ToolError
@@ -54,7 +55,7 @@ class HTTPTool(ToolClass):
             raise DefinitionError(f"in 'url', write the placeholder as {{{{{single[0]}}}}}.", key="url")
 
     def run(self, args: dict[str, Any]) -> dict[str, Any]:
-        sent_requests.look_away()
+        http_clients.look_away()
         request = self._request(args)
         deadline = time.monotonic() + self._timeout
         # A client for each call, so that no cookie passes from one user's call to another's.

@@ -25,7 +25,7 @@ _ALIASES = {"NONE": "NO_AUTH", "BEARER": "BEARER_TOKEN", "BASIC_AUTH": "BASIC"}
 _EARLY_SECONDS = 30  # A token is renewed this long before it expires.
 
 # httpx logs each URL, and a key may stand in its query.
-logging.getLogger("httpx").addFilter(lambda _: not templates.secrets_read.get())
+logging.getLogger("httpx").addFilter(lambda _: not templates.has_read_secrets())
 
 
 @cache

@@ -7,7 +7,8 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import Runnable
 
 from agent_runtime.registry.calling.chat_models import chat_model
-from agent_runtime.registry.context import active_journal, current_call
+from agent_runtime.registry.calling.invocation import current_journal
+from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
@@ -37,7 +38,7 @@ class Llm:
 
     def _model(self, name: Any, endpoint: str | None) -> BaseChatModel | None:
         if name is None:
-            journal = active_journal.get()
+            journal = current_journal()
             return journal.model if journal else None
         model = self._resolve(name)
         settings = {"base_url": endpoint} if endpoint and model is name else {}

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from agent_runtime.registry.calling import sent_requests
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
+from agent_runtime.registry.compat import http_clients
 from agent_runtime.registry.context import current_call
+from agent_runtime.registry.definition.entries import SCHEMA_KEYS
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ToolError, suggestion
-from agent_runtime.registry.parsing import SCHEMA_KEYS
 from agent_runtime.registry.schema import results
 
 OUTCOME_UNKNOWN = "agent-runtime/outcome_unknown"  # In the `_meta` of an error result: this is no refusal.
@@ -35,7 +35,7 @@ class MCPTool(ToolClass):
             self.defaults = keys_of(listed[self._name])
 
     def run(self, args: dict[str, Any]) -> Any:
-        sent_requests.look_away()
+        http_clients.look_away()
         call = current_call()
         result = self._server.session(call.variables).call(self._name, to_jsonable_python(args), call.idempotency_key)
         blocks = [_block(part) for part in result.content]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent_runtime.registry.classes.base import check_keys, needs_extra, positive
 from agent_runtime.registry.classes.http_auth import Auth
+from agent_runtime.registry.context import Attempt, Call, active_attempt
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 
@@ -98,10 +99,10 @@ def keys_of(listed: Any) -> dict[str, Any]:
 
 @contextmanager
 def _at_registration() -> Iterator[None]:
-    token = templates.secrets_read.set({})
+    token = active_attempt.set(Attempt(Call(), notes_writes=False))  # It keeps the secrets that are read.
     try:
         yield
     except ToolError as error:
         raise DefinitionError(templates.without_secrets(str(error))) from None
     finally:
-        templates.secrets_read.reset(token)
+        active_attempt.reset(token)

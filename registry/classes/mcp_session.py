@@ -18,7 +18,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types import METHOD_NOT_FOUND, PaginatedRequestParams
 
-from agent_runtime.registry.calling import drivers
+from agent_runtime.registry.calling import threads
 from agent_runtime.registry.classes import mcp_outcomes
 from agent_runtime.registry.errors import ToolError
 
@@ -90,7 +90,7 @@ class Session:
 class _Link:
     def __init__(self, settings: Mapping[str, Any], auth: Callable[[], dict[str, str]], timeout: float) -> None:
         self._pid = os.getpid()
-        self._loop = drivers.background_loop("mcp")
+        self._loop = threads.background_loop("mcp")
         self._closing = asyncio.Event()
         self._is_http = "url" in settings
         opened: Future[Client] = Future()

@@ -1,8 +1,8 @@
-"""Threads that a node or a handler starts.
+"""Tells a thread, a job in a pool, or a future's callback, which run and which call started it.
 
-Python gives a new thread, and a job in a pool, an empty context. A tool that was called there would be outside its run:
-not journalled, and run without its approval. So each is told the context that started it. Only our own code reads
-that, and all other code sees the empty context that it always saw.
+Python gives each an empty context. A tool that was called there would be outside its run: not journalled, and run
+without its approval. Only our own two variables are passed on, so all other code sees the context that it always saw.
+tests/runtime/test_ordinary_python.py shows the need.
 """
 
 import functools
@@ -10,89 +10,65 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from contextvars import Context, ContextVar, copy_context
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.registry.context import active_call, active_journal
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class _Origin:
-    context: Context
-    is_job: bool  # A job is one piece of its node's work. A thread may be a service that outlives the run.
-
-
-_origin: ContextVar[_Origin | None] = ContextVar("agent_runtime_thread_origin", default=None)
-
-
-def context_of_run() -> Context | None:
-    """In such a thread: a context in which a call belongs to the node or handler that started it."""
-    origin = _origin.get()
-    if origin is None or active_journal.get() is not None:
-        return None
-    journal, context = origin.context.get(active_journal), origin.context.copy()
-    if journal is None or not context.run(journal.is_step_open, even_if_paused=origin.is_job):
-        return None
-    return context
-
-
-def value_at_start(variable: ContextVar[T]) -> T | None:
-    """In such a thread: what the variable held in the code that started it."""
-    origin = _origin.get()
-    return origin.context.get(variable) if origin else None
-
-
-def forget() -> None:
-    """For a run that begins in such a thread, and has a context of its own."""
-    _origin.set(None)
-
-
-def _context_to_pass_on() -> Context | None:
-    if active_journal.get() is not None or active_call.get() is not None:
-        return copy_context()
-    origin = _origin.get()
-    return origin.context if origin else None
-
-
-def _run_from(origin: _Origin, function: Callable[..., T], /, *args: Any, **options: Any) -> T:
-    token = _origin.set(origin)
-    try:
-        return function(*args, **options)
-    finally:
-        _origin.reset(token)
-
+from agent_runtime.registry.context import active_attempt, active_run, current_run
 
 _submit: Any = ThreadPoolExecutor.submit
+_add_done_callback: Any = Future.add_done_callback
 _start: Any = threading.Thread.start
 
 
-@functools.wraps(_submit)
-def _submit_with_origin(pool: Any, function: Callable[..., T], /, *args: Any, **options: Any) -> Future[T]:
-    if (context := _context_to_pass_on()) is not None:
-        function = functools.partial(_run_from, _Origin(context, is_job=True), function)
-    future: Future[T] = _submit(pool, function, *args, **options)
-    return future
+def _as_started_here(function: Callable[..., Any], *, is_job: bool) -> Callable[..., Any]:
+    run, attempt = current_run(), active_attempt.get()
+    if run is None and attempt is None:
+        return function
+    run = run.for_thread(is_job=is_job) if run else None
+
+    def elsewhere(*args: Any, **options: Any) -> Any:
+        run_token, attempt_token = active_run.set(run), active_attempt.set(attempt)
+        try:
+            return function(*args, **options)
+        finally:
+            active_attempt.reset(attempt_token)
+            active_run.reset(run_token)
+
+    return elsewhere
 
 
-@functools.wraps(_start)
-def _start_with_origin(thread: Any) -> None:
-    # A pool's worker goes on to serve others, and each of its jobs says where it is from.
+def _with_no_caller(function: Callable[..., Any], *, is_job: bool) -> Callable[..., Any]:
+    """Nobody would catch an approval's signal there. The journal has seen it, and holds the node back."""
+    elsewhere = _as_started_here(function, is_job=is_job)
+
+    def quietly(*args: Any) -> None:
+        with suppress(GraphBubbleUp):
+            elsewhere(*args)
+
+    return function if elsewhere is function else quietly
+
+
+def _submit_from_here(pool: Any, function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
+    return _submit(pool, _as_started_here(function, is_job=True), *args, **options)
+
+
+def _add_done_callback_from_here(future: Any, fn: Callable[..., Any]) -> None:
+    _add_done_callback(future, _with_no_caller(fn, is_job=True))
+
+
+def _start_from_here(thread: Any) -> None:
+    # A pool's worker goes on to serve others, and each of its jobs says where it is from. So do our own threads.
     is_worker = getattr(getattr(thread, "_target", None), "__module__", None) == ThreadPoolExecutor.__module__
-    if not is_worker and (context := _context_to_pass_on()) is not None:
+    if not is_worker and not thread.name.startswith("agent-runtime"):
         body = thread.run
-
-        def run() -> None:
-            with suppress(GraphBubbleUp):  # The journal has seen it, and holds the node back.
-                _run_from(_Origin(context, is_job=False), body)
-
-        thread.run = run
+        if (wrapped := _with_no_caller(body, is_job=False)) is not body:
+            thread.run = wrapped
     _start(thread)
 
 
-ThreadPoolExecutor.submit = _submit_with_origin  # type: ignore[assignment, method-assign]
-threading.Thread.start = _start_with_origin  # type: ignore[assignment, method-assign]
+@functools.cache
+def install() -> None:
+    ThreadPoolExecutor.submit = _submit_from_here  # type: ignore[method-assign]
+    Future.add_done_callback = _add_done_callback_from_here  # type: ignore[assignment, method-assign]
+    threading.Thread.start = _start_from_here  # type: ignore[assignment, method-assign]

@@ -3,7 +3,6 @@
 import copy
 import hashlib
 import re
-import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +12,7 @@ from typing import Any, Literal
 from langchain_core.tools import BaseTool
 from pydantic import ValidationError
 
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import InvalidArguments
 from agent_runtime.registry.schema.data import place
 from agent_runtime.registry.schema.repair import repair
@@ -43,6 +43,7 @@ class Definition:
     schema: Schema  # Without the fixed arguments.
     converters: Mapping[str, Callable[[Any], Any]]
     handler: Callable[[Json], Any] | BaseTool
+    is_async: bool  # Calling the handler only makes a coroutine.
     fixed: Mapping[str, Any]
     fixed_converters: Mapping[str, Callable[[Any], Any]]
     enabled: bool
@@ -56,9 +57,6 @@ class Definition:
     max_calls: int | None
     strict: bool
     close: Callable[[], None] | None
-
-    def __post_init__(self) -> None:
-        _alive[id(self)] = self
 
     @cached_property
     def wire_name(self) -> str:
@@ -93,22 +91,19 @@ class Definition:
             raise InvalidArguments(f"Invalid arguments for {self.name}: {'; '.join(sorted(faults))}.")
         return args | dict(self.fixed)
 
+    def handler_args(self, accepted: Json, variables: Mapping[str, Any]) -> Json:
+        fixed = {
+            name: self.fixed_converters[name](templates.fill_settings(value, variables))
+            for name, value in self.fixed.items()
+        }
+        return self.for_handler(accepted) | fixed
+
     @cached_property
     def _defaults(self) -> Json:
         declared = self.schema.json.get("properties", {})
         return {
             name: child["default"] for name, child in declared.items() if isinstance(child, dict) and "default" in child
         }
-
-
-_alive: weakref.WeakValueDictionary[int, Definition] = weakref.WeakValueDictionary()
-
-
-def known_definitions(name: str) -> list[Definition]:
-    """Every definition of this name that the program holds."""
-    # valuerefs() copies in one step. Iterating would raise if another thread defined a tool meanwhile.
-    alive = [reference() for reference in _alive.valuerefs()]
-    return [definition for definition in alive if definition and name in (definition.name, definition.wire_name)]
 
 
 def wire_name(name: str) -> str:

@@ -8,6 +8,8 @@ from langchain_core.tools import BaseTool
 
 from agent_runtime.registry.errors import DefinitionError
 
+SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
+
 _ATTRIBUTES = (  # noqa: SIM905
     "name description display_name params parameters inputSchema input_schema "
     "fixed enabled role approval read_only on_crash reconcile timeout retries max_calls"

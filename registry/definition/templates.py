@@ -6,10 +6,10 @@ Text is filled in one pass, so a value that looks like a placeholder stays as it
 import os
 import re
 from collections.abc import Mapping
-from contextvars import ContextVar
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from agent_runtime.registry.context import active_attempt
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.schema.results import as_text
 
@@ -22,9 +22,6 @@ _PLACEHOLDER = re.compile(
 
 # In SQL and HTTP settings, where single braces have uses of their own.
 SLOT = rf"\{{\{{\s*{_NAME}\s*\}}\}}|\$\{{[A-Za-z_]\w*\}}"
-
-# The environment's values that the current call has read, each with its name, to be kept out of its errors.
-secrets_read: ContextVar[dict[str, str] | None] = ContextVar("agent_runtime_secrets", default=None)
 
 
 def argument_names(template: str, parameters: Mapping[str, Any]) -> list[str]:
@@ -42,13 +39,20 @@ def slot_value(slot: str, args: Mapping[str, Any], variables: Mapping[str, Any])
 
 
 def keep_secret(name: str, value: str) -> None:
-    if value and (read := secrets_read.get()) is not None:
-        read[value] = name
+    if value and (attempt := active_attempt.get()) is not None:
+        attempt.secrets[value] = name
+
+
+def has_read_secrets() -> bool:
+    attempt = active_attempt.get()
+    return attempt is not None and bool(attempt.secrets)
 
 
 def without_secrets(text: str, *, min_length: int = 1) -> str:
     """The text with each secret of the current call replaced by its placeholder."""
-    for value, name in sorted((secrets_read.get() or {}).items(), key=lambda secret: -len(secret[0])):
+    attempt = active_attempt.get()
+    secrets = attempt.secrets if attempt else {}
+    for value, name in sorted(secrets.items(), key=lambda secret: -len(secret[0])):
         for form in {value, quote(value, safe=""), quote_plus(value)} if len(value) >= min_length else ():
             text = text.replace(form, f"${{{name}}}")
     return text

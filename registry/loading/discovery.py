@@ -8,8 +8,9 @@ from typing import Any
 from langchain_core.tools import BaseTool
 
 from agent_runtime.registry.definition import entries
-from agent_runtime.registry.parsing import SCHEMA_KEYS
-from agent_runtime.registry.toolkit import Toolkit
+from agent_runtime.registry.definition.entries import SCHEMA_KEYS
+from agent_runtime.registry.definition.holders import definitions_of
+from agent_runtime.registry.toolkit import Toolkit, sources_of, unfiltered
 
 
 def found_in(module: ModuleType) -> Iterator[Any]:
@@ -22,10 +23,10 @@ def found_in(module: ModuleType) -> Iterator[Any]:
     members = [member for group in groups for member in _members(group)]
     singles = [value for value in values if not _is_group(value) and _is_tool(value, module)]
     toolkits = [value for value in [*groups, *members] if isinstance(value, Toolkit)]
-    taken = {id(member) for member in members} | {id(source) for kit in toolkits for source in kit._made_from}
+    taken = {id(member) for member in members} | {id(source) for kit in toolkits for source in sources_of(kit)}
     taken |= {id(type(tool)) for tool in [*members, *singles]}
     taken |= {id(tool.get("handler")) for tool in [*members, *singles] if type(tool) is dict}
-    registered = {d.origin.toolkit for group in groups if _is_registry(group) for d in group._definitions()}
+    registered = {d.origin.toolkit for group in groups if _is_registry(group) for d in definitions_of(group)}
     for group in groups:
         if id(group) not in taken and not (isinstance(group, Toolkit) and (group.name, group.guidelines) in registered):
             yield group
@@ -56,7 +57,7 @@ def _is_group(value: Any) -> bool:
 
 
 def _members(group: Any) -> Iterator[Any]:
-    items = group._all if isinstance(group, Toolkit) else group
+    items = unfiltered(group) if isinstance(group, Toolkit) else group
     for member in items.values() if isinstance(items, Mapping) else items:
         yield member
         if isinstance(member, Toolkit):

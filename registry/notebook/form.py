@@ -1,21 +1,20 @@
 """A form in which to try a tool, made from its schema."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.notebook import kernel, markup
 from agent_runtime.registry.notebook.fields import Field, arguments, fields_of
 from agent_runtime.registry.notebook.markup import tag
+from agent_runtime.registry.notebook.showing import Described
 from agent_runtime.registry.schema import results
-
-if TYPE_CHECKING:
-    from agent_runtime.registry.tools import ToolRegistry
 
 _MAX_SHOWN = 10_000
 
 
-def form(tools: "ToolRegistry", name: str) -> Any:
-    widgets, tool = kernel.widgets(), tools.describe(name)
+def form(tool: Described, validate: Callable[[Any], Any], call: Callable[[Any], Any]) -> Any:
+    widgets, name = kernel.widgets(), tool["name"]
     fields = fields_of(tool)
     inputs = [_input(widgets, field) for field in fields]
     outcome = widgets.HTML()
@@ -36,8 +35,8 @@ def form(tools: "ToolRegistry", name: str) -> Any:
         return made
 
     buttons = [
-        button("Validate", lambda args: f"Valid: {results.as_text(tools.validate(name, args))}"),
-        button("Run", lambda args: results.as_text(tools.call(name, args)), button_style="primary"),
+        button("Validate", lambda args: f"Valid: {results.as_text(validate(args))}"),
+        button("Run", lambda args: results.as_text(call(args)), button_style="primary"),
     ]
     warning = f"Run calls the tool for real, with no {'approval and no ' if tool['approval'] else ''}journal."
     heading = markup.bare(markup.title(tool["display_name"]), markup.dim(markup.clip(tool["description"], 600)))

@@ -1,9 +1,11 @@
 """Tools as a notebook shows them, from what `ToolRegistry.describe` gives."""
 
+import copy
 from collections.abc import Mapping, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from agent_runtime.registry.definition import wire
+from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.notebook.markup import (
     Html,
     as_text,
@@ -21,9 +23,6 @@ from agent_runtime.registry.notebook.markup import (
     wide_row,
 )
 
-if TYPE_CHECKING:
-    from agent_runtime.registry.tools import ToolRegistry
-
 _MAX_TOOLS = 40
 _MAX_PARAMETERS = 12
 _LIMITS = {
@@ -38,8 +37,19 @@ _LIMITS = {
 Described = Mapping[str, Any]
 
 
-def first_of(tools: "ToolRegistry") -> list[Described]:
-    return [tools.describe(name) for name in islice(tools, _MAX_TOOLS)]
+def describe(definition: Definition) -> dict[str, Any]:
+    same = ("name", "description", "enabled", "role", "read_only", "on_crash", "timeout", "retries", "max_calls")
+    source = definition.origin
+    return {key: getattr(definition, key) for key in same} | {
+        "display_name": str(source.tool.get("display_name") or source.tool.get("title") or definition.name),
+        "approval": definition.approval if isinstance(definition.approval, bool) else "rule",
+        "toolkit": source.toolkit[0] if source.toolkit else None,
+        "shown": copy.deepcopy(wire.for_model(definition)["function"]),
+    }
+
+
+def first_of(definitions: Sequence[Definition]) -> list[Described]:
+    return [describe(definition) for definition in definitions[:_MAX_TOOLS]]
 
 
 def tools_html(heading: str, tools: Sequence[Described], total: int, guidelines: str = "") -> Html:

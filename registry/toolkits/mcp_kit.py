@@ -9,9 +9,10 @@ from typing import Any
 from agent_runtime.registry.classes.base import check_keys
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
 from agent_runtime.registry.definition.definition import Origin
+from agent_runtime.registry.definition.entries import SCHEMA_KEYS
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.files import documents
-from agent_runtime.registry.parsing import POLICY_KEYS, SCHEMA_KEYS, parse
+from agent_runtime.registry.parsing import POLICY_KEYS, parse
 from agent_runtime.registry.toolkit import Toolkit
 
 _CLIENTS_KEYS = ("disabled", "autoApprove", "alwaysAllow", "description")  # What other clients keep beside a server.

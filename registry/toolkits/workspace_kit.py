@@ -8,10 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from agent_runtime.registry.context import active_journal
+from agent_runtime.registry.calling.invocation import current_journal
 from agent_runtime.registry.errors import DefinitionError, ToolError
 from agent_runtime.registry.notebook import kernel
-from agent_runtime.registry.toolkit import Toolkit
+from agent_runtime.registry.toolkit import Toolkit, definitions_in
 from agent_runtime.registry.toolkits.reading import reading
 from agent_runtime.registry.toolkits.workspace_code import Code
 from agent_runtime.registry.toolkits.workspace_data import Data
@@ -42,10 +42,8 @@ def workspace(namespace: dict[str, Any] | None = None, *, root: str | os.PathLik
 
     def list_tools() -> list[dict[str, Any]]:
         """List all of the agent's tools with their roles and policies, also those that are switched off."""
-        from agent_runtime.registry.tools import ToolRegistry
-
-        journal = active_journal.get()
-        definitions = (journal.definitions if journal else None) or ToolRegistry(toolkit)._definitions()
+        journal = current_journal()
+        definitions = (journal.definitions if journal else None) or definitions_in(toolkit)
         return [
             {key: getattr(one, key) for key in ("name", "description", "role", "enabled", "on_crash")}
             | {"approval": one.approval is not False}

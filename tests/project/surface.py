@@ -9,7 +9,7 @@ from typing import get_args
 
 import typer
 
-from agent_runtime import Runs, run
+from agent_runtime import Runs, values
 from agent_runtime.checkpointers.maintenance.importing import Imported
 from agent_runtime.checkpointers.maintenance.pruning import Pruned
 from agent_runtime.cli.main import app
@@ -25,7 +25,10 @@ MODULES = ["", ".checkpointers", ".registry", ".registry.toolkits", ".testing"]
 _BASES = ("list", "Mapping", "BaseCheckpointSaver", "BaseChatModel")
 # Users are given these, and never name or make them.
 RETURNED = {
-    **{kind.__name__: kind for kind in (run.Usage, run.Decision, run.Checkpoint, run.Change, Imported, Pruned)},
+    **{
+        kind.__name__: kind
+        for kind in (values.Usage, values.Decision, values.Checkpoint, values.Change, Imported, Pruned)
+    },
     **{kind.__name__: kind for kind in (RunList, CallList, CheckpointList, Comparison)},
     "current_call()": context.Call,
 }

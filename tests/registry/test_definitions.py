@@ -1,8 +1,6 @@
 import asyncio
 import datetime
 import enum
-import sys
-import threading
 from typing import Annotated, Literal
 
 import pytest
@@ -280,21 +278,3 @@ def test_a_prompt_tools_conf_is_checked_at_registration(conf, said):
 def test_a_prompt_tool_with_no_model_at_hand_says_so():
     with pytest.raises(ToolError, match="no 'llm'"):
         ToolRegistry([prompt_tool(prompt_template="a")]).call("ideas", {"topic": "x"})
-
-
-def test_definitions_can_be_looked_up_while_another_thread_makes_more():
-    from agent_runtime.registry.definition.definition import known_definitions
-
-    held = [ToolRegistry({"sought": {"handler": lambda: 1}})]
-    maker = threading.Thread(
-        target=lambda: held.extend(ToolRegistry({"other": {"handler": lambda: 1}}) for _ in range(300))
-    )
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)
-    try:
-        maker.start()
-        while maker.is_alive():
-            assert len(known_definitions("sought")) == 1
-    finally:
-        sys.setswitchinterval(interval)
-    assert len(held) == 301

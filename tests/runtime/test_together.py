@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from langgraph.prebuilt import ToolNode
 from agent_runtime import Agent, InvalidDecision, Runs, Workflow
 from agent_runtime.checkpointers import open_checkpointer
 from agent_runtime.registry import ToolRegistry, toolkits
-from agent_runtime.registry.calling import drivers
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
 from tests.support.processes import ROOT, wait_until
@@ -120,7 +120,7 @@ def test_an_inner_agents_approval_is_not_asked_again_of_a_parent_that_was_still_
     inner = Agent(ScriptedModel([pay("A"), recap]), shop.tools(), checkpointer=db, name="inner", role="admin")
     tools = {"delegate": {"handler": lambda: inner.run("Pay.").output}, "slow": {"handler": lambda: may_end.wait(60)}}
     outer = Agent(ScriptedModel([[{"name": "delegate"}, {"name": "slow"}], recap]), tools, checkpointer=db)
-    finished = drivers.in_thread(lambda: outer.run("Go."))
+    finished = ThreadPoolExecutor().submit(lambda: outer.run("Go."))
     (child,) = wait_until(lambda: inner.runs.list(pending=True))
 
     inner.runs.decide(child.thread_id, child.pending[0].id, "approve")

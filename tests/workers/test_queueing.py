@@ -2,13 +2,13 @@
 
 import sqlite3
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from agent_runtime import Agent, Runs, ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.registry.calling import drivers
 from agent_runtime.testing import ScriptedModel
 from agent_runtime.workers.job import Job
 from tests.support import processes
@@ -71,7 +71,7 @@ def test_advance_returns_a_failed_run_and_leaves_one_whose_tool_it_lacks(tmp_pat
 def test_a_drained_run_is_queued_unless_it_was_cancelled(shop, cancelled):
     drain, app = threading.Event(), shop.arm("stall", "A").app()
     app.submit(shop.input, thread_id="t")
-    advancing = drivers.in_thread(lambda: app.advance("t", drain=drain))
+    advancing = ThreadPoolExecutor().submit(lambda: app.advance("t", drain=drain))
     processes.wait_until(shop.paid)
     if cancelled:
         app.runs.cancel("t")
@@ -118,7 +118,7 @@ def test_wait_returns_once_a_run_needs_no_runner_and_else_times_out(tmp_path):
     with pytest.raises(TimeoutError, match=r"still queued after 0.05 s. Is a worker"):
         app.runs.wait("t", timeout=0.05)
 
-    drivers.in_thread(lambda: app.advance("t"))
+    ThreadPoolExecutor().submit(lambda: app.advance("t"))
 
     assert app.runs.wait("t", timeout=30).status == "completed"
 
@@ -178,6 +178,6 @@ def test_a_run_that_cannot_be_read_is_put_off(tmp_path):
     with closing(sqlite3.connect("runs.db")) as connection, connection:
         connection.execute("UPDATE agent_runtime_runs SET reason = x'0102030405060708'")
 
-    job.do("t")
+    job.start("t").result()
 
     assert job.is_put_off(*job.app.runs.list(status="queued"))

@@ -1,9 +1,4 @@
-"""Making `ChatOpenAI` take what OpenAI-compatible servers really send.
-
-Its parser raises on arguments that are not one JSON-encoded object, and drops streamed fragments that have no index.
-Both happen before any middleware can see the reply, so two private methods are overridden. The tests that send odd
-replies over HTTP pin them.
-"""
+"""Making `ChatOpenAI` take what OpenAI-compatible servers really send."""
 
 import json
 import sys
@@ -14,6 +9,7 @@ from typing import Any, cast
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AnyMessage
 
+from agent_runtime.compat import openai_parser
 from agent_runtime.model.fragments import decode
 from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.definition import wire
@@ -21,7 +17,7 @@ from agent_runtime.registry.definition import wire
 
 def tolerant(model: BaseChatModel) -> BaseChatModel:
     """A tolerant copy of an OpenAI model. Any other model is returned as it is."""
-    module = sys.modules.get("langchain_openai.chat_models.base")
+    module = sys.modules.get(openai_parser.MODULE)
     if module is None or not isinstance(model, module.BaseChatOpenAI):
         return model
     copy: Any = model.model_copy()
@@ -51,30 +47,28 @@ def _tolerant_class(base: Any) -> type:
                 entry["defer_loading"] = (tool.extras or {})["defer_loading"]
         return base.bind_tools(self, shown, **options)
 
-    def _create_chat_result(self: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
-        for choice in _get(response, "choices") or ():
-            for call in _get(_get(choice, "message"), "tool_calls") or ():
-                _mend_whole(call)
-        return base._create_chat_result(self, response, *args, **kwargs)
-
-    def _convert_chunk_to_generation_chunk(self: Any, chunk: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        for choice in chunk.get("choices") or chunk.get("chunk", {}).get("choices") or ():
-            delta = choice.get("delta") or {}
-            for call in delta.get("tool_calls") or ():
-                delta["role"] = "assistant"
-                function = call.get("function") or {}
-                call["function"] = function | {"arguments": _as_text(function.get("arguments"))}
-                call["index"] = call["index"] if isinstance(call.get("index"), int) else None
-                call["id"] = None if call.get("id") is None else str(call["id"])
-        return base._convert_chunk_to_generation_chunk(self, chunk, *args, **kwargs)
-
-    methods = {
-        method.__name__: method for method in (bind_tools, _create_chat_result, _convert_chunk_to_generation_chunk)
-    }
-    return type(base.__name__, (base,), {"__module__": base.__module__, **methods})
+    methods = openai_parser.mending_methods(base, _mend_whole, _mend_chunk)
+    return type(base.__name__, (base,), {"__module__": base.__module__, "bind_tools": bind_tools, **methods})
 
 
-def _mend_whole(call: Any) -> None:
+def _mend_chunk(chunk: dict[str, Any]) -> None:
+    for choice in chunk.get("choices") or chunk.get("chunk", {}).get("choices") or ():
+        delta = choice.get("delta") or {}
+        for call in delta.get("tool_calls") or ():
+            delta["role"] = "assistant"
+            function = call.get("function") or {}
+            call["function"] = function | {"arguments": _as_text(function.get("arguments"))}
+            call["index"] = call["index"] if isinstance(call.get("index"), int) else None
+            call["id"] = None if call.get("id") is None else str(call["id"])
+
+
+def _mend_whole(response: Any) -> None:
+    for choice in _get(response, "choices") or ():
+        for call in _get(_get(choice, "message"), "tool_calls") or ():
+            _mend_call(call)
+
+
+def _mend_call(call: Any) -> None:
     function = _get(call, "function")
     if function is None:
         return

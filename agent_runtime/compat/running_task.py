@@ -1,0 +1,147 @@
+"""What LangGraph keeps in the config of the task that is running, and the run that the patches here report to."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, cast
+
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.runtime import ExecutionInfo
+
+from agent_runtime.registry.compat import checks
+from agent_runtime.registry.context import current_run
+
+_CONSTANTS = "langgraph._internal._constants"
+CALL: str = checks.need(_CONSTANTS, "CONFIG_KEY_CALL")
+CHECKPOINTER: str = checks.need(_CONSTANTS, "CONFIG_KEY_CHECKPOINTER")
+DURABILITY: str = checks.need(_CONSTANTS, "CONFIG_KEY_DURABILITY")
+RESUMING: str = checks.need(_CONSTANTS, "CONFIG_KEY_RESUMING")
+RUNTIME: str = checks.need(_CONSTANTS, "CONFIG_KEY_RUNTIME")
+SCRATCHPAD: str = checks.need(_CONSTANTS, "CONFIG_KEY_SCRATCHPAD")
+SEND: str = checks.need(_CONSTANTS, "CONFIG_KEY_SEND")
+INTERRUPT: str = checks.need(_CONSTANTS, "INTERRUPT")
+RESUME: str = checks.need(_CONSTANTS, "RESUME")
+SENDS: str = checks.need(_CONSTANTS, "TASKS")  # The channel that holds a step's `Send`s.
+checks.need(
+    "langgraph._internal._scratchpad",
+    "PregelScratchpad",
+    takes=("interrupt_counter", "subgraph_counter", "call_counter", "resume", "get_null_resume"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class BranchStart:
+    """A task or a subgraph that is being started."""
+
+    kind: str  # "task" or "subgraph". LangGraph counts each kind by itself.
+    name: str
+    input: Any  # All that may tell it from another of its name.
+    lane: object  # The thread or asyncio task that starts it. None for that of the node or handler itself.
+    is_saved: bool = True
+    keeps_history: bool = False  # A subgraph with checkpointer=True, whose number also chooses its history.
+
+
+@dataclass(frozen=True, slots=True)
+class Numbered:
+    number: int
+    branches: tuple[str, ...]
+    carries_on: bool  # It was started before in this very try of its node, so LangGraph would start it afresh.
+
+
+class Hooks(Protocol):
+    """Each is called in the context of the code that it is about."""
+
+    def start_branch(self, start: BranchStart) -> Numbered | None:
+        """The number under which LangGraph is to save a task or subgraph. None where nothing is saved."""
+
+    def retry_task(self, where: dict[str, Any], error: BaseException | None) -> None:
+        """A `RetryPolicy` is about to run a task again."""
+
+    def begin_retry_block(self) -> Callable[[BaseException], None]:
+        """A try under `with_retry` begins. Returns what to call with its error, if another try follows."""
+
+
+class _HookedRun(Protocol):
+    journal: Hooks
+    config_at_start: RunnableConfig | None
+
+
+def hooks() -> Hooks | None:
+    """None outside a run, where no patch does anything."""
+    run = cast(_HookedRun | None, current_run())
+    return run.journal if run else None
+
+
+def config() -> RunnableConfig:
+    """In a thread that a node has started, LangGraph has no config, so the node's stands in."""
+    own = var_child_runnable_config.get() or {}
+    return own if own.get("configurable") else _config_at_start() or own
+
+
+def configurable() -> dict[str, Any]:
+    return config().get("configurable", {})
+
+
+def config_for_thread(at_start: RunnableConfig | None) -> RunnableConfig:
+    """What a thread that is started here should go by. A graph that knows nothing of the run must not hide its task."""
+    own = var_child_runnable_config.get() or {}
+    if at_start is None or _saver_in(own) is _saver_in(at_start):
+        return own
+    return at_start
+
+
+def task_of(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:
+    """The task of this context, if it belongs to this saver's run.
+
+    With it come the graphs around it, outermost first, as the checkpoint id of each by its namespace.
+    """
+    for candidate in (config(), _config_at_start() or {}):
+        where = candidate.get("configurable", {})
+        if where.get(CHECKPOINTER) is saver and where.get(DURABILITY) != "exit":
+            return where[RUNTIME].execution_info, where["checkpoint_map"]
+    return None
+
+
+def namespace() -> str:
+    return str(configurable().get("checkpoint_ns", ""))
+
+
+def root_checkpoint_id(of: RunnableConfig) -> str:
+    """That of the root graph's step."""
+    return str(of.get("configurable", {}).get("checkpoint_map", {}).get("", ""))
+
+
+def bind_questions(answers: Sequence[Any], first_subgraph: int, *, is_retry: bool) -> Callable[[], bool]:
+    """Give `interrupt()` in this context its own answers. Returns a test of whether it asked for one more.
+
+    LangGraph numbers the questions and subgraphs of a whole task. Calls that share a task, run in parallel or are
+    replayed without running would take each other's answers. tests/runtime/test_people.py shows the need.
+    """
+    where = configurable()
+    if SCRATCHPAD not in where:
+        return lambda: False
+    asked = itertools.count()
+    own = replace(
+        where[SCRATCHPAD],
+        interrupt_counter=asked.__next__,
+        subgraph_counter=itertools.count(first_subgraph).__next__,
+        resume=list(answers),
+        get_null_resume=lambda consume=False: None,
+    )
+
+    def send(writes: Sequence[tuple[str, Any]]) -> None:
+        where[SEND]([write for write in writes if write[0] != RESUME])
+
+    resuming = {RESUMING: True} if is_retry else {}  # Its subgraphs carry on from their checkpoints.
+    var_child_runnable_config.set({**config(), "configurable": {**where, SCRATCHPAD: own, SEND: send, **resuming}})
+    return lambda: next(asked) > len(answers)
+
+
+def _config_at_start() -> RunnableConfig | None:
+    run = cast(_HookedRun | None, current_run())
+    return run.config_at_start if run else None
+
+
+def _saver_in(config: RunnableConfig) -> object:
+    return config.get("configurable", {}).get(CHECKPOINTER)

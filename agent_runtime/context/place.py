@@ -1,0 +1,19 @@
+"""Where in a run a call is made."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """The name of a call's scope, and the saved task around it."""
+
+    name: str
+    task_ns: str  # Empty inside a graph that has a thread of its own, which hides the task.
+    checkpoint_id: str
+    handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers it is inside.
+    in_message: bool = False
+
+    @property
+    def root_task(self) -> str:
+        """The end of the id of the root graph's task around it."""
+        return self.task_ns.partition("|")[0].rpartition(":")[2][-12:]

@@ -1,0 +1,83 @@
+"""The registry tools that a graph can reach. A graph does not list them, so its nodes' code is followed to them."""
+
+import gc
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from agent_runtime.registry.definition.definition import Definition
+
+_MAX_OBJECTS = 100_000  # The nearest are looked at first.
+_PLAIN = (str, bytes, int, float, type(None))
+_LIBRARIES = ("agent_runtime", "langchain", "langgraph", "langsmith", "pydantic", "sqlalchemy", "httpx", "openai")
+
+
+def reachable_from(graph: object) -> list[Definition]:
+    found: list[Definition] = []
+    seen: dict[int, object] = {}  # The values keep the ids from being used again.
+    waiting = deque([graph])
+    while waiting and len(seen) < _MAX_OBJECTS:
+        one = waiting.popleft()
+        if type(one) in _PLAIN or id(one) in seen:
+            continue
+        seen[id(one)] = one
+        if type(one) is Definition:
+            found.append(one)
+            waiting.append(one.handler)
+        else:
+            waiting.extend(_held_by(one))
+    return found
+
+
+def only_one_named(name: str, graph: object) -> Definition | None:
+    """With two of one name that settle differently, neither can be trusted to speak for a call."""
+    found = [one for one in reachable_from(graph) if name in (one.name, one.wire_name)]
+    if found and all((one.reconcile, one.on_crash) == (found[0].reconcile, found[0].on_crash) for one in found):
+        return found[0]
+    return None
+
+
+def _held_by(one: Any) -> list[Any]:
+    kind = type(one)  # Not `isinstance`, which a proxy may answer by running code.
+    if kind is FunctionType:
+        return list(_used_by(one))
+    if issubclass(kind, type):
+        return [*vars(one).values(), *one.__bases__] if _is_users(one.__module__) else []
+    return [] if issubclass(kind, ModuleType) else gc.get_referents(one)
+
+
+def _used_by(function: FunctionType) -> Iterator[Any]:
+    yield function.__defaults__
+    yield function.__kwdefaults__
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # The variable has no value yet.
+            yield cell.cell_contents
+    if not _is_users(function.__module__):
+        return
+    names = set(_names_in(function.__code__))
+    namespaces = [function.__globals__, *(vars(sys.modules[name]) for name in names if _is_users_module(name))]
+    for namespace in namespaces:  # It grows as it is read, so that `shop.tools` is found as `tools` is.
+        for value in (namespace[name] for name in names if name in namespace):
+            if type(value) is not ModuleType:
+                yield value
+            elif _is_users(value.__name__) and all(vars(value) is not known for known in namespaces):
+                namespaces.append(vars(value))
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def _is_users_module(name: str) -> bool:
+    return isinstance(sys.modules.get(name), ModuleType) and _is_users(name)
+
+
+def _is_users(module: object) -> bool:
+    package = str(module).partition(".")[0]
+    return package not in sys.stdlib_module_names and not package.startswith(_LIBRARIES)

@@ -1,0 +1,186 @@
+"""What may keep a call from running: its role, its arguments, an earlier call like it, a limit, or a person.
+
+Each method takes a call's record, commits what it decides, and returns the new record. Those that need a person raise
+LangGraph's signal until that person has decided.
+"""
+
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from langgraph.errors import GraphDrained
+from langgraph.types import Interrupt
+
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.calls import pending_id
+from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.journal import doubts, excerpts
+from agent_runtime.journal.call_book import CallBook
+from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
+from agent_runtime.journal.scopes import Scope
+from agent_runtime.registry.calling.invocation import Invocation
+from agent_runtime.registry.errors import InvalidArguments, ToolError
+
+
+class Admission:
+    def __init__(self, book: CallBook, scope: Scope, invocation: Invocation) -> None:
+        self._book = book
+        self._scope = scope
+        self._invocation = invocation
+        self._definition = invocation.definition
+
+    def admit(self, call: CallRecord) -> CallRecord:
+        call = self._take_up(call)
+        if call.is_finished:
+            return call
+        is_new = call.state is CallState.NEW
+        try:
+            self._invocation.check_access(self._book.lease.role)
+            # A recorded call keeps the arguments that it had, and that a person may have seen.
+            invocation = self._invocation if is_new else replace(self._invocation, args=call.args)
+            call = replace(call, args=invocation.accept())
+        except ToolError as error:
+            return self.refuse(call, error)
+        if is_new and call.diverged and not call.read_only:
+            call = self._book.commit(call.doubt(doubts.DIVERGED))
+        elif is_new:
+            call = self._look_for_repeat(call)
+        if self._book.recorded_outcomes and not call.is_finished and call.tool != excerpts.READ_TOOL:
+            return self._replay(call, self._book.recorded_outcomes)
+        return call
+
+    def refuse(self, call: CallRecord, error: ToolError) -> CallRecord:
+        call = replace(call, invalid=isinstance(error, InvalidArguments))
+        return self._book.commit_end(doubts.refused(call, str(error)))
+
+    def clear_first_attempt(self, call: CallRecord, *, needs_approval: bool) -> CallRecord:
+        if not self._has_room(call, take=False):
+            return self._over_limit(call)
+        if needs_approval:
+            call = self._ask_for_approval(call)
+            if call.is_finished:
+                return call
+        if not self._has_room(call, take=True):
+            return self._over_limit(call)
+        if call.key is None:
+            call = self._book.repeats.take_key(call)
+        if call.key is not None:
+            self._book.renew_calls_inside(call.key)
+        return call
+
+    def ask_about_doubt(self, call: CallRecord) -> CallRecord:
+        book = self._book
+        pending = self._pending(call, PendingKind.IN_DOUBT, call.attempts, reason=call.note, key=call.idempotency_key)
+        decision = book.decision(pending.id)
+        if decision is None:
+            book.wait_for(self._scope, [pending])
+        call = replace(call, forked=False, guarded=False, sent_unanswered=False)
+        if decision.action == "reject":
+            why = " ".join(filter(None, [call.note, decision.value]))
+            return book.commit_end(call.report_unknown(doubts.unknown(why), guards_repeat=True))
+        for earlier in book.repeats.unknown_like(call):  # A person has looked into it now.
+            if not earlier.forked:  # Such a call may be under way beside this one.
+                book.commit(replace(earlier, guarded=False))
+        if decision.action == "resolve":
+            return book.commit_end(call.complete(decision.value, at=decision.at))
+        return call.clear_to_run(may_have_happened=bool(call.attempts or call.key))
+
+    def ask_question(self, call: CallRecord, asked: Interrupt[Any], number: int) -> NoReturn:
+        pending = self._pending(call, PendingKind.QUESTION, number, question=asked.value, schema=asked.response_schema)
+        self._book.wait_for(self._scope, [pending])
+
+    def answers(self, call: CallRecord) -> list[Any]:
+        """To the questions that its handler asked on earlier attempts."""
+        answers: list[Any] = []
+        while call.attempts:
+            decision = self._book.decision(pending_id(call, PendingKind.QUESTION, len(answers)))
+            if decision is None:
+                break
+            answers.append(decision.value)
+        return answers
+
+    def _take_up(self, call: CallRecord) -> CallRecord:
+        """Where a recorded call stands, now that its caller has come to it again."""
+        if call.reopened and call.state is CallState.FAILED:
+            call = replace(call, reopened=False).try_again()
+        elif call.reopened:
+            call = replace(call, reopened=False).clear_to_run(may_have_happened=False)
+        if call.is_unsettled and doubts.decision_on(self._book, call):
+            return call.doubt(call.note)  # A person looked into it while the run was stopped.
+        if call.state is CallState.RUNNING:
+            return call.lose_track(doubts.INTERRUPTED)
+        return call
+
+    def _look_for_repeat(self, call: CallRecord) -> CallRecord:
+        alike = self._book.repeats.unknown_like(call)
+        # A fork takes a subgraph's steps anew, so a call that was given a result comes again as a new one.
+        given = [like for like in alike if like.forked and like.state is CallState.UNHEARD]
+        for like in given:
+            if like.step == call.step:
+                self._book.commit(like.spend())
+                return self._book.commit_end(call.complete(like.result))
+        asks = self._definition.on_crash == "ask"
+        earlier = [like for like in alike if (asks or like.forked) and like not in given]
+        if not earlier or self._book.lease.replay_of:
+            return call
+        return self._book.commit(_as_repeat_of(earlier[-1], call).doubt(doubts.repeated(earlier[-1])))
+
+    def _replay(self, call: CallRecord, outcomes: RecordedOutcomes) -> CallRecord:
+        if not self._has_room(call, take=True):
+            return self._over_limit(call)
+        call = self._book.commit_end(outcomes.answer(call))
+        if call.state is CallState.NOT_RUN:
+            self._book.hold(self._scope, GraphDrained(outcomes.why_stopped(call)))
+        return call
+
+    def _ask_for_approval(self, call: CallRecord) -> CallRecord:
+        schema = self._definition.schema
+        pending = self._pending(
+            call,
+            PendingKind.APPROVAL,
+            0,
+            schema=schema.json,
+            options={"takes_others": schema.others != "none", "local_times": schema.local_times},
+            fixed=list(self._definition.fixed),
+        )
+        decision = self._book.decision(pending.id)
+        if decision is None:
+            if call.state is not CallState.AWAITING_APPROVAL:
+                self._book.commit(call.await_approval())
+            self._book.wait_for(self._scope, [pending])
+        if decision.action == "reject":
+            note = f" Their note: {decision.value}" if decision.value else ""
+            return self._book.commit_end(call.reject(f"A person rejected this call, so it was not run.{note}"))
+        if decision.value is None:
+            return call
+        try:
+            return _edited(call, replace(self._invocation, args=decision.value, mend=False).accept())
+        except InvalidArguments as error:
+            return self._book.commit_end(call.fail(f"A person edited the arguments, but they no longer fit. {error}"))
+
+    def _has_room(self, call: CallRecord, *, take: bool) -> bool:
+        limit = self._definition.max_calls
+        return limit is None or bool(call.attempts) or self._book.has_room(call.tool, limit, take=take)
+
+    def _over_limit(self, call: CallRecord) -> CallRecord:
+        why = f"{call.tool} was not run: it has reached its limit of {self._definition.max_calls} calls in this run."
+        return self._book.commit_end(call.fail(why))
+
+    def _pending(self, call: CallRecord, kind: PendingKind, number: int, **details: Any) -> PendingRecord:
+        request = {"tool": call.tool, "args": call.args, "role": self._definition.role, "call": call.id, **details}
+        return PendingRecord(pending_id(call, kind, number), kind, request)
+
+
+def _edited(call: CallRecord, args: dict[str, Any]) -> CallRecord:
+    """With other arguments it repeats nothing, and must not carry an earlier call's key."""
+    if args == call.args:
+        return call
+    asked_args = call.args if call.asked_args is None else call.asked_args
+    return replace(call, args=args, asked_args=asked_args, key=None, doubted=False)
+
+
+def _as_repeat_of(earlier: CallRecord, call: CallRecord) -> CallRecord:
+    """A person who lets the repeat of an unknown call run is retrying that call, with its key and its arguments."""
+    if earlier.state not in (CallState.UNKNOWN, CallState.UNCONFIRMED) or not (earlier.attempts or earlier.key):
+        return call
+    return replace(call, key=earlier.idempotency_key, args=earlier.args, asked_args=earlier.asked_args)

@@ -1,0 +1,189 @@
+"""What the calls of one execution share: their commits, their scopes, and what they are held up by."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, NoReturn, TypeVar
+
+from langgraph.errors import GraphBubbleUp, GraphInterrupt
+from langgraph.types import Interrupt
+
+from agent_runtime.checkpointers.codec.packer import storable
+from agent_runtime.checkpointers.runs import calls, pending_records
+from agent_runtime.checkpointers.runs.call_record import CallRecord
+from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingRecord
+from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
+from agent_runtime.compat import branch_hooks, running_task
+from agent_runtime.context import run_context
+from agent_runtime.context.control import Control
+from agent_runtime.errors import Abandoned
+from agent_runtime.journal import tries
+from agent_runtime.journal.branches import Branches
+from agent_runtime.journal.matching import Matcher
+from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
+from agent_runtime.journal.repeats import Repeats
+from agent_runtime.journal.run_saver import RunSaver
+from agent_runtime.journal.scopes import CallRequest, Scope, Scopes
+from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.schema import results
+
+T = TypeVar("T")
+OnCall = Callable[[Literal["tool_started", "tool_finished"], CallRecord], None]
+
+_POLL_SECONDS = 0.02
+
+
+class CallBook:
+    def __init__(
+        self, lease: Lease, saver: RunSaver, control: Control, variables: dict[str, Any], on_call: OnCall | None
+    ) -> None:
+        calls.load_scopes(lease)
+        self.lease = lease
+        self.control = control
+        self.variables = variables
+        self.recorded_outcomes = RecordedOutcomes(lease) if lease.replay_of else None
+        self.scopes = Scopes(lease, saver)
+        self.branches = Branches(lease, saver)
+        self.repeats = Repeats(lease)
+        self.tries = tries.Tries()
+        self.waits: dict[str, PendingRecord] = {}  # What the calls of this pass have stopped for.
+        self._saver = saver
+        self._matcher = Matcher(lease, self.scopes, self.branches)
+        self._on_call = on_call
+        self._lock = threading.Lock()
+        self._started: dict[str, int] = {}  # By tool, in this turn.
+        self._errors: list[tuple[ToolError, CallRecord]] = []  # Those given to callers in this step.
+        self._held_inside: dict[str, GraphBubbleUp] = {}  # By the key of each handler around a call that is held up.
+
+    async def off_loop(self, driver: Driver, step: Callable[..., T], *args: Any) -> T:
+        """For a step that may use the database."""
+        return await driver.blocking(self.lease.database.executor, step, *args)
+
+    async def match(self, request: CallRequest, driver: Driver) -> tuple[Scope, CallRecord]:
+        await self.scopes.wait_for_checkpoint(driver)
+        scope, began = self.scopes.current(), time.monotonic()
+        while True:
+            self.check_current()
+            waited = time.monotonic() - began
+            if call := await self.off_loop(driver, self._matcher.claim, scope, request, waited):
+                if not request.read_only:  # The next try may be waiting for what a look-up gives to change.
+                    tries.on_next_try(partial(scope.unmeet, call.id))
+                return scope, call
+            await self.pause(scope, driver, max(_POLL_SECONDS, waited / 10))
+
+    def check_current(self) -> None:
+        if self.control.abandoned.is_set or self.tries.is_left_over(run_context.get(), running_task.namespace()):
+            raise Abandoned
+
+    def commit(self, call: CallRecord) -> CallRecord:
+        return self._put(call, None, None)
+
+    def commit_start(self, call: CallRecord, check: Callable[[], None]) -> CallRecord:
+        """`check` may raise to prevent it. It sees the lease's role and cancel flag as of this very transaction."""
+        return self._put(call, "tool_started", check)
+
+    def commit_end(self, call: CallRecord) -> CallRecord:
+        if call.state in HAS_RESULT and not call.diverged:  # A diverged look-up may be new after every crash.
+            self.lease.count_progress()
+        return self._put(call, "tool_finished", None)
+
+    def decision(self, pending_id: str) -> DecisionRecord | None:
+        pending = pending_records.find(self.lease.database, self.lease.key, pending_id)
+        return pending.decision if pending else None
+
+    def wait_for(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
+        """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
+        self.waits.update({pending.id: pending for pending in waits})
+        self.hold(scope, GraphInterrupt([Interrupt({"kind": pending.kind.value}, pending.id) for pending in waits]))
+
+    def hold(self, scope: Scope, signal: GraphBubbleUp) -> NoReturn:
+        scope.signal = signal
+        self._held_inside |= dict.fromkeys(scope.place.handlers, signal)
+        self.branches.hold(branch_hooks.current_branches(), signal)
+        self._saver.hold(scope.place.task_ns, scope.place.checkpoint_id, signal)
+        raise signal
+
+    async def pause(self, scope: Scope, driver: Driver, seconds: float) -> None:
+        try:
+            await self.control.pause(driver, seconds)
+        except GraphBubbleUp as stop:
+            self.hold(scope, stop)
+
+    def signal_inside(self, key: str) -> GraphBubbleUp | None:
+        return self._held_inside.get(key)
+
+    def has_room(self, tool: str, limit: int, *, take: bool) -> bool:
+        """Whether this turn may start one more call of the tool."""
+        with self._lock:
+            if tool not in self._started:
+                self._started[tool] = calls.count_started(self.lease, tool)
+            has_room = self._started[tool] < limit
+            if has_room and take:
+                self._started[tool] += 1
+            return has_room
+
+    def begin_handler(self, call: CallRecord) -> None:
+        """Called in the context that the handler will have."""
+        key = call.idempotency_key
+        self.tries.begin(key)
+        if call.key or call.attempts > 1:
+            self.branches.retry_handler(key)
+            self.scopes.retry_handler(key)
+
+    def has_calls_inside(self, key: str) -> bool:
+        return calls.has_scope(self.lease, calls.scope_key(key)) or self.branches.were_started_by(key)
+
+    def calls_inside(self, key: str, **where: Any) -> list[CallRecord]:
+        """Those that the handler of the call with this key has made, at any depth."""
+        if not self.has_calls_inside(key):
+            return []
+        return [call for call in calls.of_thread(self.lease.database, self.lease.key, **where) if key in call.handlers]
+
+    def renew_calls_inside(self, key: str) -> None:
+        """For a repeat of a failed call. What its handler paid then stands; what failed or only read is done anew."""
+        for call in self.calls_inside(key, status=(CallState.FAILED, CallState.COMPLETED)):
+            if call.state is CallState.FAILED or call.read_only:
+                self.commit(replace(call, reopened=True))
+
+    def note_error(self, error: ToolError, call: CallRecord) -> None:
+        self._errors.append((error, call))
+
+    def reopen_cause_of(self, failure: BaseException | None) -> None:
+        """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
+        while failure is not None and not self.recorded_outcomes:
+            for error, call in self._errors:
+                if error is failure and call.state is CallState.FAILED:
+                    self.commit(replace(call, reopened=True))
+                elif error is failure and call.state is CallState.UNKNOWN:
+                    # The caller cannot do without the outcome, so a person is asked for it.
+                    self.commit(replace(call, guarded=False, rounds=call.rounds + 1).doubt(call.note))
+            failure = failure.__cause__ or failure.__context__
+
+    def forget_step(self, next_checkpoint_id: str | None = None) -> None:
+        self.scopes.clear()
+        self.branches.keep_only(next_checkpoint_id)
+        self._errors, self._held_inside = [], {}
+
+    def _put(
+        self,
+        call: CallRecord,
+        event: Literal["tool_started", "tool_finished"] | None,
+        check: Callable[[], None] | None,
+    ) -> CallRecord:
+        calls.put(self.lease, call, is_event=event is not None, substitute=results.stand_in, check=check)
+        if scope := self.scopes.find(call.scope):
+            scope.records[call.id] = call
+        self.repeats.note(call)
+        self.branches.note(call)
+        if event and self._on_call:
+            self._on_call(event, call)
+        return call
+
+
+def as_stored(result: Any) -> Any:
+    """A caller gets the result as it is stored, so a live run and a resumed one see the same value."""
+    return storable(result, results.stand_in, results.describe)

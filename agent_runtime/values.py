@@ -1,0 +1,117 @@
+"""The plain values that a run is described by."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+ACTIONS = {"approval": ("approve", "reject"), "in_doubt": ("retry", "resolve", "reject"), "question": ("answer",)}
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens as the provider counted them, over every model call of a turn, those made by tools too."""
+
+    input_tokens: int
+    output_tokens: int
+    total_tokens: int
+    model_calls: int
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A tool call in the journal.
+
+    `status` is `running`, `waiting` (for a person, or for its next try), `in_doubt`, `completed`, `failed`,
+    `rejected`, `unknown` or `not_run`.
+    """
+
+    id: str
+    tool: str
+    args: dict[str, Any]
+    status: str
+    result: Any
+    error: str | None
+    attempts: int
+    turn: int
+    started_at: datetime | None
+    finished_at: datetime | None
+    step: int  # That of the checkpoint which it followed.
+    tool_call_id: str | None  # The id that a model's message gave it.
+    idempotency_key: str = ""  # What its receiver was sent: its own id, or the key of an earlier call that it repeats.
+    asked_args: dict[str, Any] | None = None  # What was asked for, if a person changed that to `args`.
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """Something that a run waits for. `actions` lists what `Runs.decide` takes for it."""
+
+    id: str
+    kind: str
+    tool: str | None
+    args: dict[str, Any] | None
+    question: Any
+    reason: str | None
+    actions: tuple[str, ...]
+    call_id: str | None
+    role: str | None  # The lowest that may use its tool, and steer any nested run that asks.
+    idempotency_key: str | None = None  # Of a call in doubt: what to look for at the receiver.
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a person decided about something that was pending."""
+
+    id: str
+    kind: str
+    tool: str | None
+    action: str
+    value: Any
+    by: str | None
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    id: str
+    step: int
+    source: str
+    created_at: datetime
+    next: tuple[str, ...]  # The nodes that run after it.
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A run took this status. `forked` marks where a fork leaves its source."""
+
+    status: str
+    at: datetime
+    turn: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RunSummary:
+    """The part of a `Run` that is read at once."""
+
+    thread_id: str
+    name: str
+    status: str
+    reason: str | None  # Why it stopped or failed.
+    role: str
+    turn: int
+    usage: Usage
+    created_at: datetime
+    updated_at: datetime
+    replay_of: str | None  # The thread whose recorded outcomes stand in for its tools.
+    parent: str | None  # The thread of the run whose handler or node started it.
+    submitted: bool  # Whether workers run this turn, so that a decision queues it again.
+    last_event_id: int  # For `Runs.events`, which gives what has happened since.
+
+
+def thread_of(given: object) -> str:
+    """A thread's id, from itself or its run. The repr of anything else would silently name a new thread."""
+    if isinstance(given, RunSummary):
+        return given.thread_id
+    if not isinstance(given, str | int | UUID):
+        raise TypeError(f"A thread id is text, not {type(given).__name__}.")
+    return str(given)
