@@ -4,11 +4,11 @@ import json
 from typing import Any
 
 import ormsgpack
-from langgraph.checkpoint.serde.types import _DeltaSnapshot
 from langgraph.types import Send
 
 from agent_runtime.checkpointers.codec import classes
 from agent_runtime.checkpointers.codec.encoding import CONTAINERS, Arguments, standard_serializer
+from agent_runtime.checkpointers.compat.langgraph_values import delta_snapshot
 from agent_runtime.checkpointers.errors import Unreadable
 
 _ONE_ARGUMENT, _ARGUMENTS, _KEYWORDS, _METHOD, _PYDANTIC_1, _PYDANTIC_2, _ARRAY, _SNAPSHOT, _TRANSCRIPT = range(9)
@@ -65,7 +65,7 @@ class Reader:
 
     def _extension(self, code: int, data: bytes) -> Any:
         if code == _SNAPSHOT:
-            return _DeltaSnapshot(self._unpack(data))
+            return delta_snapshot(self._unpack(data))
         if code == _ARRAY:
             return _standard(code, data, "numpy")
         if code > _PYDANTIC_2:

@@ -6,9 +6,11 @@ So every doubt counts as alive.
 
 import os
 import socket
-import sys
+import uuid
 from functools import cache
 from pathlib import Path
+
+import psutil
 
 # Stands among a call's owners once a request of it has timed out. Nobody can tell when that request is over.
 RECEIVER = "|receiver|"
@@ -20,29 +22,33 @@ def this_process() -> str:
 
 def is_dead(owner: str) -> bool:
     space, pid, started = owner.rsplit("|", 2)
-    if os.name != "posix" or not space or space != this_process().rsplit("|", 2)[0]:
+    if not space or space != this_process().rsplit("|", 2)[0]:
         return False  # The pid means nothing here: it is from another machine, boot or container.
-    try:
-        os.kill(int(pid), 0)
-    except ProcessLookupError:
+    if not psutil.pid_exists(int(pid)):
         return True
-    except OSError:
-        pass
-    state, started_now = _status(int(pid))
-    return state in ("Z", "X") or bool(started and started_now and started != started_now)  # Unreaped, or pid reused.
+    if not _sees_own_processes():
+        return False
+    try:
+        process = psutil.Process(int(pid))
+        if process.status() in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD):
+            return True
+        # Its pid was used again. Asked twice, since a clock that is set just then would spoil one answer.
+        return bool(started) and all(_start_of(psutil.Process(int(pid))) not in (started, "") for _ in range(2))
+    except psutil.Error:
+        return False
 
 
 @cache
 def _identity(pid: int) -> str:
-    return f"{_pid_space()}|{pid}|{_status(pid)[1]}"
+    started = _start_of(psutil.Process(pid)) if _sees_own_processes() else ""
+    return f"{_pid_space()}|{pid}|{started}"
 
 
 def _pid_space() -> str:
     """Equal for two processes only if a pid means the same to both; empty if that cannot be told."""
-    if os.name != "posix":
-        return ""
-    if sys.platform == "darwin":
-        return f"{socket.gethostname()} {_mac_host_id()}"
+    if psutil.MACOS or psutil.WINDOWS:
+        # A hardware address or, failing that, a random number, which matches no other process.
+        return f"{socket.gethostname()} {uuid.getnode()}"
     try:
         boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
         spaces = [os.readlink(path) for path in ("/proc/self/ns/pid", "/proc/self/ns/time") if os.path.lexists(path)]
@@ -51,18 +57,13 @@ def _pid_space() -> str:
     return " ".join([socket.gethostname(), boot, *spaces]) if spaces else ""
 
 
-def _mac_host_id() -> int:
-    import uuid
+def _sees_own_processes() -> bool:
+    """False where /proc belongs to another pid namespace."""
+    return not psutil.LINUX or os.path.realpath("/proc/self") == f"/proc/{os.getpid()}"
 
-    return uuid.getnode()  # A hardware address or, failing that, a random number, which matches no other process.
 
-
-def _status(pid: int) -> tuple[str, str]:
-    """A process's state letter and start time, or blanks."""
-    try:
-        if os.readlink("/proc/self") != str(os.getpid()):  # This /proc belongs to another pid namespace.
-            return "", ""
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
-        return fields[0], fields[19]
-    except (OSError, IndexError):
-        return "", ""
+def _start_of(process: psutil.Process) -> str:
+    """A time that stays the same when the clock is set. Empty where there is none."""
+    if psutil.LINUX:  # In ticks since the boot.
+        return str(round((process.create_time() - psutil.boot_time()) * os.sysconf("SC_CLK_TCK")))
+    return str(round(process.create_time())) if psutil.WINDOWS else ""

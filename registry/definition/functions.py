@@ -7,6 +7,7 @@ from collections.abc import Callable, Container
 from functools import partial
 from typing import Annotated, Any
 
+import docstring_parser
 from pydantic import Field, PydanticUserError, TypeAdapter, create_model
 
 from agent_runtime.registry.errors import DefinitionError
@@ -55,9 +56,9 @@ def schema_of(function: Callable[..., Any], parameters: list[inspect.Parameter])
         ) from None
     for _, node in walk(schema):
         node.pop("title", None)
-    for name, child in schema["properties"].items():
-        if text := _documented(_docstring(function), name):
-            child.setdefault("description", text)
+    for name, text in _documented(function).items():
+        if name in schema["properties"]:
+            schema["properties"][name].setdefault("description", text)
     return schema | {"additionalProperties": any(p.kind is p.VAR_KEYWORD for p in parameters) and bool(named)}
 
 
@@ -137,15 +138,10 @@ def _docstring(function: Callable[..., Any]) -> str:
     return inspect.getdoc(function.func if isinstance(function, partial) else function) or ""
 
 
-def _documented(docstring: str, name: str) -> str:
-    """A parameter's description, in the Google, Sphinx or NumPy style."""
-    name = re.escape(name)
-    more = r"(?:\n\1[ \t]+\S.*)"  # A line indented deeper than the entry's first.
-    for pattern in (
-        rf"^([ \t]+){name}(?: \(.*?\))?:(.*{more}*)",
-        rf"^([ \t]*):param (?:\S+ )?{name}:(.*{more}*)",
-        rf"^(){name}(?: : .*)?({more}+)",
-    ):
-        if found := re.search(pattern, docstring, re.M):
-            return " ".join(found[2].split())
-    return ""
+def _documented(function: Callable[..., Any]) -> dict[str, str]:
+    """Each parameter's description, in the Google, Sphinx or NumPy style."""
+    try:
+        parameters = docstring_parser.parse(_docstring(function)).params
+    except docstring_parser.ParseError:
+        return {}
+    return {one.arg_name: " ".join(one.description.split()) for one in parameters if one.description}

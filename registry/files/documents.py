@@ -1,11 +1,9 @@
 """Reading YAML, JSON and TOML files as people save them."""
 
-import codecs
 import json
 import os
 import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +12,7 @@ from agent_runtime.registry.errors import DefinitionError
 MAX_FILE_BYTES = 10_000_000
 SUFFIXES = (".yaml", ".yml", ".json", ".toml")
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark it begins with.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_DECLARATION = re.compile(rb"(?:#.*\n)?#.*?coding[:=][ \t]*([-\w.]+)")
 
 
 class FileError(DefinitionError):
@@ -116,15 +109,13 @@ def line_of(text: str, name: object, key: object = None) -> int:
 
 
 def encoding_of(data: bytes) -> str:
-    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
-        return marked
-    if b"\0" in data[:2]:  # UTF-16 with no mark.
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    with suppress(UnicodeDecodeError):  # First, since a heading such as "# Video encoding: H264" declares nothing.
-        data.decode()
-        return "utf-8"
-    declared = re.match(rb"(?:#.*\n)?#.*?coding[:=][ \t]*([-\w.]+)", data)
-    return declared[1].decode() if declared else "utf-8"
+    """UTF-8, UTF-16 or UTF-32, unless the text declares an older encoding as a Python file does."""
+    encoding = json.detect_encoding(data).removesuffix("-sig")
+    # Valid UTF-8 declares nothing, whatever a heading such as "# Video encoding: H264" seems to say.
+    if encoding == "utf-8" and data.decode(errors="ignore").encode() != data:
+        declared = _DECLARATION.match(data)
+        return declared[1].decode() if declared else encoding
+    return encoding
 
 
 def _object(pairs: list[tuple[str, Any]], path: Path, text: str) -> dict[str, Any]:

@@ -115,7 +115,7 @@ def test_stock_cannot_wait_for_the_save_of_a_subgraph_that_saves_nothing(monkeyp
 
 
 def test_stock_chat_openai_raises_on_arguments_that_are_a_list(server):
-    server.replies = [openai_server.calls(openai_server.call("pay", '[{"order": "A"}]'))]
+    server.script = [openai_server.calls(openai_server.call("pay", '[{"order": "A"}]'))]
 
     with pytest.raises(ValueError, match="args"):
         ChatOpenAI(model="m", base_url=server.url, api_key="dummy").invoke("Pay.")

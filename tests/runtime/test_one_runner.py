@@ -119,7 +119,7 @@ def test_a_frozen_runner_that_wakes_after_a_takeover_does_nothing_more(db, tmp_p
 
 
 def test_a_killed_process_is_dead_even_before_it_is_reaped():
-    code = "from agent_runtime.checkpointers import owners; print(owners.this_process(), flush=True); input()"
+    code = "from agent_runtime.checkpointers.runs import owners; print(owners.this_process(), flush=True); input()"
     with subprocess.Popen(
         [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as child:
@@ -131,7 +131,7 @@ def test_a_killed_process_is_dead_even_before_it_is_reaped():
 
 @pytest.mark.skipif(not shutil.which("unshare"), reason="making a pid namespace needs unshare")
 def test_a_process_in_another_pid_namespace_is_never_taken_for_dead():
-    code = "from agent_runtime.checkpointers import owners; print(owners.this_process())"
+    code = "from agent_runtime.checkpointers.runs import owners; print(owners.this_process())"
     command = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", sys.executable, "-c", code]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
