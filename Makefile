@@ -1,13 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint constraints clean
+.PHONY: demo check test lint newest constraints clean
 
 demo: .venv/.base
 	@$(BIN)/agent-runtime demo
 
 test: .venv/.dev .venv/schemathesis/bin/schemathesis
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+QUICK := tests/project/test_layout.py tests/project/test_surface.py tests/registry/test_definitions.py \
+  $(addprefix tests/runtime/test_,agent.py policies.py reruns.py states.py)
+
+check: lint
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 -k "not postgres" $(QUICK)
+
+# Past the caps in pyproject.toml, so pip warns of a conflict.
+newest: | $(BIN)/pip
+	$(PYTHON) -m venv --clear .venv/newest
+	.venv/newest/bin/pip install --quiet --editable ".[dev]"
+	.venv/newest/bin/pip install --quiet --upgrade langgraph langgraph-prebuilt langgraph-checkpoint langchain langchain-core langchain-openai
+	.venv/newest/bin/pytest -n auto --dist worksteal tests/runtime $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

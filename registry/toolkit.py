@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from agent_runtime.registry.definition import entries
+from agent_runtime.registry.definition import descriptions, entries
 from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.notebook import showing
@@ -77,10 +77,10 @@ class Toolkit(Mapping[str, dict[str, Any]]):
         tools = self._described()
         printer.text(repr(self) if tools is None else showing.tools_text(f"Toolkit {self.name}", tools, len(self)))
 
-    def _described(self) -> list[showing.Described] | None:
+    def _described(self) -> list[dict[str, Any]] | None:
         """None if its tools cannot be made yet, as when they name the resources of a registry."""
         try:
-            return showing.first_of(definitions_in(self))
+            return descriptions.first_of(definitions_in(self))
         except DefinitionError:
             return None
 

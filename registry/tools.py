@@ -11,7 +11,7 @@ from langchain_core.tools import StructuredTool
 
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.calling.structured import RegistryTool, as_structured_tool
-from agent_runtime.registry.definition import entries, roles, templates
+from agent_runtime.registry.definition import descriptions, entries, roles, templates
 from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.definition.holders import HoldsDefinitions, usable_by
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
@@ -123,7 +123,7 @@ class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
 
     def describe(self, name: str) -> dict[str, Any]:
         """A tool's policies as plain data, with defaults filled in, and under `shown`, what a model is sent of it."""
-        return showing.describe(self._find(name).definition)
+        return descriptions.describe(self._find(name).definition)
 
     def form(self, name: str) -> Any:
         """A form in which to validate and run a tool, for a notebook. It needs the `notebooks` extra."""
@@ -151,10 +151,10 @@ class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
         return f"ToolRegistry({list(self._tools)!r})"
 
     def _repr_html_(self) -> str:
-        return showing.tools_html("Registry", showing.first_of(self._definitions()), len(self))
+        return showing.tools_html("Registry", descriptions.first_of(self._definitions()), len(self))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(showing.tools_text("Registry", showing.first_of(self._definitions()), len(self)))
+        printer.text(showing.tools_text("Registry", descriptions.first_of(self._definitions()), len(self)))
 
     def _is_redefined(self, name: str) -> bool:
         now = kernel.cell_run()

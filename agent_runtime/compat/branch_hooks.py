@@ -71,7 +71,6 @@ class _NumberedInput(tuple[Any, ...]):
 
 
 def _numbering(call: Any) -> Any:
-    @functools.wraps(call)
     def call_in_a_run(parent: Any, function: Any, arguments: Any, **options: Any) -> Any:
         if (run := hooks()) is not None:
             name = str(getattr(getattr(function, "func", function), "__name__", type(function).__name__))
@@ -118,9 +117,10 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
 
 
 def install() -> None:
-    _PregelLoop.accept_push = _accept_push_in_a_run
-    _PregelLoop.__init__ = _init_loop_in_a_run
-    vars(sys.modules[_RUNNER]).update({name: _numbering(starter) for name, starter in _starters.items()})
+    checks.patch(_PregelLoop, "accept_push", _accept_push_in_a_run)
+    checks.patch(_PregelLoop, "__init__", _init_loop_in_a_run)
+    for name, starter in _starters.items():
+        checks.patch(sys.modules[_RUNNER], name, _numbering(starter))
 
 
 def _node_body() -> Any:

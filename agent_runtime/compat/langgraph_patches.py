@@ -94,8 +94,8 @@ def _combine_in_a_run(node: Any, outputs: list[Any], *args: Any, **options: Any)
 
 def install() -> None:
     _PregelLoop._put_checkpoint_fut = _NothingToWaitFor()
-    _PregelLoop._first = _first_in_a_run
-    vars(sys.modules[_RETRY])["_reset_interrupt_counter"] = _prepare_retry_in_a_run
-    _ToolNode._run_one = _run_one_in_a_run
-    _ToolNode._arun_one = _arun_one_in_a_run
-    _ToolNode._combine_tool_outputs = _combine_in_a_run
+    checks.patch(_PregelLoop, "_first", _first_in_a_run)
+    checks.patch(sys.modules[_RETRY], "_reset_interrupt_counter", _prepare_retry_in_a_run)
+    checks.patch(_ToolNode, "_run_one", _run_one_in_a_run)
+    checks.patch(_ToolNode, "_arun_one", _arun_one_in_a_run)
+    checks.patch(_ToolNode, "_combine_tool_outputs", _combine_in_a_run)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from agent_runtime.display.graph_view import graph_html, graph_text
+from agent_runtime.registry.definition import descriptions
 from agent_runtime.registry.definition.holders import HoldsDefinitions, definitions_of
 from agent_runtime.registry.notebook import showing
-from agent_runtime.registry.notebook.markup import Html, badge, card, dim, one_line, part, title
+from agent_runtime.registry.notebook.markup import badge, card, dim, one_line, part, title
 
 
-def app_html(kind: str, name: str, facts: Sequence[str], graph: Any, tools: HoldsDefinitions | None) -> Html:
+def app_html(kind: str, name: str, facts: Sequence[str], graph: Any, tools: HoldsDefinitions | None) -> str:
     listed = () if tools is None else (part("Tools"), showing.tools_table(*_first_and_count(tools)))
     return card(title(name, badge(kind)), dim(*facts), part("Graph"), graph_html(graph), *listed)
 
@@ -22,6 +23,6 @@ def app_text(kind: str, name: str, facts: Sequence[str], graph: Any, tools: Hold
     return "\n".join(lines if tools is None else [*lines, showing.tools_text("Tools", *_first_and_count(tools))])
 
 
-def _first_and_count(tools: HoldsDefinitions) -> tuple[list[showing.Described], int]:
+def _first_and_count(tools: HoldsDefinitions) -> tuple[list[dict[str, Any]], int]:
     definitions = definitions_of(tools)
-    return showing.first_of(definitions), len(definitions)
+    return descriptions.first_of(definitions), len(definitions)

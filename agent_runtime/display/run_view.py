@@ -46,7 +46,7 @@ class Reach:
     rest: str = "They are all in run.messages and run.calls."
 
 
-def run_html(run: ShownRun, *, typing: str = "") -> Html:
+def run_html(run: ShownRun, *, typing: str = "") -> str:
     """`typing` is what a model has said so far of a reply that is not saved yet."""
     head = title(run.thread_id, status_badge(run.status))
     try:

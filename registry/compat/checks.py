@@ -3,8 +3,9 @@
 A hook that was skipped silently could pay twice, so every one is looked up here.
 """
 
+import functools
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module, metadata
 from types import CodeType
 from typing import Any
@@ -35,10 +36,15 @@ def need_use(module: str, path: str, name: str) -> None:
         raise unsupported(module, f"{module}.{path} no longer uses {name}")
 
 
+def patch(owner: object, name: str, replacement: Callable[..., Any]) -> None:
+    """The replacement shows the original's signature, so the checks still pass if this package is imported again."""
+    setattr(owner, name, functools.wraps(getattr(owner, name))(replacement))
+
+
 def unsupported(module: str, what: str) -> UnsupportedVersion:
     family = module.partition(".")[0].partition("_")[0]
-    wanted = [line for line in metadata.requires(_PROJECT) or () if line.startswith(family)]
-    ranges = " ".join(f'"{line.partition(";")[0].strip()}"' for line in wanted) or family
+    wanted = [line for line in metadata.requires(_PROJECT) or () if line.startswith(family) and ";" not in line]
+    ranges = " ".join(f'"{line}"' for line in wanted) or family
     return UnsupportedVersion(
         f"agent-runtime cannot keep its promises with the installed {family}: {what}. "
         f"In agent-runtime's source folder, install the tested versions: pip install -c constraints.txt {ranges}"

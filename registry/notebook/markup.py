@@ -37,14 +37,23 @@ def join(parts: Iterable[object], separator: str = "") -> Html:
     return Html(separator).join(part if isinstance(part, Html) else visible(str(part)) for part in kept)
 
 
-def card(*children: object) -> Html:
-    """One whole display. The last two classes keep a notebook from reading two dollar signs as mathematics."""
-    return join([Html(f"<style>{STYLE}</style>"), tag("div", *children, kind="ar tex2jax_ignore mathjax_ignore")])
+def card(*children: object) -> str:
+    """One whole display."""
+    return _whole("ar", children)
 
 
-def bare(*children: object) -> Html:
+def bare(*children: object) -> str:
     """A display with no frame, such as one line, or a part of a widget."""
-    return join([Html(f"<style>{STYLE}</style>"), tag("div", *children, kind="ar bare tex2jax_ignore mathjax_ignore")])
+    return _whole("ar bare", children)
+
+
+def _whole(kind: str, children: Sequence[object]) -> str:
+    """Plain text, since `Html` would escape whatever a user adds to it.
+
+    The last two classes keep a notebook from reading two dollar signs as mathematics.
+    """
+    body = tag("div", *children, kind=f"{kind} tex2jax_ignore mathjax_ignore")
+    return f"<style>{STYLE}</style>{body}"
 
 
 def title(text: str, *beside: object) -> Html:

@@ -1,11 +1,8 @@
 """Tools as a notebook shows them, from what `ToolRegistry.describe` gives."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agent_runtime.registry.definition import wire
-from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.notebook.markup import (
     Html,
     as_text,
@@ -23,7 +20,6 @@ from agent_runtime.registry.notebook.markup import (
     wide_row,
 )
 
-_MAX_TOOLS = 40
 _MAX_PARAMETERS = 12
 _LIMITS = {
     "minimum": "≥ ",
@@ -37,22 +33,7 @@ _LIMITS = {
 Described = Mapping[str, Any]
 
 
-def describe(definition: Definition) -> dict[str, Any]:
-    same = ("name", "description", "enabled", "role", "read_only", "on_crash", "timeout", "retries", "max_calls")
-    source = definition.origin
-    return {key: getattr(definition, key) for key in same} | {
-        "display_name": str(source.tool.get("display_name") or source.tool.get("title") or definition.name),
-        "approval": definition.approval if isinstance(definition.approval, bool) else "rule",
-        "toolkit": source.toolkit[0] if source.toolkit else None,
-        "shown": copy.deepcopy(wire.for_model(definition)["function"]),
-    }
-
-
-def first_of(definitions: Sequence[Definition]) -> list[Described]:
-    return [describe(definition) for definition in definitions[:_MAX_TOOLS]]
-
-
-def tools_html(heading: str, tools: Sequence[Described], total: int, guidelines: str = "") -> Html:
+def tools_html(heading: str, tools: Sequence[Described], total: int, guidelines: str = "") -> str:
     about = tag("div", clip(guidelines, 600), kind="dim text") if guidelines else None
     return card(title(heading, badge(count(total, "tool"))), about, tools_table(tools, total))
 

@@ -75,7 +75,13 @@ def test_a_run_goes_on_when_its_connections_go_silent(url, tmp_path, caplog):
 
 @pytest.mark.parametrize(
     ("sent", "delivered"),
-    [(b"COMMIT", False), (b"COMMIT", True), (b"ROLLBACK", False), (b"WITH held", True), (b"VACUUM", False)],
+    [
+        (b"COMMIT", False),
+        (b"COMMIT", True),
+        (b"SELECT agent_runtime_checkpoints", False),
+        (b"WITH held", True),
+        (b"VACUUM", False),
+    ],
 )
 def test_each_kind_of_wait_ends(proxy, caplog, monkeypatch, sent, delivered):
     monkeypatch.setattr("agent_runtime.checkpointers.db.postgres._MAX_REWRITE_ROWS", 0)  # So that prune vacuums.

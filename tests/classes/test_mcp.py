@@ -17,7 +17,7 @@ from tests.support.openai_server import call, calls
 from tests.support.ports import free_port
 from tests.support.processes import ROOT, wait_until
 
-SCRIPT = str(ROOT / "tests" / "support" / "server/mcp_server.py")
+SCRIPT = str(ROOT / "tests" / "support" / "mcp_server.py")
 STDIO = {"command": sys.executable, "args": [SCRIPT]}
 
 

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import create_engine, inspect
 
 from agent_runtime.checkpointers import StorageError, open_checkpointer
-from agent_runtime.checkpointers.db import migrations
+from agent_runtime.checkpointers.db import migrations, tables
 from tests.formats import app, side_by_side
 from tests.formats.write import contents
 
@@ -119,3 +119,24 @@ def test_an_upgrade_runs_once_on_an_older_database_and_not_on_a_new_one(tmp_path
         open_checkpointer(path).save("something")
 
     assert len(ran) == 1
+
+
+def test_an_upgrade_reads_and_writes_an_encrypted_database_through_its_key(db, monkeypatch):
+    key = "a key of at least sixteen characters"
+    with open_checkpointer(db, encryption_key=key) as saver:
+        saver.save("a secret")
+
+    def rewrite_every_checkpoint(connection):
+        for row in connection.execute(tables.checkpoints.select()).all():
+            connection.execute(
+                tables.checkpoints.update().where(tables.checkpoints.c.seq == row.seq).values(data=row.data)
+            )
+
+    monkeypatch.setattr(migrations, "FORMAT", migrations.FORMAT + 1)
+    monkeypatch.setitem(migrations.UPGRADES, migrations.FORMAT, rewrite_every_checkpoint)
+
+    for wrong in (None, f"not {key}"):
+        with open_checkpointer(db, encryption_key=wrong) as saver, pytest.raises(StorageError, match="encrypt"):
+            saver.load()
+    with open_checkpointer(db, encryption_key=key) as saver:
+        assert saver.load() == "a secret"

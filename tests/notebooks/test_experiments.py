@@ -1,4 +1,4 @@
-from multiprocessing.pool import ThreadPool
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict
 
 import pytest
@@ -136,25 +136,21 @@ def test_a_comparison_finds_where_two_runs_part(tmp_path):
     assert source.compare("t2").shared == 2
 
 
-def test_a_replay_resumes_no_other_run_and_refuses_a_call_from_a_thread_that_it_cannot_follow(tmp_path, request):
+def test_a_replay_resumes_no_other_run_and_runs_no_call_from_a_nodes_own_thread(tmp_path):
     shop = Shop("runs.db", tmp_path, script=[pay("A"), "Done."])
     shop.run()
-
-    older_thread = ThreadPool(1)
-    request.addfinalizer(older_thread.close)
 
     def node(state):
         if state["messages"][0].text == "resume":
             shop.app().resume("t")
         else:
-            older_thread.apply(shop.tools().call, ("pay", {"order": "B"}))
+            with ThreadPoolExecutor() as pool:
+                pool.submit(shop.tools().call, "pay", {"order": "B"}).result()
 
     app = Workflow(StateGraph(MessagesState).add_node(node).add_edge(START, "node"), checkpointer="runs.db")
 
     assert app.replay(app.run("resume")).status == "stopped"
-    with pytest.raises(RunFailed, match="a replay is under way"):
-        app.replay(app.run("thread"))
-    assert (app.run("thread").status, shop.paid()) == ("completed", ["A", "B", "B"])
+    assert (app.replay(app.run("thread")).status, shop.paid()) == ("completed", ["A", "B"])
 
 
 def test_a_replay_has_each_turns_role_and_can_take_the_turns_that_are_left(tmp_path):

@@ -56,7 +56,7 @@ def call(mode, text):
 def test_a_cell_follows_its_run_and_an_interrupt_leaves_it_stopped(kernel, folder, mode):
     (folder / "stall-B").touch()
     request = kernel.start(call(mode, f"payer('ABC').run('Pay.', thread_id='{mode}')"))
-    live = kernel.finish(request, until=lambda cell: any("order=&quot;B" in html for html in cell.html))
+    live = kernel.finish(request, until=lambda cell: any("order=&#34;B" in html for html in cell.html))
     assert ">running<" in live.html[-1]
 
     kernel.interrupt()
@@ -67,7 +67,7 @@ def test_a_cell_follows_its_run_and_an_interrupt_leaves_it_stopped(kernel, folde
     run = Runs(folder / "runs.db").get(mode)
     assert ended.error.startswith(("KeyboardInterrupt", "CancelledError"))
     assert (run.status, [one.status for one in run.calls]) == ("stopped", ["completed"] * 2)
-    assert f"carry on with resume(&#x27;{mode}&#x27;)" in ended.html[-1]
+    assert f"carry on with resume(&#39;{mode}&#39;)" in ended.html[-1]
     resume = call(mode, f"payer('ABC').resume('{mode}')")
     assert kernel(f"({resume}).output").value == "'All paid.'"
     assert (folder / "ledger").read_text() == "ABC"

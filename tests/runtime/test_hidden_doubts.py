@@ -13,13 +13,14 @@ import pytest
 import requests
 from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
+from langgraph.types import interrupt
 from pydantic import BaseModel
 from urllib3 import Retry
 
 from agent_runtime import Agent
 from agent_runtime.registry import ToolError, current_call
 from agent_runtime.testing import ScriptedModel
-from tests.registry.test_outcomes import TLS, outcome
+from tests.registry.test_outcomes import CLIENTS, TLS, outcome
 from tests.runtime.test_doubts import ORDER
 from tests.support.bank import Bank, receipt
 from tests.support.ports import free_port
@@ -203,3 +204,59 @@ def test_it_holds_a_repeat_back_until_the_end_of_the_next_turn(bank, turns_betwe
         run = agent.run("Go on.", thread_id="t")
 
     assert run.status == status
+
+
+def swallowing(client, url):
+    """Gives every error as text."""
+
+    async def handler():
+        try:
+            if asyncio.iscoroutinefunction(client):
+                return await client("POST", url)
+            return await asyncio.to_thread(client, "POST", url)
+        except Exception:
+            return "It failed."
+
+    return Agent(ScriptedModel([{"name": "handler"}] * 2 + ["Done."]), [handler])
+
+
+@pytest.mark.parametrize("client", CLIENTS[:-1])
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ((200, b"{", {"Content-Length": "99", "Content-Type": "application/json"}), "waiting"),
+        ((303, b"", {"Location": "/receipt"}), "waiting"),
+        ({"receipt": 1}, "completed"),
+    ],
+    ids=["cut body", "failing page", "success"],
+)
+def test_a_reply_that_breaks_after_its_status_holds_a_repeat_back(web, client, reply, status):
+    web.answer = lambda request: reply if request.method == "POST" else (404, b"", {})
+
+    assert swallowing(client, web.url).run("Pay.").status == status
+
+
+def test_an_unclear_write_is_remembered_across_a_question(web):
+    web.answer = lambda request: (504, {}, {})
+
+    def handler():
+        if current_call().load() is None:
+            current_call().save(httpx.post(web.url, verify=TLS).json())
+        interrupt("Send the receipt?")
+        return current_call().load()["receipt"]
+
+    agent = Agent(ScriptedModel([{"name": "handler"}] * 2 + ["Done."]), [handler])
+    run = agent.run("Pay.")
+    agent.runs.decide(run.thread_id, run.pending[0].id, "answer", value=True)
+
+    assert ([pending.kind for pending in agent.resume(run.thread_id).pending], len(web.requests)) == (["in_doubt"], 1)
+
+
+def test_an_inner_agents_unclear_write_holds_back_the_repeat_of_the_outer_call(bank):
+    bank.troubles["A"] = ["504"]
+    inner = forgiving(bank, [pay("A"), "The payment failed."])
+    outer = Agent(
+        ScriptedModel([{"name": "ask"}] * 2 + ["Done."]), {"ask": {"handler": lambda: inner.run("Pay A.").output}}
+    )
+
+    assert (outer.run("Pay A.").status, len(bank.payments["A"])) == ("waiting", 1)

@@ -19,7 +19,7 @@ from agent_runtime.journal import branch_inputs, matching
 from agent_runtime.registry import ToolError, ToolRegistry, current_call
 from agent_runtime.testing import ScriptedModel
 from tests.runtime.test_doubts import ORDER
-from tests.runtime.test_reruns import subgraph
+from tests.runtime.test_reruns import RETRY, subgraph
 from tests.runtime.test_workflow import State, workflow
 from tests.support.shop import Shop, pay, recap
 
@@ -347,3 +347,57 @@ def test_the_model_hears_of_an_edit_to_a_call_inside_a_handler_and_of_what_stand
     told = do(agent, "resume", run.thread_id).output
 
     assert "amount is 30 instead of 300" in told and 'refund with {"amount": 30}' in told
+
+
+@pytest.mark.parametrize("part", ["with_retry", "retry policy", "subgraph given the config", "done callback"])
+def test_what_runs_in_a_pool_is_part_of_its_node(shop, part):
+    shop.keys = {"approval": True}
+    tools, flaky = shop.tools(), fails_once()
+
+    def pay(value):
+        return {"log": [tools.call("pay", {"order": "A"})]}
+
+    retried = StateGraph(State).add_node("n", lambda state: pay(state) | flaky(state), retry_policy=RETRY)
+    with_a_policy = retried.add_edge(START, "n").compile()
+
+    def node(state, config):
+        with ThreadPoolExecutor() as pool:
+            if part == "done callback":
+                pool.submit(time.sleep, 0.05).add_done_callback(pay)
+            elif part == "with_retry":
+                pool.submit((RunnableLambda(pay) | flaky).with_retry(**AT_ONCE).invoke, {}).result()
+            elif part == "retry policy":
+                pool.submit(with_a_policy.invoke, {}).result()
+            else:
+                pool.submit(subgraph(pay).invoke, {}, config).result()
+
+    app = workflow(node, shop.db)
+    run = approved(app, app.run({}))
+
+    assert (run.status, shop.paid(), len(run.decisions)) == ("completed", ["A"], 1)
+
+
+@pytest.mark.parametrize("part", ["agent", "subgraph"])
+def test_a_loop_of_retries_that_catches_an_approval_pays_once(do, part):
+    paid = []
+    inner = clerk(paid, "A")
+    graph = subgraph(lambda state: {"log": [inner.tools.call("pay", {"order": "A"})]})
+    attempt = (lambda: inner.run("Pay it.")) if part == "agent" else (lambda: graph.invoke({}))
+    app = workflow(lambda state: tenacity.retry(stop=tenacity.stop_after_attempt(3))(attempt)() and None)
+
+    run = approved(app, do(app, "run", {}))
+
+    assert (run.status, paid, len(run.decisions)) == ("completed", ["A"], 1)
+
+
+def test_each_message_to_an_inner_agent_keeps_its_own_answer(db, tmp_path, do):
+    shop = Shop(db, tmp_path, keys={"approval": True}, script=[pay("A"), "One.", pay("B"), "Two."])
+    inner = shop.app()
+
+    def node(state):
+        first = inner.run("Pay A.")
+        return {"log": [first.output, inner.run("Pay B.", thread_id=first.thread_id).output]}
+
+    app = workflow(node, db)
+
+    assert (approved(app, do(app, "run", {})).output["log"], shop.paid()) == (["One.", "Two."], ["A", "B"])

@@ -13,6 +13,7 @@ class Proxy:
         self.silent_at = None  # A connection goes silent, once, on sending these bytes.
         self.delivers_last = False  # Whether they still reach the server, so that only its answer is lost.
         self.is_black_hole = False  # Whether new connections are silent too.
+        self.round_trips = 0  # How often a client has spoken after its server.
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._sockets, self._silences = [], []
         self.url = url.replace(f":{self.port}/", f":{self._listener.getsockname()[1]}/")
@@ -41,13 +42,18 @@ class Proxy:
                     silent.set()
                 self._sockets += [client, server]
                 self._silences.append(silent)
+                spoke_last = [server]
                 for source, target in ((client, server), (server, client)):
                     target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-                    threading.Thread(target=self._pump, args=(source, target, silent), daemon=True).start()
+                    threading.Thread(
+                        target=self._pump, args=(source, target, silent, client, spoke_last), daemon=True
+                    ).start()
 
-    def _pump(self, source, target, silent):
+    def _pump(self, source, target, silent, client, spoke_last):
         with suppress(OSError):
             while data := source.recv(65536):
+                self.round_trips += source is client and spoke_last[0] is not client
+                spoke_last[0] = source
                 passes = not silent.is_set()
                 if passes and self.silent_at and self.silent_at in data:
                     self.silent_at, passes = None, self.delivers_last

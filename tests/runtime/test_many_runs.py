@@ -1,0 +1,139 @@
+"""Many runs in one process: what they hold while they wait, and what they ask of the database."""
+
+import asyncio
+import threading
+
+import pytest
+from langchain.agents.middleware import wrap_model_call
+
+from agent_runtime import Agent
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.testing import ScriptedModel
+from agent_runtime.workers.job import Job
+from tests.support.processes import wait_until
+from tests.support.proxy import Proxy
+
+RUNS = 80
+SCRIPT = [{"name": "work"}, "Done."]
+
+
+class Crowd:
+    """An agent whose runs all stay in their tool until they are let go."""
+
+    def __init__(self, db, **options):
+        self.inside, self.may_go = 0, False
+
+        async def work():
+            self.inside += 1
+            while not self.may_go:
+                await asyncio.sleep(0.05)
+
+        self.agent = Agent(ScriptedModel(SCRIPT), [work], checkpointer=db, **options)
+
+    async def gathered(self):
+        self.runs = asyncio.gather(*(self.agent.arun("Go.", thread_id=str(number)) for number in range(RUNS)))
+        await asyncio.to_thread(wait_until, lambda: self.inside == RUNS)
+
+    async def statuses(self):
+        self.may_go = True
+        return [run.status for run in await self.runs]
+
+
+async def test_async_runs_that_await_hold_no_threads(db):
+    crowd, before = Crowd(db), threading.active_count()
+
+    await crowd.gathered()
+
+    assert threading.active_count() - before < RUNS / 2
+    assert await crowd.statuses() == ["completed"] * RUNS
+
+
+def test_nor_do_a_workers(db):
+    crowd, before = Crowd(db), threading.active_count()
+    job = Job(crowd.agent)
+
+    started = [job.start(crowd.agent.submit("Go.").thread_id) for _ in range(RUNS)]
+    wait_until(lambda: crowd.inside == RUNS)
+
+    assert threading.active_count() - before < RUNS / 2
+    job.drain()
+    crowd.may_go = True
+    assert [one.result() for one in started] == [None] * RUNS
+    assert {(run.status, run.calls[0].status) for run in crowd.agent.runs.list()} == {("queued", "completed")}
+
+
+async def test_one_heartbeat_renews_every_lease_and_passes_on_a_cancel(db, monkeypatch):
+    crowd = Crowd(db, lease_seconds=6)
+    await crowd.gathered()
+    newest, writes, write = max(run.updated_at for run in crowd.agent.runs.list()), [], Database.write
+    monkeypatch.setattr(Database, "write", lambda *args: writes.append(1) or write(*args))
+
+    await asyncio.to_thread(wait_until, lambda: all(run.updated_at > newest for run in crowd.agent.runs.list()))
+
+    assert len(writes) < RUNS / 4
+    crowd.agent.runs.cancel("0")
+    assert await crowd.statuses() == ["stopped", *["completed"] * (RUNS - 1)]
+
+
+async def test_sync_handlers_that_wait_for_each_other_all_get_a_thread():
+    everyone = threading.Barrier(40, timeout=60)
+    agent = Agent(ScriptedModel(SCRIPT), {"work": {"handler": lambda: everyone.wait()}})
+
+    runs = await asyncio.gather(*(agent.arun("Go.") for _ in range(40)))
+
+    assert sorted(run.calls[0].result for run in runs) == list(range(40))
+
+
+def test_a_worker_runs_sync_only_middleware():
+    upper = wrap_model_call(lambda request, handler: handler(request))
+    agent = Agent(ScriptedModel(["Done."]), middleware=[upper])
+
+    Job(agent).start(agent.submit("Go.", thread_id="t").thread_id).result()
+
+    assert agent.runs.get("t").output == "Done."
+
+
+@pytest.mark.parametrize("how", ["dropped stream", "forgotten task"])
+def test_a_sync_payment_is_saved_when_its_loop_is_shut_down(how):
+    begun, may_end = threading.Event(), threading.Event()
+    agent = Agent(ScriptedModel(SCRIPT), {"work": {"handler": lambda: begun.set() or may_end.wait(60)}})
+    kept = []
+
+    async def main():
+        if how == "dropped stream":
+            kept.append(agent.astream("Go.", thread_id="t"))
+            await anext(kept[0])
+        else:
+            kept.append(asyncio.create_task(agent.arun("Go.", thread_id="t")))
+        await asyncio.to_thread(begun.wait)
+        threading.Timer(0.3, may_end.set).start()
+
+    asyncio.run(main())
+
+    run = agent.runs.get("t")
+    assert (run.status, run.calls[0].status) == ("stopped", "completed")
+
+
+def test_a_run_of_one_call_takes_at_most_20_round_trips_to_postgres(postgres_url):
+    with Proxy(postgres_url) as proxy:
+        agent = Agent(ScriptedModel(SCRIPT), {"work": {"handler": lambda: 1}}, checkpointer=proxy.url)
+        counts = []
+        for _ in range(5):  # The fewest, since a connection may be opened or the heartbeat may come between.
+            before = proxy.round_trips
+            agent.run("Go.")
+            counts.append(proxy.round_trips - before)
+        agent.checkpointer.close()
+
+    assert 0 < min(counts) <= 20
+
+
+def test_what_decide_returns_stays_as_it_was_then(db):
+    agent = Agent(
+        ScriptedModel([[{"name": "work"}] * 3]), {"work": {"handler": lambda: 1, "approval": True}}, checkpointer=db
+    )
+    run = agent.run("Go.")
+
+    after_the_first = agent.runs.decide(run.thread_id, run.pending[0].id, "approve")
+    agent.runs.cancel(run.thread_id)
+
+    assert after_the_first.pending == run.pending[1:]
