@@ -26,7 +26,7 @@ from agent_runtime.execution.factory import DUE, ExecutionFactory, Options
 from agent_runtime.execution.progress import Progress
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
+from agent_runtime.registry.calling.drivers import run_on_loop
 from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.registry.context import current_run
 from agent_runtime.registry.definition.roles import role_name
@@ -189,13 +189,13 @@ class Runner(ABC):
         with self._shown(execution) as cell:
             (record,) = supervision.follow(execution, live=False, watcher=cell)
             assert isinstance(record, RunRecord)
-            return run_blocking(self._conclude(execution, record, BLOCKING))
+            return self._conclude(execution, record)
 
     async def _afinish(self, execution: Execution) -> Run:
         with self._shown(execution) as cell:
             (record,) = [last async for last in supervision.afollow(execution, live=False, watcher=cell)]
             assert isinstance(record, RunRecord)
-            return await run_on_loop(partial(self._conclude, execution, record))
+            return await self._aconclude(execution, record)
 
     def _stream(self, execution: Execution, *, live: bool = True) -> Generator[Event, None, None]:
         with closing(supervision.follow(execution, live=live)) as news:
@@ -203,7 +203,7 @@ class Runner(ABC):
                 if isinstance(one, Progress):
                     yield _as_event(execution.thread_id, one)
                 else:
-                    yield from _last_events(run_blocking(self._conclude(execution, one, BLOCKING)))
+                    yield from _last_events(self._conclude(execution, one))
 
     async def _astream(self, execution: Execution, *, live: bool = True) -> AsyncGenerator[Event, None]:
         async with aclosing(supervision.afollow(execution, live=live)) as news:
@@ -211,15 +211,21 @@ class Runner(ABC):
                 if isinstance(one, Progress):
                     yield _as_event(execution.thread_id, one)
                 else:
-                    for event in _last_events(await run_on_loop(partial(self._conclude, execution, one))):
+                    for event in _last_events(await self._aconclude(execution, one)):
                         yield event
 
-    async def _conclude(self, execution: Execution, record: RunRecord, driver: Driver) -> Run:
+    async def _aconclude(self, execution: Execution, record: RunRecord) -> Run:
+        if execution.nesting is None:
+            return self._conclude(execution, record)
+        executor = execution.database.executor
+        return await run_on_loop(lambda driver: driver.blocking(executor, self._conclude, execution, record))
+
+    def _conclude(self, execution: Execution, record: RunRecord) -> Run:
         database = execution.database
         if execution.failure is not None:
             raise RunFailed(as_run(database, record)) from execution.failure
         if execution.nesting is not None:
-            record = await driver.blocking(database.executor, execution.nesting.conclude, database, record)
+            record = execution.nesting.conclude(database, record)
         return as_run(database, record, self.resume if record.status is RunStatus.WAITING else None)
 
     @contextmanager

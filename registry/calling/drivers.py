@@ -32,14 +32,12 @@ class Task(Generic[T]):
     """A function that runs elsewhere, and how it ended."""
 
     def __init__(self) -> None:
-        self.begun = Flag()
         self.done = Flag()
         self.value: T | None = None
         self.error: BaseException | None = None
         self.is_unwanted = False
 
     def run(self, function: Callable[[], T]) -> None:
-        self.begun.set()
         try:
             if not self.is_unwanted:
                 self.value = function()
@@ -96,9 +94,15 @@ class Driver(ABC):
         if is_async or (self.loop is None and timeout is None and not give_up):
             context.copy().run(task.run, function)
         else:
-            self.pool.start(lambda: context.copy().run(task.run, function))
+            begun = Flag()
+
+            def job() -> None:
+                begun.set()
+                context.copy().run(task.run, function)
+
+            self.pool.start(job)
             if timeout is not None:  # Its time in line does not count.
-                await self.wait([task.begun, *give_up])
+                await self.wait([begun, *give_up])
         deadline = None if timeout is None else time.monotonic() + timeout
         task = await self._end_of(task, deadline, give_up)
         if not inspect.isawaitable(task.value):

@@ -10,11 +10,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import Context
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.registry.context import active_attempt, active_run, current_run
+
+_OWN_CALLBACKS = ("asyncio.futures", "langgraph.pregel._executor", "langgraph.pregel._loop")
 
 _submit: Any = ThreadPoolExecutor.submit
 _add_done_callback: Any = Future.add_done_callback
@@ -23,7 +26,7 @@ _start: Any = threading.Thread.start
 
 def _as_started_here(function: Callable[..., Any], *, is_job: bool) -> Callable[..., Any]:
     run, attempt = current_run(), active_attempt.get()
-    if run is None and attempt is None:
+    if (run is None and attempt is None) or _has_its_own_context(function):
         return function
     run = run.for_thread(is_job=is_job) if run else None
 
@@ -36,6 +39,13 @@ def _as_started_here(function: Callable[..., Any], *, is_job: bool) -> Callable[
             active_run.reset(run_token)
 
     return elsewhere
+
+
+def _has_its_own_context(function: Callable[..., Any]) -> bool:
+    """As all that LangGraph and asyncio hand to a thread has."""
+    function = function.func if isinstance(function, functools.partial) else function
+    is_in_a_context = isinstance(getattr(function, "__self__", None), Context)
+    return is_in_a_context or str(getattr(function, "__module__", "")).startswith(_OWN_CALLBACKS)
 
 
 def _with_no_caller(function: Callable[..., Any], *, is_job: bool) -> Callable[..., Any]:
