@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
@@ -65,7 +65,7 @@ class CallMachine:
                 elif call.state is CallState.RUNNING:
                     ending = await self._run_handler(call)
                     call = await self._off_loop(self._commit_ending, call, ending)
-                else:
+                else:  # One of `MAY_START`.
                     call = await self._start_if_allowed(call)
         except GraphBubbleUp as signal:
             self._scope.held_calls[call.fingerprint] = signal
@@ -131,11 +131,12 @@ class CallMachine:
     def _commit_ending(self, call: CallRecord, ending: Ending) -> CallRecord:
         """Nothing follows a call before this commit."""
         book, error = self._book, ending.error
+        may_have_given_up = isinstance(error, StillRunning) or (error is not None and call.read_only)
+        if may_have_given_up and book.control.abandoned.is_set:
+            raise Abandoned
         if isinstance(error, StillRunning):
-            if book.control.abandoned.is_set:
-                raise Abandoned
             return self._lose_track(call, str(error))
-        call = replace(call, owners=call.owners[:-1])  # This attempt is over.
+        call = replace(call, owners=call.owners[:-1])  # The last is this attempt, which is over.
         # A handler may have caught the signal that held up a call of its own. It has not really finished.
         error = book.signal_inside(call.idempotency_key) or error
         has_hidden_doubt = call.sent_unanswered or outcomes.hides_doubt(ending.writes, follows_doubt=call.doubted)
@@ -146,15 +147,17 @@ class CallMachine:
         if isinstance(error, ParentCommand):
             return book.commit_end(call.jump(error.args[0]))
         if isinstance(error, GraphBubbleUp):
-            book.commit(call.pause(has_hidden_doubt=has_hidden_doubt))
-            if isinstance(error, GraphInterrupt) and self._has_asked():
-                self._admission.ask_question(call, error.args[0][0], len(self._answers))
-            book.hold(self._scope, error)
+            self._pause_and_raise(book.commit(call.pause(has_hidden_doubt=has_hidden_doubt)), error)
         if isinstance(error, ReplyOverdue):
             call = replace(call, owners=tuple(dict.fromkeys([*call.owners, owners.RECEIVER])))
         if isinstance(error, OutcomeUnknown):
             return self._lose_track(call, str(error))
         return self._commit_failure(call, error)
+
+    def _pause_and_raise(self, call: CallRecord, signal: GraphBubbleUp) -> NoReturn:
+        if isinstance(signal, GraphInterrupt) and self._has_asked():
+            self._admission.ask_question(call, signal.args[0][0], len(self._answers))
+        self._book.hold(self._scope, signal)
 
     def _commit_failure(self, call: CallRecord, error: ToolError) -> CallRecord:
         if self._failures < self._definition.retries:

@@ -44,7 +44,7 @@ def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks:
     for call in recorded:
         if not call.task or not any(task.endswith(call.task) for task in dropped_tasks):
             continue
-        if call.state is CallState.COMPLETED and call.tool_call_id not in wanted_ids:
+        if call.state is CallState.COMPLETED and not call.reopened and call.tool_call_id not in wanted_ids:
             journal.book.commit(call.go_unheard())
         elif call.state is CallState.NESTED_RUN:
             journal.book.commit(replace(call, guarded=True))

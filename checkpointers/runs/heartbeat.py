@@ -67,8 +67,8 @@ class Heartbeat:
         with self._changed:
             self._leases.add(lease)
             if self._next_beat is None:
-                self._next_beat = due
                 threading.Thread(target=self._keep_time, name="agent-runtime-heartbeat", daemon=True).start()
+                self._next_beat = due
             elif due < self._next_beat:
                 self._next_beat = due
                 self._changed.notify()
@@ -96,7 +96,11 @@ class Heartbeat:
                 quiet[lease.database].append(lease)
         for database, leases in quiet.items():
             self._busy.add(database)
-            threading.Thread(target=self._beat, args=(database, leases), name="agent-runtime-beat", daemon=True).start()
+            beat = threading.Thread(target=self._beat, args=(database, leases), name="agent-runtime-beat", daemon=True)
+            try:
+                beat.start()
+            except RuntimeError:  # The system has no thread to give. The next beat tries again.
+                self._busy.discard(database)
 
     def _beat(self, database: Database, leases: Sequence[Beating]) -> None:
         try:

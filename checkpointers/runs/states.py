@@ -35,7 +35,7 @@ MAY_START = frozenset({CallState.NEW, CallState.AWAITING_APPROVAL, CallState.REA
 OPEN = MAY_START | {CallState.RUNNING, CallState.UNANSWERED, CallState.IN_DOUBT}
 HAS_RESULT = frozenset({CallState.COMPLETED, CallState.UNHEARD, CallState.UNCONFIRMED})
 FINISHED = HAS_RESULT | {CallState.JUMPED, CallState.FAILED, CallState.REJECTED, CallState.UNKNOWN, CallState.NOT_RUN}
-NOT_CALLS = frozenset(CallState) - OPEN - FINISHED
+NOT_CALLS = frozenset({CallState.SPENT, CallState.NESTED_RUN, CallState.BRANCH, CallState.APP})
 
 
 class CallMove(Enum):

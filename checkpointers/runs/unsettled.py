@@ -23,7 +23,7 @@ from agent_runtime.checkpointers.runs.states import OPEN, CallState, RunStatus
 
 ENDED = (RunStatus.STOPPED, RunStatus.FAILED)
 
-_OPEN = (CallState.RUNNING, CallState.IN_DOUBT, CallState.READY)
+_OPEN = tuple(sorted(OPEN - {CallState.AWAITING_APPROVAL}))
 _CUT_SHORT = "The call was running when its run ended, and no result was saved."
 _ADD_PENDING = Upsert(tables.gates)
 _OPEN_CALLS = select(tables.calls.c.seq).where(tables.calls.c.thread == runs.c.thread, tables.calls.c.status.in_(_OPEN))

@@ -10,7 +10,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 Job = Callable[[], None]  # It never raises.
@@ -40,10 +40,10 @@ class Pool:
             elif self._threads < self._size:
                 self._add_thread(job)
             else:
-                self._line.append(job)
                 if not self._is_watched:
-                    self._is_watched = True
                     threading.Thread(target=self._watch, name="agent-runtime-pool", daemon=True).start()
+                    self._is_watched = True
+                self._line.append(job)
 
     def _forget_threads(self) -> None:
         self._lock = threading.Lock()
@@ -64,10 +64,11 @@ class Pool:
             try:
                 inbox.get(timeout=_IDLE_SECONDS)()
             except queue.Empty:
-                with self._lock, suppress(ValueError):  # Otherwise it has just been given a job.
-                    self._idle.remove(inbox)
-                    self._threads -= 1
-                    return
+                with self._lock:
+                    if inbox in self._idle:  # Otherwise it has just been given a job.
+                        self._idle.remove(inbox)
+                        self._threads -= 1
+                        return
                 continue
             with self._lock:
                 if self._line:
@@ -98,16 +99,24 @@ class Pool:
 for_blocked_callers = Pool(float("inf"))  # Each such caller has given up a thread of its own.
 for_loops = Pool(8)
 
-_loops: dict[tuple[int, object], Future[asyncio.AbstractEventLoop]] = {}
+_loops: dict[tuple[int, object], asyncio.AbstractEventLoop] = {}  # By pid too: a thread does not survive a fork.
 
 
 def background_loop(name: object) -> asyncio.AbstractEventLoop:
     """It lives as long as the process, so a client that a handler keeps stays on the loop that it was made on."""
-    mine: Future[asyncio.AbstractEventLoop] = Future()
-    shared = _loops.setdefault((os.getpid(), name), mine)  # By pid: the thread does not survive a fork.
-    if shared is mine:
+    key = (os.getpid(), name)
+    if key not in _loops:
         loop = asyncio.new_event_loop()
         loop.set_default_executor(ThreadPoolExecutor(_MAX_SYNC_NODES, "agent-runtime-node"))
-        threading.Thread(target=loop.run_forever, name="agent-runtime-loop", daemon=True).start()
-        mine.set_result(loop)
-    return shared.result()
+        threading.Thread(target=_run_until_stopped, args=(loop,), name="agent-runtime-loop", daemon=True).start()
+        if _loops.setdefault(key, loop) is not loop:  # Another thread was quicker.
+            loop.call_soon_threadsafe(loop.stop)
+    return _loops[key]
+
+
+def _run_until_stopped(loop: asyncio.AbstractEventLoop) -> None:
+    while not loop.is_closed():
+        # A task that raises one of these ends `run_forever`. Whoever awaits that task is given the error as well.
+        with suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
+            loop.close()

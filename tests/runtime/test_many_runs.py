@@ -137,3 +137,34 @@ def test_what_decide_returns_stays_as_it_was_then(db):
     agent.runs.cancel(run.thread_id)
 
     assert after_the_first.pending == run.pending[1:]
+
+
+def test_the_shared_loop_outlives_a_task_that_exits():
+    async def exits():
+        raise SystemExit(2)
+
+    async def work():
+        await asyncio.gather(exits())
+
+    agent = Agent(ScriptedModel(SCRIPT), [work])
+
+    assert [agent.run("Go.").calls[0].status for _ in range(2)] == ["failed", "failed"]
+
+
+def test_the_heartbeat_outlives_a_shortage_of_threads(monkeypatch):
+    refused, start = [], threading.Thread.start
+
+    def refuse_one_beat(thread):
+        if thread.name == "agent-runtime-beat" and not refused:
+            refused.append(thread)
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    def work():
+        began = agent.runs.get("t").updated_at
+        wait_until(lambda: refused and agent.runs.get("t").updated_at > began)
+
+    monkeypatch.setattr(threading.Thread, "start", refuse_one_beat)
+    agent = Agent(ScriptedModel(SCRIPT), [work], lease_seconds=3)
+
+    assert agent.run("Go.", thread_id="t").calls[0].status == "completed"

@@ -10,7 +10,7 @@ from agent_runtime import RunFailed
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.runs import calls, claims
 from agent_runtime.checkpointers.runs.call_record import CallRecord
-from agent_runtime.checkpointers.runs.states import FINISHED, OPEN, CallMove, CallState, RunMove, RunStatus
+from agent_runtime.checkpointers.runs.states import FINISHED, NOT_CALLS, OPEN, CallMove, CallState, RunMove, RunStatus
 from tests.project import states
 from tests.support.shop import Shop, pay, recap
 
@@ -32,6 +32,10 @@ def test_a_call_moves_only_as_the_table_says(move):
 def test_no_two_moves_are_one_and_every_open_state_can_finish():
     assert (len(CallMove), len(RunMove)) == (len(CallMove.__members__), len(RunMove.__members__))
     assert all(any(state in move.sources and move.target in FINISHED for move in CallMove) for state in OPEN)
+
+
+def test_every_state_is_in_one_group():
+    assert sorted([*OPEN, *FINISHED, *NOT_CALLS]) == sorted(CallState)
 
 
 def test_every_stored_state_is_read_back_as_itself():
