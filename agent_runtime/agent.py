@@ -150,7 +150,7 @@ class Agent(Runner):
             self._model,
             needs_loop=needs_loop,
             needs_thread=not needs_loop
-            and (any(map(_has_sync_only_hook, self._middleware)) or _is_sync_only(self._model)),
+            and (bool(self._middleware) or _may_differ_when_async(self._model, definitions)),
             shares_state=shares_state,
             starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
             is_agent=True,
@@ -206,14 +206,12 @@ def direct_tools(agent: Agent) -> ToolRegistry:
     return with_approval(agent.tools, reviewed) if reviewed else agent.tools
 
 
-def _is_sync_only(model: BaseChatModel) -> bool:
-    """An async call would go around the client that it was given."""
-    return bool(getattr(model, "http_client", None)) and not getattr(model, "http_async_client", None)
-
-
-def _has_sync_only_hook(middleware: AgentMiddleware[Any, Any, Any]) -> bool:
-    hooks = ("before_agent", "before_model", "wrap_model_call", "after_model", "wrap_tool_call", "after_agent")
-    return any(_has(middleware, hook) and not _has(middleware, f"a{hook}") for hook in hooks)
+def _may_differ_when_async(model: BaseChatModel, definitions: list[Definition]) -> bool:
+    """A user's own model or LangChain tool may have an async form that is a stub, or that leaves out a check."""
+    is_librarys = type(model).__module__.startswith(("langchain", "agent_runtime."))
+    has_only_a_sync_client = getattr(model, "http_client", None) and not getattr(model, "http_async_client", None)
+    has_langchain_tools = any(isinstance(definition.handler, BaseTool) for definition in definitions)
+    return not is_librarys or bool(has_only_a_sync_client) or has_langchain_tools
 
 
 def _wraps_async_only(middleware: AgentMiddleware[Any, Any, Any]) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Container
 from functools import partial
 from typing import Annotated, Any
 
-import docstring_parser
 from pydantic import Field, PydanticUserError, TypeAdapter, create_model
 
 from agent_runtime.registry.errors import DefinitionError
@@ -140,8 +139,15 @@ def _docstring(function: Callable[..., Any]) -> str:
 
 def _documented(function: Callable[..., Any]) -> dict[str, str]:
     """Each parameter's description, in the Google, Sphinx or NumPy style."""
-    try:
-        parameters = docstring_parser.parse(_docstring(function)).params
-    except docstring_parser.ParseError:
+    text = _docstring(function)
+    if "\n" not in text and ":param" not in text:
         return {}
-    return {one.arg_name: " ".join(one.description.split()) for one in parameters if one.description}
+    import griffe  # It is slow to load, and many tools have no such docstring.
+
+    docstring = griffe.Docstring("\n" + _SECTION.sub(r"\n\g<0>", text))  # It wants a blank line above a section.
+    sections = [
+        one for style in ("google", "sphinx", "numpy") for one in griffe.parse(docstring, style, warnings=False)
+    ]
+    listed = griffe.DocstringSectionParameters | griffe.DocstringSectionOtherParameters
+    parameters = [parameter for section in sections if isinstance(section, listed) for parameter in section.value]
+    return {one.name: " ".join(one.description.split()) for one in parameters if one.description}

@@ -4,7 +4,9 @@ import asyncio
 import threading
 
 import pytest
-from langchain.agents.middleware import wrap_model_call
+from langchain.agents.middleware import ToolRetryMiddleware
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool
 
 from agent_runtime import Agent
 from agent_runtime.checkpointers.db.database import Database
@@ -84,13 +86,44 @@ async def test_sync_handlers_that_wait_for_each_other_all_get_a_thread():
     assert sorted(run.calls[0].result for run in runs) == list(range(40))
 
 
-def test_a_worker_runs_sync_only_middleware():
-    upper = wrap_model_call(lambda request, handler: handler(request))
-    agent = Agent(ScriptedModel(["Done."]), middleware=[upper])
+class Cap(ToolRetryMiddleware):
+    """It inherits an async form that has no cap."""
+
+    def wrap_tool_call(self, request, handler):
+        return ToolMessage("Over the cap.", tool_call_id=request.tool_call["id"])
+
+
+class SyncOnlyTool(BaseTool):
+    name: str = "work"
+    description: str = "Work."
+
+    def _run(self):
+        return "Worked."
+
+    async def _arun(self):
+        raise NotImplementedError
+
+
+class SyncOnlyModel(ScriptedModel):
+    async def _agenerate(self, *args, **options):
+        raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"middleware": [Cap()]}, "Over the cap."),
+        ({"tools": [SyncOnlyTool()]}, "Worked."),
+        ({"model": SyncOnlyModel(SCRIPT)}, "Paid."),
+    ],
+    ids=["middleware", "tool", "model"],
+)
+def test_a_worker_does_what_run_does(options, expected):
+    agent = Agent(**{"model": ScriptedModel(SCRIPT), "tools": {"work": {"handler": lambda: "Paid."}}} | options)
 
     Job(agent).start(agent.submit("Go.", thread_id="t").thread_id).result()
 
-    assert agent.runs.get("t").output == "Done."
+    assert [message.text for message in agent.runs.get("t").messages[2:]] == [expected, "Done."]
 
 
 @pytest.mark.parametrize("how", ["dropped stream", "forgotten task"])
