@@ -5,9 +5,10 @@ import resource
 import statistics
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
-from itertools import pairwise
+from contextvars import Context
+from itertools import islice, pairwise
 from typing import Any
 
 from langchain.agents import create_agent
@@ -96,22 +97,36 @@ def round_trips(db: str, kind: str) -> Figures:
 
 
 def late_calls(db: str, kind: str, earlier: int) -> Figures:
-    """The time from one call to the next, in a thread that was given the messages of `earlier` calls as its input."""
+    """What we add to the time from one call to the next, in a thread that was given the messages of `earlier` calls.
+
+    LangChain's own passes over the messages take most of that time, and vary by more than we add. So a graph with no
+    checkpointer makes one call between each two of ours, on the very same message objects.
+    """
     history: list[BaseMessage] = [HumanMessage("Read.")]
     for number in range(earlier):
-        asked = {"name": "read_page", "args": {"number": number}, "id": f"call_{number}"}
-        history += [AIMessage("", tool_calls=[asked]), ToolMessage(page(number), tool_call_id=f"call_{number}")]
-    times: list[float] = []
+        history += [AIMessage("", tool_calls=[_read(number) | {"id": f"call_{number}"}])]
+        history += [ToolMessage(page(number), tool_call_id=f"call_{number}")]
+    plain_graph = create_agent(ScriptedModel(lambda messages: _read(len(messages))), [read_page])
+    plain_steps: Iterator[Any] = iter(())
+    outside_the_run = Context()
+    plain_calls: list[tuple[float, float]] = []  # When each began and ended.
 
     def reply(messages: list[BaseMessage]) -> Any:
-        times.append(time.perf_counter())
-        return {"name": "read_page", "args": {"number": len(times)}} if len(times) <= _TIMED_CALLS else "Done."
+        nonlocal plain_steps
+        if not plain_calls:
+            plain_steps = plain_graph.stream({"messages": messages}, {"recursion_limit": 1000})
+        began = time.perf_counter()
+        outside_the_run.run(list, islice(plain_steps, 2))  # The model's step and the tool's.
+        plain_calls.append((began, time.perf_counter()))
+        return _read(len(messages)) if len(plain_calls) <= _TIMED_CALLS else "Done."
 
-    if kind == "agent":
-        Agent(ScriptedModel(reply), [read_page], checkpointer=db).run(history)
-    else:
-        create_agent(ScriptedModel(reply), [read_page]).invoke({"messages": history}, {"recursion_limit": 1000})
-    return {"ms": 1000 * statistics.median(later - sooner for sooner, later in pairwise(times[5:]))}
+    Agent(ScriptedModel(reply), [read_page], checkpointer=db).run(history)
+    added = [(next_began - ended) - (ended - began) for (began, ended), (next_began, _) in pairwise(plain_calls[5:])]
+    return {"ms": 1000 * statistics.median(added)}
+
+
+def _read(number: int) -> dict[str, Any]:
+    return {"name": "read_page", "args": {"number": number}}
 
 
 def decisions(db: str, kind: str, pending: int) -> Figures:
