@@ -4,8 +4,6 @@ Identity will not do, since a message can be edited in place, and nor will `==`,
 made in one pass that runs mostly in C. It is never stored or read back, only compared.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
 from operator import is_
 from typing import Any, NamedTuple, TypeAlias
 
@@ -25,7 +23,6 @@ EXACT = (
     | ormsgpack.OPT_PASSTHROUGH_UUID
 )
 _WHOLE_IN_REPR = ("datetime", "decimal", "pathlib", "uuid")
-_is_message: Callable[[type], bool] = lru_cache(maxsize=256)(classes.is_message)
 
 
 class Copy(NamedTuple):
@@ -65,7 +62,7 @@ def extend(earlier: Copy | None, items: list[Any]) -> Copy | None:
 
 
 def _pack(items: list[Any]) -> memoryview | None:
-    views = [[id(type(e)), e.__dict__, e.__pydantic_extra__] if _is_message(type(e)) else e for e in items]
+    views = [[id(type(e)), e.__dict__, e.__pydantic_extra__] if classes.is_message(type(e)) else e for e in items]
     try:
         packed = ormsgpack.packb(views, default=_view, option=EXACT)
     except TypeError:

@@ -10,26 +10,30 @@ import sys
 import weakref
 from collections.abc import Callable
 from enum import Enum
-from functools import cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 _LIBRARIES = ("langchain_core.", "langchain.agents.", "langgraph.")
 _SEND = "langgraph.types:Send"
+_REMEMBERED_CLASSES = 256
 
 # Classes met while storing. This is how one defined inside a function is found again.
 _seen: weakref.WeakValueDictionary[str, type] = weakref.WeakValueDictionary()
 
 
+@lru_cache(_REMEMBERED_CLASSES)
 def is_message(cls: type) -> bool:
     return cls.__module__.startswith("langchain_core.messages.") and is_model(cls)
 
 
+@lru_cache(_REMEMBERED_CLASSES)
 def is_model(cls: type) -> bool:
     return hasattr(cls, "__pydantic_fields__") and not dataclasses.is_dataclass(cls)
 
 
+@lru_cache(_REMEMBERED_CLASSES)
 def is_allowed(cls: type) -> bool:
     return (
         is_model(cls)

@@ -62,6 +62,13 @@ class Packer:
         self._roots += refs
         return join(body, refs)
 
+    def pack_channel(self, value: Any, path: Path) -> bytes:
+        """`pack`, for a checkpoint's value. A conversation will grow, so however short it is, it is stored as a list."""
+        if type(value) is not list or not value or not classes.is_message(type(value[0])):
+            return self.pack(value, path)
+        body = ormsgpack.packb(self._list(Tag.LIST_PIECE, list(value), path, 0))
+        return join(body, [self._refs.pop()])
+
     def pack_update(self, value: Any, path: Path) -> bytes:
         """`pack`, for what a task wrote. If that is what a list in this same write has gained, it is stored once."""
         if type(value) is list and (end := self._ends.get(tuple(map(id, value)))):

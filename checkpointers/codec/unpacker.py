@@ -11,6 +11,7 @@ from agent_runtime.checkpointers.codec import classes, lists, pieces
 from agent_runtime.checkpointers.codec.encoding import CONTAINERS, Tag, split, standard_serializer
 from agent_runtime.checkpointers.codec.lists import Path, StoredList
 from agent_runtime.checkpointers.codec.pieces import Piece
+from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import Unreadable
 
 _OBJECT, _TEXT_PIECE = int(Tag.OBJECT), int(Tag.TEXT_PIECE)  # Most of what a long conversation holds.
@@ -32,6 +33,11 @@ class Unpacker:
 
     def fetch(self, connection: Connection, thread: int, values: Iterable[bytes]) -> None:
         pieces.load(connection, thread, (ref for packed in values for ref in split(packed)[1]), self._pieces)
+
+    def read_pieces(self, database: Database, thread: int, packed: bytes) -> None:
+        """`fetch`, for a caller with no transaction. A value that is whole in itself needs none."""
+        if split(packed)[1]:
+            database.read(lambda connection: self.fetch(connection, thread, [packed]))
 
     def supply(self, rows: Iterable[Mapping[str, Any]]) -> None:
         """In place of `fetch`, for pieces whose rows have been read already."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import ormsgpack
 from sqlalchemy import Connection, Row, Select, bindparam, select
 
-from agent_runtime.checkpointers.codec.encoding import parse, split
+from agent_runtime.checkpointers.codec.encoding import parse
 from agent_runtime.checkpointers.codec.packer import Packer, dump_quickly
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.db.columns import pack_id, unpack_id
@@ -91,7 +91,8 @@ class Point(NamedTuple):
         """Every channel is packed, changed or not, so an edit in place is stored even though no version shows it."""
         checkpoint, packer.unedited = self.checkpoint, self.unedited
         fields = {name: value for name, value in checkpoint.items() if name not in ("id", "channel_values")}
-        channels = {name: packer.pack(value, (self.ns, name)) for name, value in checkpoint["channel_values"].items()}
+        values = checkpoint["channel_values"]
+        channels = {name: packer.pack_channel(value, (self.ns, name)) for name, value in values.items()}
         data = ormsgpack.packb([dump_quickly([fields, self.metadata]), channels])
         place = {"ns": self.ns, "checkpoint_id": checkpoint["id"], "parent_id": self.parent_id, "turn": self.turn}
         packer.unedited = False
@@ -169,8 +170,7 @@ def next_nodes(database: Database, found: Header) -> tuple[str, ...]:
     if packed := found.channels.get("__pregel_tasks"):
         unpacker = Unpacker(lenient=True)
         with database.about(found.thread_id):
-            if split(packed)[1]:
-                database.read(lambda connection: unpacker.fetch(connection, found.thread, [packed]))
+            unpacker.read_pieces(database, found.thread, packed)
             names += [send.node for send in unpacker.unpack(packed)]
     return tuple(dict.fromkeys(names))
 

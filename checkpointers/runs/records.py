@@ -139,7 +139,7 @@ def output(database: Database, record: RunRecord) -> Any:
         return None
     unpacker = Unpacker(lenient=True)
     with database.about(record.thread_id):
-        database.read(lambda connection: unpacker.fetch(connection, record.key, [packed]))
+        unpacker.read_pieces(database, record.key, packed)
         return unpacker.unpack(packed)
 
 
