@@ -129,9 +129,7 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        thread, ns, _ = self._address(config)
-        entries = [(WRITES_IDX_MAP.get(channel, at), channel, value) for at, (channel, value) in enumerate(writes)]
-        self._put_writes(thread, Writes(ns, config["configurable"]["checkpoint_id"], task_id, task_path, entries))
+        checkpoints.put_writes(*self._batch(config, writes, task_id, task_path))
 
     def get_delta_channel_history(
         self, *, config: RunnableConfig, channels: Sequence[str]
@@ -231,8 +229,12 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
     def _put(self, thread: Thread, point: Point) -> None:
         checkpoints.put(thread, point)
 
-    def _put_writes(self, thread: Thread, batch: Writes) -> None:
-        checkpoints.put_writes(thread, batch)
+    def _batch(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str
+    ) -> tuple[Thread, Writes]:
+        thread, ns, _ = self._address(config)
+        entries = [(WRITES_IDX_MAP.get(channel, at), channel, value) for at, (channel, value) in enumerate(writes)]
+        return thread, Writes(ns, config["configurable"]["checkpoint_id"], task_id, task_path, entries)
 
     def _thread(self, thread_id: str) -> Thread:
         return self._threads.get(thread_id)

@@ -41,6 +41,7 @@ T = TypeVar("T")
 MAX_CRASHES = 4
 
 _LEASE_POLL_SECONDS = 0.2
+_STARTS_AT_ONCE = 6
 
 _log = logging.getLogger("agent_runtime")
 
@@ -99,7 +100,9 @@ class Execution:
     async def _wait_for_lease(self, driver: Driver) -> Lease | None:
         while True:
             try:
-                return await self._off_loop(driver, self._take_lease)
+                # New runs start only as fast as the loop comes round to them, so those under way are served first.
+                async with driver.turn(self.database, _STARTS_AT_ONCE):
+                    return await self._off_loop(driver, self._take_lease)
             except ThreadBusy:
                 if self.nesting is None or not self.nesting.waits_for(self.thread_id):
                     raise

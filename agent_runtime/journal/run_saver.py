@@ -97,26 +97,16 @@ class RunSaver(Checkpointer):
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        if self._is_discarded:
-            return
-        # An unknown task may be any.
-        if signals := [signal for task_ns, _, signal in self._held if task_id in task_ns or not task_ns]:
-            self._disguised += [(value, signals[0]) for _, value in writes if isinstance(value, Exception)]
-            writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
-        writes = [
-            (
-                channel,
-                failures.without_secrets(repr(value), self._program.model)
-                if isinstance(value, BaseException)
-                else value,
-            )
-            for channel, value in writes
-        ]
-        if any(channel not in WRITES_IDX_MAP for channel, _ in writes):
-            self._lease.count_progress()
-        if writes:
-            with self._control.fatal_errors():
-                super().put_writes(config, writes, task_id, task_path)
+        thread, batch = self._batch(config, self._to_be_saved(writes, task_id), task_id, task_path)
+        if batch.entries and not self._keep_for_checkpoint(thread, batch):
+            self._commit_writes(thread, batch)
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        thread, batch = self._batch(config, self._to_be_saved(writes, task_id), task_id, task_path)
+        if batch.entries and not self._keep_for_checkpoint(thread, batch):
+            await self._off_loop(self._commit_writes, thread, batch)
 
     @property
     def has_unsaved(self) -> bool:
@@ -130,14 +120,34 @@ class RunSaver(Checkpointer):
         for batch in (batch for batches in kept.values() for batch in batches):
             checkpoints.put_writes(self._lease, batch)
 
-    def _put_writes(self, thread: Thread, batch: Writes) -> None:
+    def _to_be_saved(self, writes: Sequence[tuple[str, Any]], task_id: str) -> list[tuple[str, Any]]:
+        if self._is_discarded:
+            return []
+        # An unknown task may be any.
+        if signals := [signal for task_ns, _, signal in self._held if task_id in task_ns or not task_ns]:
+            self._disguised += [(value, signals[0]) for _, value in writes if isinstance(value, Exception)]
+            writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
+        if any(channel not in WRITES_IDX_MAP for channel, _ in writes):
+            self._lease.count_progress()
+        return [(channel, self._without_secrets(value)) for channel, value in writes]
+
+    def _without_secrets(self, value: Any) -> Any:
+        if isinstance(value, BaseException):
+            return failures.without_secrets(repr(value), self._program.model)
+        return value
+
+    def _keep_for_checkpoint(self, thread: Thread, batch: Writes) -> bool:
         """The result of a step's only task is followed at once by a checkpoint, so the two share a commit."""
         is_result = all(at >= 0 and not channel.startswith(_NOT_A_RESULT) for at, channel, _ in batch.entries)
         with self._lock:
-            if is_result and thread is self._lease and (kept := self._kept.get(batch.checkpoint_id)) is not None:
-                kept.append(batch)
-                return
-        checkpoints.put_writes(thread, batch)
+            if not is_result or thread is not self._lease or batch.checkpoint_id not in self._kept:
+                return False
+            self._kept[batch.checkpoint_id].append(batch)
+            return True
+
+    def _commit_writes(self, thread: Thread, batch: Writes) -> None:
+        with self._control.fatal_errors():
+            checkpoints.put_writes(thread, batch)
 
     def _put(self, thread: Thread, point: Point) -> None:
         ns, parent_id = point.ns, point.parent_id

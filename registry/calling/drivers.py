@@ -9,11 +9,12 @@ import inspect
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from contextvars import Context, ContextVar, copy_context
 from typing import Any, Generic, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from agent_runtime.registry.calling import threads
 from agent_runtime.registry.calling.flags import Flag
@@ -22,6 +23,8 @@ T = TypeVar("T")
 
 # An async handler may block its loop to call another, so each depth of nesting has a background loop of its own.
 _depth: ContextVar[int] = ContextVar("agent_runtime_loop_depth", default=0)
+# Each lasts as long as a task stands in it.
+_lines: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, Hashable], asyncio.Semaphore] = WeakValueDictionary()
 
 
 class GaveUp(Exception):
@@ -75,6 +78,10 @@ class Driver(ABC):
     @abstractmethod
     async def blocking(self, executor: Executor, function: Callable[..., T], *args: Any) -> T:
         """Our own blocking work, such as a commit. It is never given up on."""
+
+    def turn(self, line: Hashable, width: int) -> AbstractAsyncContextManager[None]:
+        """Lets `width` of a loop's tasks in at a time, in the order of their coming. A thread never waits here."""
+        return nullcontext()
 
     async def call(
         self,
@@ -212,6 +219,9 @@ class LoopDriver(Driver):
         executor.submit(copy_context().run, task.run, lambda: function(*args))
         await self.wait([task.done])
         return task.result()
+
+    def turn(self, line: Hashable, width: int) -> AbstractAsyncContextManager[None]:
+        return _lines.setdefault((self.loop, line), asyncio.Semaphore(width))
 
     def _start(self, coroutine: Coroutine[Any, Any, None]) -> Any:
         return self.loop.create_task(coroutine)
