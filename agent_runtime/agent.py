@@ -75,9 +75,11 @@ class Agent(Runner):
     ) -> None:
         super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
         self.tools = tools if isinstance(tools, ToolRegistry) else ToolRegistry(tools or ())
-        # The agent tries a failed request again itself, so the client should not multiply the tries.
-        is_openai = isinstance(model, str) and model.startswith("openai:")
-        self._model = chat_model(model, max_retries=0) if is_openai else chat_model(model)
+        if isinstance(model, str) and model.startswith("openai:"):
+            # The agent tries a failed request again itself, so the client should not multiply the tries.
+            self._model = chat_model(model, max_retries=0)
+        else:
+            self._model = chat_model(model)
         self._settings = ModelSettings(
             max_steps=self._max_steps,
             message_limit=None if message_limit is None else at_least("message_limit", message_limit, 1),
@@ -124,9 +126,8 @@ class Agent(Runner):
         ours: list[AgentMiddleware[Any, Any, Any]] = [DurableMiddleware(self.tools, self._settings)]
         # Room is left for search itself, for reading results, for a structured response, and for middleware's tools.
         room = PROVIDER_LIMIT - 4 - sum(len(getattr(middleware, "tools", ())) for middleware in self._middleware)
-        if len(tools) > room and not any(
-            isinstance(middleware, ToolSearchMiddleware) for middleware in self._middleware
-        ):
+        has_search = any(isinstance(middleware, ToolSearchMiddleware) for middleware in self._middleware)
+        if len(tools) > room and not has_search:
             ours.insert(0, SearchWhenCrowded(self.tools, room))
         self._other_tools = [READ_RESULT, *(t for m in [*self._middleware, *ours] for t in getattr(m, "tools", ()))]
         graph = create_agent(
@@ -138,6 +139,7 @@ class Agent(Runner):
         by_name = {definition.name: definition for definition in definitions}
         steps = 10 * (self._max_steps + 1) * (len(self._middleware) + 2)  # Only a loop of middleware can reach this.
         needs_loop = has_async_nodes(graph) or any(map(_wraps_async_only, self._middleware))
+        is_safer_sync = bool(self._middleware) or _may_differ_when_async(self._model, definitions)
         shares_state = bool(self._middleware) or any(
             isinstance(d.handler, BaseTool) and injected_names(d.handler) for d in definitions
         )
@@ -149,30 +151,37 @@ class Agent(Runner):
             by_name.get,
             self._model,
             needs_loop=needs_loop,
-            needs_thread=not needs_loop
-            and (bool(self._middleware) or _may_differ_when_async(self._model, definitions)),
+            needs_thread=is_safer_sync and not needs_loop,
             shares_state=shares_state,
             starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
             is_agent=True,
             definitions=definitions,
             prompt_hash=self._prompt_hash() or "",
             is_made_in_a_run=self._is_made_in_a_run,
-            traits=self._traits(definitions) if self.name == "agent" else None,
+            traits=self._traits(definitions),
         )
 
-    def _traits(self, definitions: list[Definition]) -> AppTraits:
+    def _traits(self, definitions: list[Definition]) -> AppTraits | None:
+        """Only an agent with the default name needs them."""
+        if self.name != "agent":
+            return None
         # Any two apps may have a toolkit in common, so its tools count only where there are no others.
         own = [definition for definition in definitions if definition.origin.toolkit is None]
         return AppTraits(tools=tuple(definition.name for definition in own or definitions), prompt=self._prompt_hash())
 
     def _prompt_hash(self) -> str | None:
         prompt = self._options["system_prompt"]
-        text = prompt.text if isinstance(prompt, SystemMessage) else prompt
-        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] if text else None
+        if isinstance(prompt, SystemMessage):
+            prompt = prompt.text
+        if not prompt:
+            return None
+        return hashlib.sha256(prompt.encode(errors="replace")).hexdigest()[:16]
 
     def _about(self) -> tuple[str, str, list[str], Any, ToolRegistry]:
         model = getattr(self._model, "model_name", None) or getattr(self._model, "model", None)
-        facts = [f"model {model if isinstance(model, str) else type(self._model).__name__}", f"role {self.role}"]
+        if not isinstance(model, str):
+            model = type(self._model).__name__
+        facts = [f"model {model}", f"role {self.role}"]
         return "Agent", self.name, facts, self._program().graph.get_graph(), self.tools
 
     def _graph_input(self, input: Any) -> dict[str, Any]:
@@ -180,8 +189,10 @@ class Agent(Runner):
         given = state["messages"]
         if isinstance(given, str) and not given.strip():
             raise ValueError("The message is empty. To carry a thread on without one, resume it.")
+        if not isinstance(given, list):
+            given = [given]
         try:
-            messages = convert_to_messages(given if isinstance(given, list) else [given])
+            messages = convert_to_messages(given)
         except (ValueError, NotImplementedError, TypeError, KeyError):
             messages = []
         if not messages:
@@ -203,7 +214,9 @@ class Agent(Runner):
 def direct_tools(agent: Agent) -> ToolRegistry:
     """For calls that pass through no middleware: a tool that middleware has a person review needs approval."""
     reviewed = reviewed_tools(agent._middleware)
-    return with_approval(agent.tools, reviewed) if reviewed else agent.tools
+    if not reviewed:
+        return agent.tools
+    return with_approval(agent.tools, reviewed)
 
 
 def _may_differ_when_async(model: BaseChatModel, definitions: list[Definition]) -> bool:
@@ -231,4 +244,6 @@ def _output(state: dict[str, Any]) -> Any:
         if not any(gave) or gave[-1]:
             return state["structured_response"]
     last: BaseMessage = state["messages"][-1]
-    return None if isinstance(last, HumanMessage) else str(last.text)
+    if isinstance(last, HumanMessage):
+        return None
+    return str(last.text)

@@ -64,7 +64,9 @@ class Runner(ABC):
     @checkpointer.setter
     def checkpointer(self, checkpointer: Storage) -> None:
         self._database = database_of(checkpointer)
-        self._checkpointer = checkpointer if isinstance(checkpointer, Checkpointer) else for_database(self._database)
+        if not isinstance(checkpointer, Checkpointer):
+            checkpointer = for_database(self._database)
+        self._checkpointer = checkpointer
 
     @property
     def role(self) -> str:
@@ -115,7 +117,8 @@ class Runner(ABC):
         are saved and the run is left queued. `on_event` is given what `stream` would yield.
         """
         is_drained = (drain or threading.Event()).is_set
-        if (execution := self._job(thread_id, is_drained)) is not None:
+        execution = self._job(thread_id, is_drained)
+        if execution is not None:
             with suppress(RunFailed, ThreadBusy), closing(self._stream(execution, live=on_event is not None)) as events:
                 for event in events:
                     if on_event and execution.ran:
@@ -129,13 +132,15 @@ class Runner(ABC):
         Given the thread of an earlier replay of that run, it resumes that and takes the turns that are left.
         """
         for execution in self._replays(source, thread_id):
-            if (run := self._finish(execution)).status != RunStatus.COMPLETED:
+            run = self._finish(execution)
+            if run.status != RunStatus.COMPLETED:
                 break
         return run
 
     async def areplay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
         for execution in await asyncio.to_thread(self._replays, source, thread_id):
-            if (run := await self._afinish(execution)).status != RunStatus.COMPLETED:
+            run = await self._afinish(execution)
+            if run.status != RunStatus.COMPLETED:
                 break
         return run
 
@@ -226,11 +231,15 @@ class Runner(ABC):
             raise RunFailed(as_run(database, record)) from execution.failure
         if execution.nesting is not None:
             record = execution.nesting.conclude(database, record)
-        return as_run(database, record, self.resume if record.status is RunStatus.WAITING else None)
+        if record.status is RunStatus.WAITING:
+            return as_run(database, record, self.resume)
+        return as_run(database, record)
 
     @contextmanager
     def _shown(self, execution: Execution) -> Iterator[display.Live | None]:
-        cell = None if execution.nesting else display.live_cell(lambda: self.runs.get(execution.thread_id))
+        cell = None
+        if execution.nesting is None:
+            cell = display.live_cell(lambda: self.runs.get(execution.thread_id))
         try:
             yield cell
         finally:
@@ -238,8 +247,9 @@ class Runner(ABC):
                 cell.end()
 
     def _replays(self, source: Run | str, thread_id: str | None) -> list[Execution]:
-        run = source if isinstance(source, Run) else self.runs.get(source)
-        return self._factory.replay(recordings.make(*stored(run)), thread_id)
+        if not isinstance(source, Run):
+            source = self.runs.get(source)
+        return self._factory.replay(recordings.make(*stored(source)), thread_id)
 
     def _job(self, thread_id: str, is_drained: Callable[[], bool]) -> Execution | None:
         """None if a worker has nothing to do here."""
@@ -265,7 +275,8 @@ class Runner(ABC):
 
     def _why_not_ours(self, run: Run) -> str | None:
         reasons = []
-        if lacks := self._lacks(run):
+        lacks = self._lacks(run)
+        if lacks:
             reasons.append(f"this agent has no tool {', '.join(lacks)}.")
         traits = self._program().traits
         starter = traits and app_traits.of_starter(self._database, stored(run)[1].key)
@@ -302,12 +313,11 @@ class _Recovering:
 
 
 def at_least(name: str, value: Any, least: float) -> Any:
-    kinds = (int, float) if isinstance(least, float) else int
-    if isinstance(value, bool) or not isinstance(value, kinds) or not least <= value < math.inf:
-        raise DefinitionError(
-            f"{name} must be a {'' if isinstance(least, float) else 'whole '}number, {least} or more, not {value!r}.",
-            key=name,
-        )
+    """An option's value, checked. It must be whole if `least` is."""
+    kind = "number" if isinstance(least, float) else "whole number"
+    is_of_kind = isinstance(value, int | type(least)) and not isinstance(value, bool)
+    if not is_of_kind or not least <= value < math.inf:
+        raise DefinitionError(f"{name} must be a {kind}, {least} or more, not {value!r}.", key=name)
     return value
 
 
@@ -362,4 +372,6 @@ def _as_event(thread_id: str, progress: Progress) -> Event:
 
 def _last_events(run: Run) -> list[Event]:
     done = Event("done", run.thread_id, run=run, status=run.status)
-    return [replace(done, kind="waiting"), done] if run.status == RunStatus.WAITING else [done]
+    if run.status == RunStatus.WAITING:
+        return [replace(done, kind="waiting"), done]
+    return [done]

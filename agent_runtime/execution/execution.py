@@ -9,13 +9,14 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphDrained, GraphRecursionError
 
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
 from agent_runtime.checkpointers.runs import records
+from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.claims import Claim
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.checkpointers.runs.records import RunRecord
@@ -30,7 +31,7 @@ from agent_runtime.execution.nesting import Nesting
 from agent_runtime.execution.observer import Observer, StreamingObserver
 from agent_runtime.execution.progress import Emit, Progress
 from agent_runtime.journal import settling
-from agent_runtime.journal.call_book import CallBook, OnCall
+from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.registry.calling.drivers import Driver
@@ -81,7 +82,7 @@ class Execution:
             self.ran = True
             span = tracing.RunSpan(lease, self._claim.name, is_agent=self._program.is_agent)
             try:
-                self._say("had crashed, and is taken up again." if lease.was is RunStatus.CRASHED else "is running.")
+                self._say_begun(lease)
                 lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
                 await self._advance(lease, driver, emit, span)
             except BaseException as error:
@@ -98,10 +99,12 @@ class Execution:
             self._stop("Interrupted while work was still running.")
 
     async def _wait_for_lease(self, driver: Driver) -> Lease | None:
+        # New runs start only as fast as the loop comes round to them, so those under way are served first. A nested
+        # run is the work of one that is under way, and so has a line of its own.
+        line = (self.database, self.nesting is None)
         while True:
             try:
-                # New runs start only as fast as the loop comes round to them, so those under way are served first.
-                async with driver.turn(self.database, _STARTS_AT_ONCE):
+                async with driver.turn(line, _STARTS_AT_ONCE):
                     return await self._off_loop(driver, self._take_lease)
             except ThreadBusy:
                 if self.nesting is None or not self.nesting.waits_for(self.thread_id):
@@ -109,7 +112,8 @@ class Execution:
             await self.control.pause(driver, _LEASE_POLL_SECONDS)
 
     async def _advance(self, lease: Lease, driver: Driver, emit: Emit | None, span: tracing.RunSpan) -> None:
-        if trace := span.enter():
+        trace = span.enter()
+        if trace:
             await self._off_loop(driver, lease.keep_trace, trace)
         if emit:
             emit(Progress("started"))
@@ -143,7 +147,11 @@ class Execution:
 
     def _open_journal(self, lease: Lease, saver: RunSaver, emit: Emit | None) -> tuple[list[Turn], RunJournal]:
         turns = lease.turns()
-        on_call: OnCall | None = (lambda kind, call: emit(Progress(kind, call=call))) if emit else None
+
+        def on_call(kind: Literal["tool_started", "tool_finished"], call: CallRecord) -> None:
+            if emit:
+                emit(Progress(kind, call=call))
+
         book = CallBook(lease, saver, self.control, turns[-1].variables, on_call)
         self._journal = RunJournal(book, saver, self._program)
         return turns, self._journal
@@ -187,9 +195,17 @@ class Execution:
         with self._ending:
             if self._lease is not None and self._ended is None:
                 self._ended = self._lease.release(move, **details)
-                if self._ended is not None:
-                    self._say(f"is {self._ended}: {details['reason']}" if "reason" in details else f"is {self._ended}.")
+                if self._ended is not None and "reason" in details:
+                    self._say(f"is {self._ended}: {details['reason']}")
+                elif self._ended is not None:
+                    self._say(f"is {self._ended}.")
             return self._ended is not None
+
+    def _say_begun(self, lease: Lease) -> None:
+        if lease.was is RunStatus.CRASHED:
+            self._say("had crashed, and is taken up again.")
+        else:
+            self._say("is running.")
 
     def _say(self, what: str) -> None:
         _log.info("Thread %r %s", self.thread_id, what, extra={"thread_id": self.thread_id})

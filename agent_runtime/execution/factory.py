@@ -51,15 +51,18 @@ class ExecutionFactory:
 
     def begin(self, input: Any, **options: Unpack[Options]) -> Execution:
         claim, request, nesting = self._request(input, **options)
-        take_lease = nesting.take_lease if nesting else claims.begin_turn
-        return Execution(self.program, claim, partial(take_lease, claim, request), nesting=nesting)
+        if nesting is None:
+            return Execution(self.program, claim, partial(claims.begin_turn, claim, request))
+        return Execution(self.program, claim, partial(nesting.take_lease, claim, request), nesting=nesting)
 
     def resume(self, thread_id: str, *, only: tuple[RunStatus, ...] = ()) -> Execution:
         claim = self._claim_to_resume(thread_id)
         return Execution(self.program, claim, partial(claims.resume, claim, only=only))
 
     def begin_or_resume(self, input: Any, options: Options) -> Execution:
-        return self.resume(_thread_to_resume(options)) if input is None else self.begin(input, **options)
+        if input is None:
+            return self.resume(_thread_to_resume(options))
+        return self.begin(input, **options)
 
     def queue(self, input: Any, options: Options) -> str:
         """Commits at once, and returns the thread's id."""
@@ -68,9 +71,10 @@ class ExecutionFactory:
             claims.resume(replace(claim, queues=True))
         else:
             claim, request, _ = self._request(input, **options)
-            # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second turn.
-            request_id = uuid.uuid4().hex if request.id is None else request.id
-            request = replace(request, id=request_id, parent=None, trace=tracing.current())
+            if request.id is None:
+                # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second turn.
+                request = replace(request, id=uuid.uuid4().hex)
+            request = replace(request, parent=None, trace=tracing.current())
             claims.begin_turn(replace(claim, queues=True), request)
         return claim.thread_id
 
@@ -85,15 +89,19 @@ class ExecutionFactory:
             raise ValueError(
                 f"Thread {recording.thread_id!r} began without a journal, so there is nothing to replay it from."
             )
-        claim = self._claim(uuid.uuid4().hex[:16] if thread_id is None else thread_id)
+        if thread_id is None:
+            thread_id = self._new_thread_id(None)
+        claim = self._claim(thread_id)
 
         def start(turn: Turn) -> Execution:
-            replay = (recording.thread_id, recording.outcomes) if turn is recording.turns[0] else None
-            request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input), replay=replay)
+            request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input))
+            if turn is recording.turns[0]:
+                request = replace(request, replay=(recording.thread_id, recording.outcomes))
             return Execution(self.program, claim, partial(claims.begin_turn, claim, request))
 
         with suppress(UnknownThread):
-            if (begun := records.get(self.database, claim.thread_id)).replay_of == recording.thread_id:
+            begun = records.get(self.database, claim.thread_id)
+            if begun.replay_of == recording.thread_id:
                 return [self.resume(claim.thread_id), *map(start, recording.turns[begun.turn :])]
         return [start(turn) for turn in recording.turns]
 
@@ -110,15 +118,17 @@ class ExecutionFactory:
             raise TypeError("A run needs an input. To carry a thread on, use resume(thread_id).")
         if variables is not None and not isinstance(variables, Mapping):
             raise TypeError(f"variables must be a dict, not {type(variables).__name__}.")
-        thread_id = None if thread_id is None else thread_of(thread_id)
+        if thread_id is not None:
+            thread_id = thread_of(thread_id)
         graph_input = self.graph_input(input)
-        fingerprint = _hash([input, sorted(variables.items(), key=lambda pair: str(pair[0]))] if variables else input)
+        fingerprint = _fingerprint(input, variables)
         nesting = self._nesting(input, thread_id, variables)
         if nesting is not None and request_id is None:
             request_id = fingerprint = nesting.key
-            thread_id = nesting.key if thread_id is None else thread_id
+            if thread_id is None:
+                thread_id = nesting.key
         if thread_id is None:
-            thread_id = uuid.uuid4().hex[:16] if request_id is None else _hash([self.name, str(request_id)])[:24]
+            thread_id = self._new_thread_id(request_id)
         claim = self._claim(thread_id)
         request = Request(
             input=graph_input,
@@ -130,15 +140,24 @@ class ExecutionFactory:
         )
         return claim, request, nesting
 
+    def _new_thread_id(self, request_id: str | None) -> str:
+        """A repeat of a request comes to the same thread."""
+        if request_id is None:
+            return uuid.uuid4().hex[:16]
+        return _hash([self.name, str(request_id)])[:24]
+
     def _nesting(self, input: Any, thread_id: str | None, variables: Mapping[str, Any] | None) -> Nesting | None:
-        if (parent := find_journal()) is None:
+        parent = find_journal()
+        if parent is None:
             return None
         prompt = self.program.prompt_hash
-        given = branch_inputs.fingerprint([variables or {}, prompt if self.program.is_made_in_a_run else ""])
+        prompt_from_parent = prompt if self.program.is_made_in_a_run else ""
+        given = branch_inputs.fingerprint([variables or {}, prompt_from_parent])
         return Nesting(parent, self.name, _hash([_hash(input), thread_id]), (given.hex(), prompt), repr(input)[:500])
 
     def _claim_to_resume(self, thread_id: str) -> Claim:
-        if (parent := find_journal()) is not None:
+        parent = find_journal()
+        if parent is not None:
             parent.before_other_run(self.name)
         return self._claim(thread_id)
 
@@ -152,6 +171,12 @@ def _thread_to_resume(options: Options) -> str:
     if thread_id is None or any(value is not None for name, value in options.items() if name != "thread_id"):
         raise TypeError("With None as input, a thread is resumed. That takes thread_id, and no other option.")
     return thread_id
+
+
+def _fingerprint(input: Any, variables: Mapping[str, Any] | None) -> str:
+    if not variables:
+        return _hash(input)
+    return _hash([input, sorted(variables.items(), key=lambda pair: str(pair[0]))])
 
 
 def _hash(value: Any) -> str:

@@ -67,7 +67,9 @@ class GraphDriver:
         if self._lease.applied_turn == self._lease.turn:
             # Stored answers are handed over only where the graph is known to stand at their questions. LangGraph
             # would give a stale one to the next question. Anywhere else, a pass with none shows where it stands.
-            return await (self.carry_on() if self._lease.was is RunStatus.WAITING else self._pass(None))
+            if self._lease.was is RunStatus.WAITING:
+                return await self.carry_on()
+            return await self._pass(None)
         if self._lease.turn > 1:
             await settling.settle_calls(self._journal, self._driver)
         for earlier in turns[:-1]:
@@ -77,22 +79,18 @@ class GraphDriver:
     async def carry_on(self, waits: Sequence[PendingRecord] | None = None) -> Pass:
         """Go on from what people have decided. Calls read their own; a node's `interrupt()` is answered here."""
         answers = await self._off_loop(self._answers, waits)
-        return await self._pass(Command(resume=answers) if answers else None)
+        if answers:
+            return await self._pass(Command(resume=answers))
+        return await self._pass(None)
 
     def waits(self, ended: Pass) -> list[PendingRecord]:
-        questions = {
-            asked.id: PendingRecord(
-                asked.id,
-                PendingKind.QUESTION,
-                {
-                    "question": asked.value,
-                    "schema": asked.response_schema or reviews.answer_schema(asked.value),
-                    "asked_in": self._lease.thread_id,
-                },
-            )
-            for asked in ended.interrupts
-        }
+        questions = {asked.id: self._question(asked) for asked in ended.interrupts}
         return list((questions | self._journal.book.waits).values())
+
+    def _question(self, asked: Interrupt[Any]) -> PendingRecord:
+        schema = asked.response_schema or reviews.answer_schema(asked.value)
+        request = {"question": asked.value, "schema": schema, "asked_in": self._lease.thread_id}
+        return PendingRecord(asked.id, PendingKind.QUESTION, request)
 
     def _answers(self, waits: Sequence[PendingRecord] | None) -> dict[str, Any]:
         database, key = self._lease.database, self._lease.key
@@ -105,7 +103,10 @@ class GraphDriver:
     async def _take_in(self, turn: Turn | None) -> None:
         """Put an earlier turn's input into the state without acting on it. A crash had kept it from getting there."""
         try:
-            await self._pass(await self._opening(turn) if turn else None, interrupt_before="*")
+            graph_input = None
+            if turn is not None:
+                graph_input = await self._opening(turn)
+            await self._pass(graph_input, interrupt_before="*")
         except GraphBubbleUp:
             raise
         except Exception as error:  # An input that the graph cannot take must not block the ones after it.
@@ -117,26 +118,31 @@ class GraphDriver:
             head = await self._off_loop(checkpoints.header, lease.database, lease.thread_id, "")
         if head and head.metadata.get("source") == "input" and "__start__" in self._graph.nodes:
             await self._take_in(None)
-        missing = await self._off_loop(self._close_step) if head else []
+        missing = []
+        if head:
+            missing = await self._off_loop(self._close_step)
         self._saver.turn = turn.number
         opening = turn.input
         if missing and isinstance(opening, dict) and "messages" in opening:
             new = opening["messages"]
-            return {**opening, "messages": [*missing, *(new if isinstance(new, list) else [new])]}
+            if not isinstance(new, list):
+                new = [new]
+            return {**opening, "messages": [*missing, *new]}
         return opening
 
     def _close_step(self) -> list[Any]:
         """New input drops the step that was under way. Keep what it finished, and return the results still owed."""
         try:
-            state, can_keep = self._graph.get_state(self._thread), "__start__" in self._graph.nodes
+            state = self._graph.get_state(self._thread)
+            can_keep = "__start__" in self._graph.nodes
         except (StorageError, GraphBubbleUp):
             raise
         except Exception:  # A reducer refuses one of those writes, which is why the step never ended.
             head = {"thread_id": self._lease.thread_id, "checkpoint_id": self._saver.heads[""]}
-            state, can_keep = self._graph.get_state({"configurable": head}), False
+            state = self._graph.get_state({"configurable": head})
+            can_keep = False
         dropped = [task.id for task in state.tasks if not can_keep or task.result is None]
-        messages = state.values.get("messages") if isinstance(state.values, dict) else None
-        missing = settling.missing_results(self._journal, messages if isinstance(messages, list) else [], dropped)
+        missing = settling.missing_results(self._journal, _messages_in(state.values), dropped)
         if len(dropped) < len(state.tasks):
             self._graph.update_state(self._thread, None, as_node=END)  # Applies the writes of the finished tasks.
             self._flush()
@@ -195,3 +201,9 @@ class GraphDriver:
 
     async def _off_loop(self, step: Callable[..., T], *args: Any) -> T:
         return await self._journal.book.off_loop(self._driver, step, *args)
+
+
+def _messages_in(state: Any) -> list[Any]:
+    if isinstance(state, dict) and isinstance(state.get("messages"), list):
+        return list(state["messages"])
+    return []

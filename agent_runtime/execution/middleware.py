@@ -86,10 +86,10 @@ def _in_message(request: ToolCallRequest) -> Iterator[None]:
     journal = this_journal()
     place = journal.book.scopes.place()
     message = next((m for m in reversed(request.state["messages"]) if isinstance(m, AIMessage)), None)
-    ids = [call["id"] for call in message.tool_calls] if message else []
-    if message and ids.count(request.runtime.tool_call_id) == 1:
-        place = replace(
-            place, name=f"{journal.lease.turn} {message.id} {ids.index(request.runtime.tool_call_id)}", in_message=True
-        )
+    if message is not None:
+        ids = [call["id"] for call in message.tool_calls]
+        if ids.count(request.runtime.tool_call_id) == 1:
+            position = ids.index(request.runtime.tool_call_id)
+            place = replace(place, name=f"{journal.lease.turn} {message.id} {position}", in_message=True)
     with run_context.changed(place=place):
         yield

@@ -44,8 +44,9 @@ class Nesting:
                 self._record = self._book.commit(self._as_started(self._record))
             if self._record.diverged:
                 self._ask_whether_to_start(name, preview)
-        record_id = self._record.id
-        self.key = f"{self._attempt.call.idempotency_key}-{record_id[:8]}" if self._attempt else record_id
+        self.key = self._record.id
+        if self._attempt is not None:
+            self.key = f"{self._attempt.call.idempotency_key}-{self._record.id[:8]}"
 
     def take_lease(self, claim: Claim, request: Request) -> Lease | None:
         self._request_id = request.id
@@ -58,7 +59,9 @@ class Nesting:
 
     def conclude(self, database: Database, child: RunRecord) -> RunRecord:
         """The child as this start left it. Raises LangGraph's signal if it waits."""
-        turn = child.turn if child.turn == 1 else records.turn_of_request(database, child, self._request_id)
+        turn = child.turn
+        if turn != 1:
+            turn = records.turn_of_request(database, child, self._request_id)
         if turn < child.turn:  # The code that runs again had gone on to send it more.
             output = None if self._record.result is None else dump(self._record.result)
             child = replace(child, status=RunStatus.COMPLETED, reason=None, turn=turn, output=output, read_pending=list)
@@ -73,7 +76,8 @@ class Nesting:
         return child
 
     def _as_started(self, record: CallRecord) -> CallRecord:
-        if earlier := self._book.repeats.unknown_like(record):
+        earlier = self._book.repeats.unknown_like(record)
+        if earlier:
             record = replace(record, diverged=True, note=earlier[-1].note or doubts.STARTED_BEFORE)
         return record.start_nested_run()
 
@@ -105,7 +109,10 @@ class Nesting:
         except UnknownThread:
             return
         for pending in child.open_pending:
-            if pending.decision is None and (decision := self._book.decision(pending.id)):
+            if pending.decision is not None:
+                continue
+            decision = self._book.decision(pending.id)
+            if decision is not None:
                 pending_records.decide(database, child.key, pending.id, decision.action, decision.value, decision.by)
 
 

@@ -72,7 +72,10 @@ class StreamingObserver(Observer, AsksModelsToStream):
         self._streamed.discard(kwargs["run_id"])
 
     def _show(self, text: str, tags: list[str] | None) -> None:
-        is_shown = _own_fragments() is not None if self._only_own_model else active_attempt.get() is None
+        if self._only_own_model:
+            is_shown = _own_fragments() is not None
+        else:
+            is_shown = active_attempt.get() is None
         if text and is_shown and "nostream" not in (tags or ()):
             self._emit(str(text))
 

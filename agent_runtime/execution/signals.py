@@ -28,7 +28,8 @@ def watching(control: Control) -> Iterator[None]:
     if _is_main_thread():
         if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
             signal.signal(signal.SIGTERM, _on_terminate)
-        if callable(handler := signal.getsignal(signal.SIGINT)) and handler is not _on_interrupt:
+        handler = signal.getsignal(signal.SIGINT)
+        if callable(handler) and handler is not _on_interrupt:
             _state.on_interrupt = handler
             signal.signal(signal.SIGINT, _on_interrupt)
     _state.controls.add(control)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import queue
 from collections.abc import AsyncGenerator, Generator
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -46,7 +47,8 @@ def follow(
             task.done.listen(lambda: inbox.put(None))
             while True:
                 with suppress(queue.Empty):
-                    if (progress := inbox.get(timeout=_WAKE_SECONDS)) is None:
+                    progress = inbox.get(timeout=_WAKE_SECONDS)
+                    if progress is None:
                         break
                     if watcher:
                         watcher.see(progress.kind, progress.text)
@@ -77,15 +79,17 @@ async def afollow(
         with suppress(RuntimeError):  # The loop has closed.
             driver.loop.call_soon_threadsafe(inbox.put_nowait, progress)
 
+    emit = post if live or watcher else None
+    wake_seconds = _WAKE_SECONDS if watcher else None
     interrupts = signals.interrupts()
     with _signals(execution):
         driver.cancelled.listen(lambda: execution.control.stop("Interrupted."))  # The loop is being shut down.
-        task = driver.spawn(execution.run(driver, post if live or watcher else None))
+        task = driver.spawn(execution.run(driver, emit))
         task.done.listen(lambda: post(None))
         try:
             while True:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_WAKE_SECONDS if watcher else None):
+                    async with asyncio.timeout(wake_seconds):
                         progress = await inbox.get()
                     if progress is None:
                         break
@@ -96,15 +100,15 @@ async def afollow(
                 if watcher:
                     watcher.draw()
         except BaseException as cause:
-            by_hand = signals.interrupts() > interrupts
+            reason = KeyboardInterrupt() if signals.interrupts() > interrupts else cause
             interrupts = signals.interrupts()
-            _stop(execution, KeyboardInterrupt() if by_hand else cause, watcher)
+            _stop(execution, reason, watcher)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
-            is_patient = not isinstance(cause, asyncio.CancelledError) or by_hand
+            patience = CANCEL_GRACE_SECONDS if isinstance(reason, asyncio.CancelledError) else math.inf
             try:
                 # A cancelled anyio scope, as around a FastAPI stream, cancels every later await too, unless shielded.
                 with anyio.CancelScope(shield=True):
-                    if not await _ends_in(None if is_patient else CANCEL_GRACE_SECONDS, task.done, driver, interrupts):
+                    if not await _ends_in(patience, task.done, driver, interrupts):
                         await asyncio.to_thread(execution.leave, cause)
             except BaseException as again:
                 execution.leave(again)
@@ -113,8 +117,8 @@ async def afollow(
     yield task.result()
 
 
-async def _ends_in(seconds: float | None, done: Flag, driver: LoopDriver, interrupts: int) -> bool:
-    deadline = driver.loop.time() + (float("inf") if seconds is None else seconds)
+async def _ends_in(seconds: float, done: Flag, driver: LoopDriver, interrupts: int) -> bool:
+    deadline = driver.loop.time() + seconds
     while not done.is_set and driver.loop.time() < deadline:
         if signals.interrupts() > interrupts:  # A notebook's kernel cancels a cell only once.
             raise asyncio.CancelledError
@@ -123,12 +127,16 @@ async def _ends_in(seconds: float | None, done: Flag, driver: LoopDriver, interr
 
 
 def _signals(execution: Execution) -> AbstractContextManager[None]:
-    # A nested run is its parent's running tool, and is left to finish like any other.
-    return signals.watching(execution.control) if current_run() is None else nullcontext()
+    if current_run() is not None:  # A nested run is its parent's running tool, and is left to finish like any other.
+        return nullcontext()
+    return signals.watching(execution.control)
 
 
 def _stop(execution: Execution, cause: BaseException, watcher: Watcher | None) -> None:
-    execution.control.stop("Its stream was closed." if isinstance(cause, GeneratorExit) else "Interrupted.")
+    if isinstance(cause, GeneratorExit):
+        execution.control.stop("Its stream was closed.")
+    else:
+        execution.control.stop("Interrupted.")
     if isinstance(cause, KeyboardInterrupt):
         again = "Another interrupt" if kernel.in_notebook() else "Ctrl-C again"
         text = f"Stopping thread {execution.thread_id!r} once its running tools are saved. {again} leaves now."

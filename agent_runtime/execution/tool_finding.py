@@ -44,9 +44,11 @@ def _held_by(one: Any) -> list[Any]:
     kind = type(one)  # Not `isinstance`, which a proxy may answer by running code.
     if kind is FunctionType:
         return list(_used_by(one))
-    if issubclass(kind, type):
-        return [*vars(one).values(), *one.__bases__] if _is_users(one.__module__) else []
-    return [] if issubclass(kind, ModuleType) else gc.get_referents(one)
+    if issubclass(kind, type) and _is_users(one.__module__):
+        return [*vars(one).values(), *one.__bases__]
+    if issubclass(kind, type | ModuleType):
+        return []
+    return gc.get_referents(one)
 
 
 def _used_by(function: FunctionType) -> Iterator[Any]:

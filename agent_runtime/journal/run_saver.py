@@ -86,7 +86,8 @@ class RunSaver(Checkpointer):
             where = found.config["configurable"]
             self._note(where["thread_id"], where["checkpoint_ns"], found.checkpoint["id"], found.metadata)
             if not where["checkpoint_ns"] and where["thread_id"] == self._lease.thread_id:
-                self.first_step = self.step if self.first_step is None else self.first_step
+                if self.first_step is None:
+                    self.first_step = self.step
                 self._foreign = {
                     name: value
                     for name, value in found.checkpoint["channel_values"].items()
@@ -124,7 +125,8 @@ class RunSaver(Checkpointer):
         if self._is_discarded:
             return []
         # An unknown task may be any.
-        if signals := [signal for task_ns, _, signal in self._held if task_id in task_ns or not task_ns]:
+        signals = [signal for task_ns, _, signal in self._held if task_id in task_ns or not task_ns]
+        if signals:
             self._disguised += [(value, signals[0]) for _, value in writes if isinstance(value, Exception)]
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
         if any(channel not in WRITES_IDX_MAP for channel, _ in writes):

@@ -77,6 +77,33 @@ async def test_one_heartbeat_renews_every_lease_and_passes_on_a_cancel(db, monke
     assert await crowd.statuses() == ["stopped", *["completed"] * (RUNS - 1)]
 
 
+async def test_runs_under_way_go_before_new_ones(db):
+    """So a burst is not all in memory at once, and a payment's commit does not wait behind every start."""
+    begun_when_called = []
+
+    async def work():
+        begun_when_called.append(len(begun))
+
+    agent, begun = Agent(ScriptedModel(SCRIPT), [work], checkpointer=db), []
+
+    async def run():
+        async for event in agent.astream("Go."):
+            if event.kind == "started":
+                begun.append(event.thread_id)
+        return event.status
+
+    assert await asyncio.gather(*(run() for _ in range(300))) == ["completed"] * 300
+    assert begun_when_called[0] < 200
+
+
+def test_a_short_output_is_had_without_the_database(db, monkeypatch):
+    """Reading it on an event loop would stop that loop behind other runs' commits."""
+    run = Agent(ScriptedModel(["Done."]), checkpointer=db).run("Go.")
+    monkeypatch.delattr(Database, "read")
+
+    assert run.output == "Done."
+
+
 async def test_sync_handlers_that_wait_for_each_other_all_get_a_thread():
     everyone = threading.Barrier(40, timeout=60)
     agent = Agent(ScriptedModel(SCRIPT), {"work": {"handler": lambda: everyone.wait()}})
