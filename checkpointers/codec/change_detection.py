@@ -37,20 +37,19 @@ Parts: TypeAlias = "tuple[Parts, memoryview] | None"
 def take(items: list[Any]) -> Copy | None:
     """None if some element cannot be copied like this. Such a list is encoded whole and compared that way."""
     packed = _pack(items)
-    return None if packed is None else Copy(items, packed)
+    if packed is None:
+        return None
+    return Copy(items, packed)
 
 
 def leads(earlier: Copy | None, live: Copy | None) -> bool:
     """Whether the list that `live` was just taken of starts with the elements of `earlier`, unchanged."""
     if earlier is None or live is None:
         return False
-    parts, rest = [earlier.packed], earlier.earlier
-    while rest:
-        rest, part = rest
-        parts.append(part)
     whole = live.packed.obj
     assert isinstance(whole, bytes)
-    return whole.startswith(b"".join(reversed(parts)) if parts[1:] else parts[0], len(whole) - len(live.packed))
+    header_size = len(whole) - len(live.packed)
+    return whole.startswith(_joined(earlier), header_size)
 
 
 def extend(earlier: Copy | None, items: list[Any]) -> Copy | None:
@@ -58,17 +57,44 @@ def extend(earlier: Copy | None, items: list[Any]) -> Copy | None:
     if earlier is None or len(items) < len(earlier.items) or not all(map(is_, items, earlier.items)):
         return None
     added = _pack(items[len(earlier.items) :])
-    return None if added is None else Copy(items, added, (earlier.earlier, earlier.packed))
+    if added is None:
+        return None
+    return Copy(items, added, (earlier.earlier, earlier.packed))
+
+
+def _joined(copy: Copy) -> bytes | memoryview:
+    """The bytes of all its elements, oldest part first."""
+    if copy.earlier is None:
+        return copy.packed
+    parts = [copy.packed]
+    rest: Parts = copy.earlier
+    while rest:
+        rest, part = rest
+        parts.append(part)
+    return b"".join(reversed(parts))
 
 
 def _pack(items: list[Any]) -> memoryview | None:
-    views = [[id(type(e)), e.__dict__, e.__pydantic_extra__] if classes.is_message(type(e)) else e for e in items]
+    views = list(items)
+    for at, item in enumerate(views):
+        cls = type(item)
+        if classes.is_message(cls):
+            views[at] = [id(cls), item.__dict__, item.__pydantic_extra__]
     try:
         packed = ormsgpack.packb(views, default=_view, option=EXACT)
     except TypeError:
         return None
     # Without the array's header, the copy of a list that has only grown starts with the copy from before.
-    return memoryview(packed)[1 if len(views) < 16 else 3 if len(views) < 2**16 else 5 :]
+    return memoryview(packed)[_array_header_size(len(views)) :]
+
+
+def _array_header_size(count: int) -> int:
+    """In msgpack, for an array of this many elements."""
+    if count < 16:
+        return 1
+    if count < 2**16:
+        return 3
+    return 5
 
 
 def _view(value: Any) -> Any:

@@ -63,12 +63,16 @@ def find(name: str) -> type | None:
     try:
         if module is None and is_of_library(module_name):
             module = import_module(module_name)
-        # A notebook's cell that runs again makes its classes anew, and the newest are meant.
-        current = getattr(module, path, None) if module is sys.modules.get("__main__") else None
+        current = None
+        if module is sys.modules.get("__main__"):
+            # A notebook's cell that runs again makes its classes anew, and the newest are meant.
+            current = getattr(module, path, None)
         found = current or _seen.get(name) or reduce(getattr, path.split("."), module)
     except (ImportError, AttributeError):
         return None
-    return found if isinstance(found, type) and is_allowed(found) else None
+    if isinstance(found, type) and is_allowed(found):
+        return found
+    return None
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -104,12 +108,15 @@ def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
     if issubclass(cls, tuple):
         return cls(**fields)
     instance = object.__new__(cls)
-    for field in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
-        # A field that the class has gained since takes its default.
-        if field.name not in fields and field.default_factory is not dataclasses.MISSING:
-            fields[field.name] = field.default_factory()
-        elif field.name not in fields and field.default is not dataclasses.MISSING:
-            fields[field.name] = field.default
+    if dataclasses.is_dataclass(cls):
+        for field in dataclasses.fields(cls):
+            if field.name in fields:
+                continue
+            # A field that the class has gained since takes its default.
+            if field.default_factory is not dataclasses.MISSING:
+                fields[field.name] = field.default_factory()
+            elif field.default is not dataclasses.MISSING:
+                fields[field.name] = field.default
     if hasattr(cls, "__post_init__") and cls.__post_init__.__code__.co_argcount == 1:
         # It may set attributes that are not fields. What it does to the fields it has done before, so that is undone.
         _set(instance, {name: copy.copy(value) for name, value in fields.items()}).__post_init__()
@@ -140,17 +147,22 @@ def rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
 
 @cache
 def _message_rebuilder(cls: Any) -> Callable[[dict[str, Any]], Any]:
-    known = cls.__pydantic_fields__
-    required = {
-        name for name, field in known.items() if field.is_required() or field.default_factory not in (None, dict, list)
-    }
-    blank = {name: None if name in required else f.get_default(call_default_factory=True) for name, f in known.items()}
+    required: set[str] = set()
+    blank: dict[str, Any] = {}
+    for name, field in cls.__pydantic_fields__.items():
+        if field.is_required() or field.default_factory not in (None, dict, list):
+            required.add(name)
+            blank[name] = None
+        else:
+            blank[name] = field.get_default(call_default_factory=True)
     containers = [(name, value.copy) for name, value in blank.items() if isinstance(value, dict | list)]
-    new, put, size = object.__new__, object.__setattr__, len(blank)
+    field_count = len(blank)
+    new, put = object.__new__, object.__setattr__  # Looked up once, not for each message.
 
     def rebuild_message(fields: dict[str, Any]) -> Any:
-        values, given = blank | fields, set(fields)
-        if len(values) != size or not required <= given:
+        values = blank | fields
+        given = set(fields)
+        if len(values) != field_count or not required <= given:
             return cls.model_construct(**fields)
         for name, fresh in containers:
             if name not in given:
@@ -172,13 +184,16 @@ def _set(instance: Any, fields: dict[str, Any]) -> Any:
 
 
 def _name(cls: type) -> str:
-    # `python app.py` and `agent-runtime resume app.py` must agree on what a class in app.py is called.
-    module = _script_name() if cls.__module__ == "__main__" else cls.__module__
+    module = cls.__module__
+    if module == "__main__":
+        # `python app.py` and `agent-runtime resume app.py` must agree on what a class in app.py is called.
+        module = _script_name()
     return f"{module}:{cls.__qualname__}"
 
 
 def _script_name() -> str:
     main = sys.modules.get("__main__")
-    if spec := getattr(main, "__spec__", None):
+    spec = getattr(main, "__spec__", None)
+    if spec:
         return str(spec.name)
     return Path(getattr(main, "__file__", None) or "__main__").stem

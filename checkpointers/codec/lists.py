@@ -44,28 +44,32 @@ class StoredList:
 
     @property
     def elements(self) -> list[bytes]:
-        return self.shared if len(self.shared) == self.count else self.shared[: self.count]
+        if len(self.shared) == self.count:
+            return self.shared
+        return self.shared[: self.count]
 
 
 def extend(base: StoredList, added: Sequence[Element], copy: Copy | None) -> tuple[StoredList, Piece | None]:
     """The usual case: elements were only added at the end. Gives the list, and its piece unless that is stored."""
     new = [element for element, _ in added]
     hasher = _hasher(new, base.hasher or _hasher(base.elements))
-    digest, elements, anchor = hasher.digest(), base.elements, base.anchor
+    digest = hasher.digest()
+    anchor = base.anchor
+    elements = base.elements
     elements += new
     refs = [ref for _, refs in added for ref in refs]
     if not added:
-        piece, chain = None, base.chain
+        piece = None
+        chain = base.chain
     elif len(elements) - anchor.length < _BLOCK:
         steps: list[Step] = [[0, base.count], *new]
         piece = Piece(steps, list(dict.fromkeys(refs)), base.digest)
-        chain, anchor = base.chain + _cost(steps), anchor._replace(refs=(*anchor.refs, *refs))
+        chain = base.chain + _cost(steps)
+        anchor = anchor._replace(refs=(*anchor.refs, *refs))
     else:
         steps = [[0, anchor.length], *elements[anchor.length :]]
-        piece, chain = (
-            Piece(steps, list(dict.fromkeys([*anchor.refs, *refs])), anchor.digest),
-            anchor.chain + _cost(steps),
-        )
+        piece = Piece(steps, list(dict.fromkeys([*anchor.refs, *refs])), anchor.digest)
+        chain = anchor.chain + _cost(steps)
         anchor = Anchor(digest, len(elements), chain)
     return StoredList(digest, len(elements), elements, base.size + _cost(new), chain, anchor, copy, hasher), piece
 
@@ -78,21 +82,38 @@ def differ(
     for base in sorted(bases, key=lambda base: -base.count):
         if elements[: base.count] == base.elements:
             return extend(base, encoded[base.count :], copy)
-    hasher, size = _hasher(elements), _cost(elements)
+    hasher = _hasher(elements)
+    digest = hasher.digest()
+    size = _cost(elements)
+    steps, chosen = _shortest_difference(elements, size, bases)
+    chain = _cost(steps)
+    base_digest = None
+    if chosen is not None:
+        chain += chosen.chain
+        base_digest = chosen.digest
+    written = {step for step in steps if isinstance(step, bytes)}
+    refs: list[bytes] = []
+    for element, element_refs in encoded:
+        if element in written:
+            refs += element_refs
+    anchor = Anchor(digest, len(elements), chain)
+    stored = StoredList(digest, len(elements), elements, size, chain, anchor, copy, hasher)
+    return stored, Piece(steps, list(dict.fromkeys(refs)), base_digest)
+
+
+def _shortest_difference(
+    elements: list[bytes], size: int, bases: Sequence[StoredList]
+) -> tuple[list[Step], StoredList | None]:
+    """The cheapest steps that give these elements, and the base that they start from, if any."""
     best: list[Step] = list(elements)
     chosen = None
     for base in bases:
         steps = _steps(base.elements, elements)
         # A chain that has grown far beyond the list starts afresh, so reading stays in proportion to the list.
         if _cost(steps) < _cost(best) and base.chain + _cost(steps) <= 3 * size + _SPARE_COST:
-            best, chosen = steps, base
-    digest, chain = hasher.digest(), _cost(best) + (chosen.chain if chosen else 0)
-    written = {step for step in best if isinstance(step, bytes)}
-    refs = list(dict.fromkeys(ref for element, refs in encoded if element in written for ref in refs))
-    stored = StoredList(
-        digest, len(elements), elements, size, chain, Anchor(digest, len(elements), chain), copy, hasher
-    )
-    return stored, Piece(best, refs, chosen.digest if chosen else None)
+            best = steps
+            chosen = base
+    return best, chosen
 
 
 def assemble(digest: bytes, pieces: Mapping[bytes, Piece]) -> StoredList:
@@ -101,22 +122,32 @@ def assemble(digest: bytes, pieces: Mapping[bytes, Piece]) -> StoredList:
     while (base := pieces[links[-1]].base) is not None and len(links) <= len(pieces):
         links.append(base)
     elements: list[bytes] = []
-    chain, anchor = 0, Anchor(digest, 0, 0)
+    chain = 0
+    anchor = Anchor(digest, 0, 0)
     for link in reversed(links):
         steps: Any = pieces[link].content
         chain += _cost(steps)
-        before = elements
-        if grows := steps[:1] == [[0, len(before)]] and all(isinstance(step, bytes) for step in steps[1:]):
+        keeps_all = steps[:1] == [[0, len(elements)]]
+        grows = keeps_all and all(isinstance(step, bytes) for step in steps[1:])
+        if grows:
             elements += steps[1:]
         else:
-            elements = [
-                e for step in steps for e in ((step,) if isinstance(step, bytes) else before[step[0] : step[1]])
-            ]
+            elements = _apply(steps, elements)
         if grows and len(elements) - anchor.length < _BLOCK:
             anchor = anchor._replace(refs=(*anchor.refs, *pieces[link].refs))
         else:
             anchor = Anchor(link, len(elements), chain)
     return StoredList(digest, len(elements), elements, _cost(elements), chain, anchor)
+
+
+def _apply(steps: Sequence[Step], old: list[bytes]) -> list[bytes]:
+    new: list[bytes] = []
+    for step in steps:
+        if isinstance(step, bytes):
+            new.append(step)
+        else:
+            new += old[step[0] : step[1]]
+    return new
 
 
 def _steps(old: list[bytes], new: list[bytes]) -> list[Step]:
@@ -126,7 +157,8 @@ def _steps(old: list[bytes], new: list[bytes]) -> list[Step]:
         last = steps[-1] if steps else None
         if isinstance(last, list) and last[1] < len(old) and old[last[1]] == element:
             last[1] += 1
-        elif (place := places.get(element)) is not None:
+        elif element in places:
+            place = places[element]
             steps.append([place, place + 1])
         else:
             steps.append(element)
@@ -138,6 +170,9 @@ def _cost(steps: Sequence[Step]) -> int:
 
 
 def _hasher(elements: list[bytes], start: "hashlib.blake2b | None" = None) -> "hashlib.blake2b":
-    hasher = start.copy() if start else hashlib.blake2b(digest_size=DIGEST_BYTES, person=b"list")
+    if start is None:
+        hasher = hashlib.blake2b(digest_size=DIGEST_BYTES, person=b"list")
+    else:
+        hasher = start.copy()
     hasher.update(b"".join(elements))  # Each element is whole msgpack, so the joins are unambiguous.
     return hasher

@@ -8,6 +8,7 @@ from typing import Any
 import ormsgpack
 
 from agent_runtime.checkpointers.codec import change_detection, classes, lists
+from agent_runtime.checkpointers.codec.change_detection import Copy
 from agent_runtime.checkpointers.codec.encoding import CONTAINERS, Arguments, Tag, join, standard_serializer
 from agent_runtime.checkpointers.codec.lists import Path, StoredList
 from agent_runtime.checkpointers.codec.pieces import DIGEST_BYTES, Piece
@@ -58,12 +59,13 @@ class Packer:
     def pack(self, value: Any, path: Path = ()) -> bytes:
         body, refs = self._bytes(value, path, 0)
         if self._known is not None and len(body) > _LARGE_VALUE:
-            body, refs = ormsgpack.packb(self._set_aside(Tag.VALUE_PIECE, body, refs)), self._refs[-1:]
+            body = ormsgpack.packb(self._set_aside(Tag.VALUE_PIECE, body, refs))
+            refs = self._refs[-1:]
         self._roots += refs
         return join(body, refs)
 
     def pack_channel(self, value: Any, path: Path) -> bytes:
-        """`pack`, for a checkpoint's value. A conversation will grow, so however short it is, it is stored as a list."""
+        """`pack`, for a checkpoint's value. A conversation will grow, so even a short one is stored as a list."""
         if type(value) is not list or not value or not classes.is_message(type(value[0])):
             return self.pack(value, path)
         body = ormsgpack.packb(self._list(Tag.LIST_PIECE, list(value), path, 0))
@@ -71,8 +73,12 @@ class Packer:
 
     def pack_update(self, value: Any, path: Path) -> bytes:
         """`pack`, for what a task wrote. If that is what a list in this same write has gained, it is stored once."""
-        if type(value) is list and (end := self._ends.get(tuple(map(id, value)))):
-            return join(ormsgpack.packb(ormsgpack.Ext(Tag.LIST_END, end[0] + len(value).to_bytes(4))), [end[0]])
+        if type(value) is list:
+            end = self._ends.get(tuple(map(id, value)))
+            if end is not None:
+                digest, _ = end
+                pointer = ormsgpack.Ext(Tag.LIST_END, digest + len(value).to_bytes(4))
+                return join(ormsgpack.packb(pointer), [digest])
         return self.pack(value, path)
 
     def needed_pieces(self) -> dict[bytes, Piece]:
@@ -81,13 +87,18 @@ class Packer:
         wanted = [*self._roots, *(stored.digest for stored in self.lists.values())]
         while wanted:
             digest = wanted.pop()
-            if digest not in needed and (piece := self._pieces.get(digest)):
-                needed[digest] = piece
-                wanted += [*piece.refs, piece.base] if piece.base else piece.refs
+            if digest in needed or digest not in self._pieces:
+                continue
+            piece = self._pieces[digest]
+            needed[digest] = piece
+            wanted += piece.refs
+            if piece.base:
+                wanted.append(piece.base)
         return needed
 
     def _bytes(self, value: Any, path: Path, depth: int) -> tuple[bytes, list[bytes]]:
-        outer, self._refs = self._refs, []
+        outer = self._refs
+        self._refs = []
         try:
             return ormsgpack.packb(self._node(value, path, depth)), self._refs
         finally:
@@ -116,7 +127,9 @@ class Packer:
     def _text(self, text: str) -> Any:
         if self._known is not None and len(text) >= _LONG_TEXT:
             return self._set_aside(Tag.TEXT_PIECE, text.encode(errors="surrogatepass"), [])
-        return text if _is_unicode(text) else ormsgpack.Ext(Tag.TEXT, text.encode(errors="surrogatepass"))
+        if _is_unicode(text):
+            return text
+        return ormsgpack.Ext(Tag.TEXT, text.encode(errors="surrogatepass"))
 
     def _dict(self, value: dict[Any, Any], path: Path, depth: int) -> Any:
         if self._known is not None and len(value) >= _LARGE_DICT:
@@ -124,12 +137,13 @@ class Packer:
         for key in value:
             if type(key) is not str or not (key.isascii() or _is_unicode(key)):
                 return self._tagged(Tag.CONTAINER, "dict", [[key, item] for key, item in value.items()], path, depth)
-        return {
-            key: item
-            if type(item) is str and len(item) < _LONG_TEXT and item.isascii()
-            else self._node(item, (*path, key), depth + 1)
-            for key, item in value.items()
-        }
+        nodes = {}
+        for key, item in value.items():
+            if type(item) is str and len(item) < _LONG_TEXT and item.isascii():
+                nodes[key] = item  # The commonest case, which is spared two calls.
+            else:
+                nodes[key] = self._node(item, (*path, key), depth + 1)
+        return nodes
 
     def _other(self, value: Any, path: Path, depth: int) -> Any:
         cls = type(value)
@@ -137,22 +151,25 @@ class Packer:
             try:
                 return self._tagged(Tag.OBJECT, classes.remember(cls), classes.fields_of(value), path, depth)
             except Unstorable:
-                if (text := _model_json(value)) is None:
+                text = _model_json(value)
+                if text is None:
                     raise
                 return self._tagged(Tag.MODEL_JSON, classes.remember(cls), text, path, depth)
         if cls is Arguments:
             return self._tagged(Tag.ARGUMENTS, value.name, value.arguments, path, depth)
         if isinstance(value, tuple | set | frozenset | deque):
             name = next(name for name, container in CONTAINERS.items() if isinstance(value, container))
-            # A set's order differs from process to process, and equal values must give equal bytes.
-            items = sorted(value, key=repr) if "set" in name else list(value)
+            items = list(value)
+            if "set" in name:  # Its order differs from process to process, and equal values must give equal bytes.
+                items.sort(key=repr)
             return self._tagged(Tag.CONTAINER, name, items, path, depth)
         for plain in _PLAIN:
             if isinstance(value, plain):
                 return self._node(plain(value), path, depth)
         if isinstance(value, BaseException):
             return self._text(repr(value))
-        if (standard := _standard(value)) is not None:
+        standard = _standard(value)
+        if standard is not None:
             return ormsgpack.Ext(Tag.STANDARD, ormsgpack.packb(standard))
         if self._substitute is not None:
             return self._node(self._substitute(value), path, depth + 1)
@@ -175,14 +192,13 @@ class Packer:
     def _list(self, tag: Tag, items: list[Any], path: Path, depth: int) -> ormsgpack.Ext:
         bases = self._bases(path)
         # Copied before it is encoded: if another thread edits an element meanwhile, the next write still notices.
-        if self.unedited and bases and (copy := change_detection.extend(bases[0].copy, items)):
-            grown: StoredList | None = bases[0]
-        else:
-            copy = change_detection.take(items)
-            grown = max((b for b in bases if change_detection.leads(b.copy, copy)), key=lambda b: b.size, default=None)
+        copy, grown = self._copy_and_compare(items, bases)
         start = grown.count if grown else 0
         encoded = [self._element(tag, items[at], path, at, depth + 1) for at in range(start, len(items))]
-        stored, piece = lists.extend(grown, encoded, copy) if grown else lists.differ(encoded, copy, bases)
+        if grown:
+            stored, piece = lists.extend(grown, encoded, copy)
+        else:
+            stored, piece = lists.differ(encoded, copy, bases)
         if piece is not None:
             self._pieces.setdefault(stored.digest, piece)
         if grown and encoded and tag is Tag.LIST_PIECE and not depth:
@@ -190,6 +206,16 @@ class Packer:
         self.lists[path] = stored
         self._refs.append(stored.digest)
         return ormsgpack.Ext(tag, stored.digest)
+
+    def _copy_and_compare(self, items: list[Any], bases: list[StoredList]) -> tuple[Copy | None, StoredList | None]:
+        """A copy of the items, and the largest base from which they have only grown."""
+        if self.unedited and bases:
+            copy = change_detection.extend(bases[0].copy, items)
+            if copy is not None:
+                return copy, bases[0]
+        copy = change_detection.take(items)
+        unchanged = [base for base in bases if change_detection.leads(base.copy, copy)]
+        return copy, max(unchanged, key=lambda base: base.size, default=None)
 
     def _element(self, tag: Tag, item: Any, path: Path, at: int, depth: int) -> tuple[bytes, list[bytes]]:
         if tag is Tag.LIST_PIECE:
@@ -202,8 +228,11 @@ class Packer:
         """The list that stood here, and the latest that went by the same name elsewhere, as in a subgraph's input."""
         assert self._known is not None
         others = [stored for where, stored in self._known.items() if where[-1:] == path[-1:] and where != path]
+        latest_others = list(reversed(others[-_OTHER_BASES:]))
         here = self._known.get(path)
-        return ([here] if here else []) + others[: -_OTHER_BASES - 1 : -1]
+        if here is None:
+            return latest_others
+        return [here, *latest_others]
 
 
 def dump(value: Any) -> bytes:
@@ -246,17 +275,23 @@ def _standard(value: Any) -> tuple[str, bytes] | None:
         data = serializer.dumps_typed(value)
     except TypeError:
         return None
-    return data if type(serializer.loads_typed(data)) is type(value) else None
+    if type(serializer.loads_typed(data)) is not type(value):
+        return None
+    return data
 
 
 def _model_json(value: Any) -> str | None:
     """Pydantic's JSON for a model, if it reads back equal: a masked secret, for one, does not."""
     try:
         text: str = value.model_dump_json(by_alias=True, round_trip=True)
-        return text if type(value).model_validate_json(text) == value else None
+        if type(value).model_validate_json(text) == value:
+            return text
+        return None
     except (AttributeError, ValueError, TypeError, RecursionError):
         return None
 
 
 def _place(path: Path) -> str:
-    return repr(".".join(map(str, path[1:]))) if path[1:] else "the value"
+    if len(path) <= 1:
+        return "the value"
+    return repr(".".join(map(str, path[1:])))

@@ -49,29 +49,37 @@ def rows(new: Mapping[bytes, Piece]) -> list[NewRow]:
 
 def load(connection: Connection, thread: int, digests: Iterable[bytes], into: dict[bytes, Piece]) -> None:
     """Add these pieces to `into`, with all that they depend on."""
-    wanted, query = list(set(digests) - into.keys()), _WITH_BASES
+    wanted = list(set(digests) - into.keys())
+    query = _WITH_BASES
     while wanted:
-        found = {
-            digest: read(data, base)
-            for start in range(0, len(wanted), _BATCH)
-            for digest, base, data in connection.execute(
-                query, {"thread": thread, **_among(query, wanted[start : start + _BATCH])}
-            ).all()
-            if data is not None
-        }
+        found = _fetch(connection, thread, query, wanted)
         if not all(digest in found for digest in wanted):
             raise Unreadable(MISSING_PIECE)
         into.update(found)
         bases = {piece.base for piece in found.values() if piece.base and piece.base not in into}
-        wanted = list({*bases, *(ref for piece in found.values() for ref in piece.refs if ref not in into)})
+        refs = (ref for piece in found.values() for ref in piece.refs if ref not in into)
+        wanted = list({*bases, *refs})
         query = _WITH_BASES if bases else _ALONE
+
+
+def _fetch(connection: Connection, thread: int, query: Executable, digests: list[bytes]) -> dict[bytes, Piece]:
+    found = {}
+    for start in range(0, len(digests), _BATCH):
+        where = {"thread": thread, **_among(query, digests[start : start + _BATCH])}
+        for digest, base, data in connection.execute(query, where).all():
+            if data is not None:
+                found[digest] = read(data, base)
+    return found
 
 
 def _among(query: Executable, digests: list[bytes]) -> dict[str, Any]:
     if query is _WITH_BASES:
         return {"digests": digests}
-    stored = [cipher.hide(digest) for digest in digests] if (cipher := encryption.active.get()) else digests
-    return {"joined": b"".join(stored), "width": len(stored[0]), "last": len(stored[0]) * (len(stored) - 1)}
+    cipher = encryption.active.get()
+    if cipher:
+        digests = [cipher.hide(digest) for digest in digests]
+    width = len(digests[0])
+    return {"joined": b"".join(digests), "width": width, "last": width * (len(digests) - 1)}
 
 
 def read(data: bytes, base: bytes | None) -> Piece:
@@ -106,4 +114,5 @@ def _alone() -> Executable:
     )
 
 
-_WITH_BASES, _ALONE = _with_bases(), _alone()
+_WITH_BASES = _with_bases()
+_ALONE = _alone()

@@ -57,7 +57,9 @@ class Unpacker:
         """The stored lists in an unpacked value, by where they stand, as bases for the next write."""
         if id(value) in self._lists:
             yield path, self._lists[id(value)][1]
-        parts = classes.fields_of(value) if classes.is_allowed(type(value)) else value
+        parts = value
+        if classes.is_allowed(type(value)):
+            parts = classes.fields_of(value)
         if isinstance(parts, dict):
             for key, part in parts.items():
                 yield from self.lists_in(part, (*path, str(key)))
@@ -106,11 +108,15 @@ class Unpacker:
         if tag == Tag.MODEL_JSON:
             name, text = self._value(data)
             cls = self._class(name)
-            return cls.model_validate_json(text) if cls else json.loads(text)
+            if not cls:
+                return json.loads(text)
+            return cls.model_validate_json(text)
         if tag == Tag.ARGUMENTS:
             name, arguments = self._value(data)
             cls = self._class(name)
-            return classes.construct(cls, arguments) if cls else arguments
+            if not cls:
+                return arguments
+            return classes.construct(cls, arguments)
         raise ValueError(f"unknown tag {tag}")
 
     def _rebuilder(self, name: str) -> Callable[[dict[str, Any]], Any]:
@@ -119,7 +125,8 @@ class Unpacker:
         return self._rebuilders[name]
 
     def _class(self, name: str) -> Any:
-        if (cls := classes.find(name)) is not None or self._lenient:
+        cls = classes.find(name)
+        if cls is not None or self._lenient:
             return cls
         raise Unreadable(
             f"The stored state holds a {name}, but the program has imported no such pydantic model, dataclass, "
