@@ -27,10 +27,14 @@ class AnyText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return "\x01" + json.dumps(value) if value and _UNSTORABLE.search(value) else value
+        if value and _UNSTORABLE.search(value):
+            return "\x01" + json.dumps(value)
+        return value
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        return str(json.loads(value[1:])) if value and value[0] == "\x01" else value
+        if value and value[0] == "\x01":
+            return str(json.loads(value[1:]))
+        return value
 
 
 class Id(TypeDecorator[str]):
@@ -55,15 +59,20 @@ class Payload(TypeDecorator[bytes]):
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         if value is None:
             return None
-        cipher, stored = encryption.active.get(), compression.compress(value)
-        return cipher.seal(stored) if cipher else stored
+        cipher = encryption.active.get()
+        compressed = compression.compress(value)
+        if cipher is None:
+            return compressed
+        return cipher.seal(compressed)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         if value is None:
             return None
         cipher = encryption.active.get()
-        stored = cipher.unseal(value) if cipher else value
-        return (stored and compression.decompress(stored)) or DAMAGED
+        compressed = cipher.unseal(value) if cipher else value
+        if not compressed:
+            return DAMAGED
+        return compression.decompress(compressed) or DAMAGED
 
 
 class Digest(TypeDecorator[bytes]):
@@ -74,11 +83,15 @@ class Digest(TypeDecorator[bytes]):
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         cipher = encryption.active.get()
-        return cipher.hide(value) if cipher and value is not None else value
+        if cipher is None or value is None:
+            return value
+        return cipher.hide(value)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         cipher = encryption.active.get()
-        return (cipher.reveal(value) or DAMAGED) if cipher and value is not None else value
+        if cipher is None or value is None:
+            return value
+        return cipher.reveal(value) or DAMAGED
 
 
 class DigestText(TypeDecorator[str]):
@@ -88,7 +101,9 @@ class DigestText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else _digest.process_bind_param(pack_id(value), dialect)
+        if value is None:
+            return None
+        return _digest.process_bind_param(pack_id(value), dialect)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
         packed = _digest.process_result_value(value, dialect)
@@ -109,8 +124,10 @@ def pack_id(text: str) -> bytes:
 def unpack_id(packed: bytes) -> str:
     if packed[:1] == b"t":
         return packed[1:].decode(errors="surrogatepass")
-    h = packed[1:].hex()
-    return f"{h[:8]}-{h[8:12]}-{h[12:16]}-{h[16:20]}-{h[20:]}" if packed[:1] == b"u" else h
+    digits = packed[1:].hex()
+    if packed[:1] == b"u":
+        return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
+    return digits
 
 
 class Now(FunctionElement[float]):

@@ -31,7 +31,9 @@ def decompress(stored: bytes) -> bytes | None:
     except IndexError:
         decompressor = zstandard.ZstdDecompressor(dict_data=_dictionary)
     try:
-        return decompressor.decompress(zstandard.FRAME_HEADER + stored[1:]) if stored[:1] == _METHOD else None
+        if stored[:1] != _METHOD:
+            return None
+        return decompressor.decompress(zstandard.FRAME_HEADER + stored[1:])
     except (zstandard.ZstdError, TypeError, MemoryError, OverflowError):  # The last two, from a damaged size.
         return None
     finally:

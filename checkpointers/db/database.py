@@ -40,7 +40,9 @@ class Database:
     def __init__(self, target: Target | None, *, schema: str | None = None, key: str | bytes | None = None) -> None:
         if target is None:
             target = os.environ.get("AGENT_RUNTIME_DB") or os.path.join(".agent_runtime", "runs.db")
-        self.dialect = _dialect(target if isinstance(target, Engine | URL) else _url(target), schema)
+        if not isinstance(target, Engine | URL):
+            target = _url(target)
+        self.dialect = _dialect(target, schema)
         self.may_hold_unimported = True
         self._key = encryption.checked_key(key)
         self._cipher: Cipher | None = None
@@ -79,12 +81,17 @@ class Database:
         """A database to copy from, which nothing is written to. If it is encrypted, its key is `key` or else ours."""
         if isinstance(target, HasDatabase):
             target = database_of(target)
-        source = copy.copy(target) if isinstance(target, Database) else Database(target)
+        if isinstance(target, Database):
+            source = copy.copy(target)
+        else:
+            source = Database(target)
+            source._key = None  # The environment's key is not taken for the source's.
+            if source.dialect.owns_engine:
+                source.dialect.read_only = True
         source._is_source = True
-        if source.dialect.owns_engine and not isinstance(target, Database):
-            source.dialect.read_only = True
-        if key is not None or not isinstance(target, Database):
-            source._key, source._ready = None if key is None else encryption.checked_key(key), False
+        if key is not None:
+            source._key = encryption.checked_key(key)
+            source._ready = False
         source._spare_key = self._key
         return source
 
@@ -168,12 +175,17 @@ class Database:
             try:
                 return attempt()
             except TryAgain as error:
-                cause, advice, may_pass = error.cause, error.advice, True
+                cause = error.cause
+                advice = error.advice
+                may_pass = True
             except PoolTimeout:
-                cause, advice, may_pass = "no connection came free", "Pass an Engine with a larger pool.", True
+                cause = "no connection came free"
+                advice = "Pass an Engine with a larger pool."
+                may_pass = True
             except DBAPIError as error:
                 cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
-                advice, may_pass = self.dialect.advice(error), self.dialect.is_transient(error, reached=self._ready)
+                advice = self.dialect.advice(error)
+                may_pass = self.dialect.is_transient(error, reached=self._ready)
             if deadline is None:  # Counted from the first failure, since the work itself may have taken longer.
                 deadline = time.monotonic() + RETRY_SECONDS
             if not may_pass or time.monotonic() >= deadline:
@@ -195,12 +207,15 @@ def database_of(storage: HasDatabase | Database | Target | None) -> Database:
     """A saver's own database, or the one that a path, URL or Engine names, or the default."""
     if isinstance(storage, HasDatabase):
         return storage._database
-    return storage if isinstance(storage, Database) else Database(storage)
+    if isinstance(storage, Database):
+        return storage
+    return Database(storage)
 
 
 def _dialect(target: URL | Engine, schema: str | None) -> Dialect:
     url = target.url if isinstance(target, Engine) else target
-    if (backend := url.get_backend_name()) in ("postgresql", "postgres"):
+    backend = url.get_backend_name()
+    if backend in ("postgresql", "postgres"):
         return Postgres(target, schema)
     if backend != "sqlite":
         raise StorageError(f"{backend!r} databases are not supported. Use a SQLite path or a postgresql:// URL.")
@@ -210,7 +225,9 @@ def _dialect(target: URL | Engine, schema: str | None) -> Dialect:
 
 
 def _url(target: object) -> URL:
-    text = os.fspath(target) if isinstance(target, str | os.PathLike) else None
+    text = target
+    if isinstance(target, str | os.PathLike):
+        text = os.fspath(target)
     if not isinstance(text, str):
         raise TypeError(
             "A checkpointer is a path, a sqlite or postgresql URL, a SQLAlchemy Engine, or a saver from "

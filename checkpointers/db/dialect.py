@@ -27,10 +27,12 @@ class Dialect(ABC):
 
     def __init__(self, target: URL | Engine) -> None:
         self.owns_engine = isinstance(target, URL)
-        self.engine = self.create_engine(target) if isinstance(target, URL) else target
-        if self.owns_engine:
+        if isinstance(target, URL):
+            self.engine = self.create_engine(target)
             self.engine.update_execution_options(compiled_cache=_compiled)
             weakref.finalize(self, self.engine.dispose)
+        else:
+            self.engine = target
 
     @abstractmethod
     def create_engine(self, url: URL) -> Engine: ...

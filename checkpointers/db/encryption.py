@@ -54,18 +54,20 @@ active: ContextVar[Cipher | None] = ContextVar("agent_runtime_cipher", default=N
 
 def checked_key(key: str | bytes | None) -> bytes | None:
     """The key that was given, or else the environment's, or None."""
-    if key is None and (key := os.environ.get(VARIABLE)) is None:
+    if key is None:
+        key = os.environ.get(VARIABLE)
+    if key is None:
         return None
     if not isinstance(key, str | bytes):
         raise TypeError(f"An encryption key is text or bytes, not {type(key).__name__}.")
-    # Text often comes from a file, with its line ending.
-    raw = key.strip().encode(errors="surrogatepass") if isinstance(key, str) else key
-    if len(raw) < MIN_KEY_LENGTH:
+    if isinstance(key, str):
+        key = key.strip().encode(errors="surrogatepass")  # Text often comes from a file, with its line ending.
+    if len(key) < MIN_KEY_LENGTH:
         raise StorageError(
             f"The encryption key (encryption_key, or ${VARIABLE}) has fewer than {MIN_KEY_LENGTH} characters. "
             "Make one with: openssl rand -hex 32"
         )
-    return raw
+    return key
 
 
 def new_proof(key: bytes) -> bytes:

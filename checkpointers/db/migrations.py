@@ -15,7 +15,8 @@ UPGRADES: dict[int, Callable[[Connection], None]] = {}  # Each makes its format 
 def create(connection: Connection, dialect: Dialect, proof: bytes | None) -> int:
     """Make the tables, unless another process was quicker, and return their format. `proof` makes them encrypted."""
     dialect.lock_schema(connection)
-    if found := version(connection, dialect):
+    found = version(connection, dialect)
+    if found:
         return found
     tables.metadata.create_all(connection, checkfirst=False)
     if proof:

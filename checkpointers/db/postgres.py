@@ -5,7 +5,7 @@ import re
 import threading
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -62,19 +62,17 @@ class Postgres(Dialect):
         if isinstance(target, URL) and "schema" in target.query:
             if schema not in (None, target.query["schema"]):
                 raise StorageError(f"The URL names another schema than {schema!r}. Name it in one place.")
-            schema, target = str(target.query["schema"]), target.difference_update_query(["schema"])
-        if schema is not None and not (
-            isinstance(schema, str) and schema.isprintable() and 0 < len(schema.encode()) < 64
-        ):
+            schema = str(target.query["schema"])
+            target = target.difference_update_query(["schema"])
+        if schema is not None and not _is_schema_name(schema):
             raise StorageError(f"{schema!r} cannot name a schema. Give printable text of 1 to 63 bytes.")
         super().__init__(target)
         self.schema = schema
-        url = self.engine.url
-        self.location = URL.create(
-            "postgresql", url.username, None, url.host, url.port, url.database, {"schema": schema} if schema else {}
-        ).render_as_string()
-        # A user's engine may be set to autocommit, which would part the lease check from its write.
-        options: dict[str, Any] = {} if self.owns_engine else {"isolation_level": "READ COMMITTED"}
+        self.location = _location(self.engine.url, schema)
+        options: dict[str, Any] = {}
+        if not self.owns_engine:
+            # A user's engine may be set to autocommit, which would part the lease check from its write.
+            options["isolation_level"] = "READ COMMITTED"
         if schema:
             options["schema_translate_map"] = {None: schema}
         self._engine = self.engine.execution_options(**options) if options else self.engine
@@ -103,10 +101,13 @@ class Postgres(Dialect):
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
-        with self._connection(self._engine) as connection, connection.begin() if write else nullcontext():
+        with self._connection(self._engine) as connection:
             if write:
-                connection.exec_driver_sql(_BEGIN_WRITE if self.owns_engine else _SET_UP_WRITE)
-            yield connection
+                with connection.begin():
+                    connection.exec_driver_sql(_BEGIN_WRITE if self.owns_engine else _SET_UP_WRITE)
+                    yield connection
+            else:
+                yield connection
 
     @contextmanager
     def _connection(self, engine: Engine) -> Iterator[Connection]:
@@ -164,7 +165,8 @@ class Postgres(Dialect):
             return False
         import psycopg
 
-        statement = _guarded(guard.statement, tuple((upsert, tuple(values)) for upsert, values in rows), self.schema)
+        inserts = tuple((row.upsert, tuple(row.values)) for row in rows)
+        statement = _guarded(guard.statement, inserts, self.schema)
         numbered = {f"{name}_{at}_": value for at, row in enumerate(rows) for name, value in row.values.items()}
         parameters = statement.parameters(guard.values | numbered)
         try:
@@ -188,23 +190,29 @@ class Postgres(Dialect):
 
     def give_back_disk(self, *, thoroughly: bool) -> None:
         """VACUUM lets new rows use the room. Only rewriting a table, which CLUSTER does, gives it to the system."""
+        if not thoroughly:
+            return
         quoting = self.engine.dialect.identifier_preparer
-        for table in tables.of_threads if thoroughly else ():
+        for table in tables.of_threads:
             name = ".".join(quoting.quote_identifier(part) for part in (self.schema, table.name) if part)
-            try:
-                with self.transaction(write=True) as connection:
-                    rewritten = self._is_mostly_empty(connection, table)
-                    if rewritten:
-                        # Unlike VACUUM FULL it runs in a transaction, where the wait for its lock can be limited.
-                        connection.exec_driver_sql("SET LOCAL lock_timeout = '1s'")
-                        connection.exec_driver_sql(f"CLUSTER {name} USING {table.name}_pkey")
-            except DBAPIError as error:
-                if _state(error) not in ("55P03", "42501"):  # In use, or not ours to rewrite.
-                    raise
-                rewritten = False
-            if not rewritten:
+            if not self._rewrite_if_mostly_empty(table, name):
                 with self._connection(self.engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
                     connection.exec_driver_sql(f"VACUUM {name}")
+
+    def _rewrite_if_mostly_empty(self, table: Table, quoted_name: str) -> bool:
+        """Whether it was rewritten."""
+        try:
+            with self.transaction(write=True) as connection:
+                if not self._is_mostly_empty(connection, table):
+                    return False
+                # Unlike VACUUM FULL it runs in a transaction, where the wait for its lock can be limited.
+                connection.exec_driver_sql("SET LOCAL lock_timeout = '1s'")
+                connection.exec_driver_sql(f"CLUSTER {quoted_name} USING {table.name}_pkey")
+        except DBAPIError as error:
+            if _state(error) not in ("55P03", "42501"):  # In use, or not ours to rewrite.
+                raise
+            return False
+        return True
 
     def _is_mostly_empty(self, connection: Connection, table: Table) -> bool:
         cells = [func.coalesce(func.pg_column_size(column), 0) for column in table.c]
@@ -244,6 +252,16 @@ class Postgres(Dialect):
         return "Check that the server is up and has room, and that the URL is right."
 
 
+def _is_schema_name(schema: object) -> bool:
+    return isinstance(schema, str) and schema.isprintable() and 0 < len(schema.encode()) < 64
+
+
+def _location(url: URL, schema: str | None) -> str:
+    """The URL without its password and options."""
+    query = {"schema": schema} if schema else {}
+    return URL.create("postgresql", url.username, None, url.host, url.port, url.database, query).render_as_string()
+
+
 def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     """psycopg's options for a connection, with ours for those that the user has left open."""
     # In a SQL_ASCII database, text would otherwise come back as bytes.
@@ -269,7 +287,9 @@ def _guarded(guard: Any, inserts: tuple[tuple[Upsert, tuple[str, ...]], ...], sc
         values = select(*(bindparam(f"{name}_{at}_", type_=upsert.table.c[name].type) for name in names))
         insert = postgresql.insert(upsert.table).from_select(names, values.select_from(held))
         statement = statement.add_cte(upsert.on_conflict(insert).cte(f"row_{at}"))
-    options = {"schema_translate_map": {None: schema}, "render_schema_translate": True} if schema else {}
+    options: dict[str, Any] = {}
+    if schema:
+        options = {"schema_translate_map": {None: schema}, "render_schema_translate": True}
     return Compiled(statement, PGDialect_psycopg(paramstyle="pyformat"), **options)  # type: ignore[no-untyped-call]
 
 

@@ -23,8 +23,7 @@ from agent_runtime.checkpointers.errors import StorageError, TryAgain
 
 _BUSY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
 _NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
-# auto_vacuum takes effect only in a file that is still empty, so it comes first.
-_SETTINGS = ("auto_vacuum=FULL", "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON")
+_SETTINGS = ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON")
 _CHECK_PATH = "Check that the path names a file that you may read and write."
 _ADVICE = {
     sqlite3.SQLITE_NOTADB: "Give the path of a SQLite database, or of a file that does not exist yet.",
@@ -46,8 +45,10 @@ class Sqlite(Dialect):
             raise StorageError(f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or newer.")
         url = target if isinstance(target, URL) else target.url
         name = url.database or ":memory:"
-        # Made absolute now, so that a later chdir cannot move a run to another file.
-        self.path = None if name == ":memory:" or name.startswith("file:") else Path(name).expanduser().absolute()
+        self.path: Path | None = None
+        if name != ":memory:" and not name.startswith("file:"):
+            # Made absolute now, so that a later chdir cannot move a run to another file.
+            self.path = Path(name).expanduser().absolute()
         self.location = str(self.path or name)
         # SQLite has one writer at a time, and its own waiting polls. Threads queue on this lock instead.
         self.lock = threading.RLock()
@@ -70,8 +71,10 @@ class Sqlite(Dialect):
 
         @event.listens_for(engine, "do_connect")
         def leave_untouched(dialect: object, record: object, arguments: list[str], options: dict[str, Any]) -> None:
-            if (this := owner()) is not None and this.read_only and this.path is not None:
-                arguments[0], options["uri"] = f"{this.path.as_uri()}{_untouched(this.path)}", True
+            this = owner()
+            if this is not None and this.read_only and this.path is not None:
+                arguments[0] = f"{this.path.as_uri()}{_untouched(this.path)}"
+                options["uri"] = True
 
         return engine
 
@@ -114,7 +117,8 @@ class Sqlite(Dialect):
 
     @contextmanager
     def _connection(self, *, write: bool) -> Iterator[Connection]:
-        with self.engine.begin() if write else self.engine.connect() as connection:
+        connect = self.engine.begin if write else self.engine.connect
+        with connect() as connection:
             driver = connection.connection.driver_connection
             assert isinstance(driver, sqlite3.Connection)
             if self.files is not None:
@@ -122,9 +126,7 @@ class Sqlite(Dialect):
             if driver.in_transaction:  # A user's engine may begin by itself, without the write lock.
                 connection.exec_driver_sql("ROLLBACK")
             if write and not connection.info.get("agent_runtime_ready"):
-                is_empty = not connection.exec_driver_sql("PRAGMA page_count").scalar()
-                for pragma in _SETTINGS if is_empty else _SETTINGS[1:]:
-                    connection.exec_driver_sql(f"PRAGMA {pragma}").close()
+                _apply_settings(connection)
                 connection.info["agent_runtime_ready"] = True
                 self.driver = driver if self.owns_engine else None
             if self.files is not None and not self.files.holds_log and _shares_a_log(connection):
@@ -137,10 +139,8 @@ class Sqlite(Dialect):
         """Whoever gets the lock commits for all who are waiting, so that they share one sync to disk."""
         if self.driver is None:
             return False
-        steps = [
-            (_compiled(guard.statement), guard.values),
-            *((_inserting(r.upsert, tuple(r.values)), r.values) for r in rows),
-        ]
+        steps = [(_compiled(guard.statement), guard.values)]
+        steps += [(_inserting(row.upsert, tuple(row.values)), row.values) for row in rows]
         mine = _Append([(statement.sql, statement.parameters(values)) for statement, values in steps])
         self.waiting.append(mine)
         try:
@@ -154,7 +154,8 @@ class Sqlite(Dialect):
         return mine.committed
 
     def _commit(self, appends: list[_Append]) -> None:
-        if (driver := self.driver) is None:
+        driver = self.driver
+        if driver is None:
             return
         try:
             with self._watching(write=True):
@@ -209,11 +210,20 @@ class Sqlite(Dialect):
                 super().close()
 
 
+def _apply_settings(connection: Connection) -> None:
+    is_empty = not connection.exec_driver_sql("PRAGMA page_count").scalar()
+    if is_empty:  # auto_vacuum takes effect only in a file that is still empty, so it comes first.
+        connection.exec_driver_sql("PRAGMA auto_vacuum=FULL").close()
+    for pragma in _SETTINGS:
+        connection.exec_driver_sql(f"PRAGMA {pragma}").close()
+
+
 def _file_of(connection: Connection) -> str:
     """Empty in memory. SQLite is asked, since an engine may open a URI, a link, or whatever its creator likes."""
     driver = connection.connection.driver_connection
     assert isinstance(driver, sqlite3.Connection)
-    factory, driver.text_factory = driver.text_factory, os.fsdecode  # A path need not be UTF-8.
+    factory = driver.text_factory
+    driver.text_factory = os.fsdecode  # A path need not be UTF-8.
     try:
         return str(connection.exec_driver_sql("PRAGMA database_list").all()[0].file)
     finally:
@@ -258,7 +268,9 @@ def _untouched(path: Path) -> str:
     """How to open a file so that it stays as it is, with nothing left beside it."""
     if Path(f"{path}-wal").exists():
         return "?mode=ro"  # Any other connection would fold the log into the file when it closes.
-    return "?mode=rw" if os.access(path.parent, os.W_OK) and os.access(path, os.W_OK) else "?immutable=1"
+    if os.access(path.parent, os.W_OK) and os.access(path, os.W_OK):
+        return "?mode=rw"
+    return "?immutable=1"
 
 
 def _code(error: DBAPIError) -> int:

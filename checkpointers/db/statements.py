@@ -74,4 +74,8 @@ class SharedCache(dict[Any, Any]):
 
 
 def _for_any_engine(key: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(type(part) if isinstance(part, Dialect) else part for part in key)
+    parts = list(key)
+    for at, part in enumerate(key):
+        if isinstance(part, Dialect):
+            parts[at] = type(part)
+    return tuple(parts)
