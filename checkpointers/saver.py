@@ -28,7 +28,7 @@ from agent_runtime.checkpointers.db.postgres import Postgres
 from agent_runtime.checkpointers.db.sqlite import Sqlite
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints, deltas, redaction, unimported
-from agent_runtime.checkpointers.graph.checkpoints import Point, Saved, Writes
+from agent_runtime.checkpointers.graph.checkpoints import Header, Point, Saved, Writes
 from agent_runtime.checkpointers.graph.threads import RecentThreads, Thread
 from agent_runtime.checkpointers.maintenance import forks, pruning
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
@@ -48,7 +48,10 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
         self, target: Target | Database, *, schema: str | None = None, encryption_key: str | bytes | None = None
     ) -> None:
         super().__init__()
-        self._database = target if isinstance(target, Database) else Database(target, schema=schema, key=encryption_key)
+        if isinstance(target, Database):
+            self._database = target
+        else:
+            self._database = Database(target, schema=schema, key=encryption_key)
         if not isinstance(self._database.dialect, self._dialect):
             raise StorageError(
                 f"{type(self).__name__} cannot open {self._database.location}. Use open_checkpointer instead."
@@ -61,8 +64,13 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
         thread = self._thread(str(thread_id))
         last = checkpoints.header(self._database, thread.thread_id, _SAVED_STATE)
         checkpoint = {**empty_checkpoint(), "channel_values": {"state": state}}
-        metadata: dict[str, Any] = {"source": "update", "step": last.metadata["step"] + 1 if last else 0, "parents": {}}
-        checkpoints.put(thread, Point(_SAVED_STATE, last.id if last else None, checkpoint, metadata))
+        step = 0
+        parent_id = None
+        if last is not None:
+            step = last.metadata["step"] + 1
+            parent_id = last.id
+        metadata: dict[str, Any] = {"source": "update", "step": step, "parents": {}}
+        checkpoints.put(thread, Point(_SAVED_STATE, parent_id, checkpoint, metadata))
 
     def load(self, *, thread_id: str = "default") -> Any:
         """The state that `save` last committed for this thread, or None."""
@@ -85,9 +93,11 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         thread, ns, checkpoint_id = self._address(config)
-        if (saved := checkpoints.get(thread, ns, checkpoint_id)) is None:
+        saved = checkpoints.get(thread, ns, checkpoint_id)
+        if saved is None:
             unimported.refuse(self._database, thread.thread_id)
-        return _as_tuple(saved) if saved else None
+            return None
+        return _as_tuple(saved)
 
     def list(
         self,
@@ -98,16 +108,19 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
         limit: int | None = None,
     ) -> Iterator[CheckpointTuple]:
         where = (config or {}).get("configurable", {})
+        thread_id = where.get("thread_id")
+        if thread_id is not None:
+            thread_id = str(thread_id)
         headers = checkpoints.headers(
             self._database,
-            None if where.get("thread_id") is None else str(where["thread_id"]),
+            thread_id,
             where.get("checkpoint_ns"),
             checkpoint_id=where.get("checkpoint_id"),
             before=(before or {}).get("configurable", {}).get("checkpoint_id"),
         )
-        matching = (h for h in headers if all(h.metadata.get(key) == value for key, value in (filter or {}).items()))
-        found = (saved for header in matching if (saved := checkpoints.read(self._database, header, Unpacker())))
-        yield from map(_as_tuple, islice(found, None if limit is None else max(limit, 0)))
+        if limit is not None:
+            limit = max(limit, 0)
+        yield from islice(_read_matching(self._database, headers, filter or {}), limit)
 
     def put(
         self,
@@ -154,7 +167,8 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
         """`keep_latest` leaves a thread its newest state, with what a DeltaChannel needs. `delete` leaves nothing."""
         if strategy not in ("keep_latest", "delete"):
             raise ValueError(f"{strategy!r} is not a strategy. Use keep_latest or delete.")
-        for thread_id in (ids := _ids(thread_ids)):
+        ids = _ids(thread_ids)
+        for thread_id in ids:
             if strategy == "delete":
                 pruning.delete(self._database, thread_id)
             else:
@@ -168,11 +182,13 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
     def delete_for_runs(self, run_ids: Sequence[str]) -> None:
         """Remove the checkpoints with one of these as their metadata's `run_id`, unless a DeltaChannel needs them."""
         ids = set(_ids(run_ids))
+        if not ids:
+            return
 
         def others(lineage: Lineage) -> set[Node]:
             return {node for node in lineage.nodes if str(node.metadata.get("run_id")) not in ids}
 
-        headers = checkpoints.headers(self._database, None, None) if ids else ()
+        headers = checkpoints.headers(self._database, None, None)
         for thread_id in {header.thread_id for header in headers if str(header.metadata.get("run_id")) in ids}:
             pruning.shorten(self._database, thread_id, others)
 
@@ -273,13 +289,16 @@ def open_checkpointer(
 
 
 def for_database(database: Database) -> Checkpointer:
-    return SqliteCheckpointer(database) if isinstance(database.dialect, Sqlite) else PostgresCheckpointer(database)
+    if isinstance(database.dialect, Sqlite):
+        return SqliteCheckpointer(database)
+    return PostgresCheckpointer(database)
 
 
 def _metadata(config: RunnableConfig, metadata: CheckpointMetadata) -> dict[str, Any]:
     # The official savers also copy `configurable`, which is where people pass API keys.
     given = redaction.without_secrets(config.get("metadata") or {})
-    if (run_id := config.get("configurable", {}).get("run_id")) is not None:
+    run_id = config.get("configurable", {}).get("run_id")
+    if run_id is not None:
         given.setdefault("run_id", str(run_id))
     return {**get_checkpoint_metadata({"metadata": given}, metadata), **metadata}
 
@@ -294,17 +313,30 @@ def _config(thread_id: str, ns: str, checkpoint_id: str) -> RunnableConfig:
     return {"configurable": {"thread_id": thread_id, "checkpoint_ns": ns, "checkpoint_id": checkpoint_id}}
 
 
+def _read_matching(database: Database, headers: Iterator[Header], wanted: dict[str, Any]) -> Iterator[CheckpointTuple]:
+    """The checkpoints whose metadata has the wanted values, but for those that have been pruned meanwhile."""
+    for header in headers:
+        if all(header.metadata.get(key) == value for key, value in wanted.items()):
+            saved = checkpoints.read(database, header, Unpacker())
+            if saved is not None:
+                yield _as_tuple(saved)
+
+
 def _as_tuple(saved: Saved) -> CheckpointTuple:
     header = saved.header
-    pending: list[tuple[str, str, Any]] = [
+    pending: list[tuple[str, str, Any]] = []
+    for task, channel, value in saved.writes:
         # LangGraph writes interrupts as a tuple, and every other saver gives them back as a list.
-        (task, channel, list(value) if channel in WRITES_IDX_MAP and isinstance(value, tuple) else value)
-        for task, channel, value in saved.writes
-    ]
+        if channel in WRITES_IDX_MAP and isinstance(value, tuple):
+            value = list(value)
+        pending.append((task, channel, value))
+    parent_config = None
+    if header.parent_id:
+        parent_config = _config(header.thread_id, header.ns, header.parent_id)
     return CheckpointTuple(
         config=_config(header.thread_id, header.ns, header.id),
         checkpoint=cast(Checkpoint, {**header.fields, "id": header.id, "channel_values": saved.values}),
         metadata=cast(CheckpointMetadata, header.metadata),
-        parent_config=_config(header.thread_id, header.ns, header.parent_id) if header.parent_id else None,
+        parent_config=parent_config,
         pending_writes=pending,
     )

@@ -89,7 +89,8 @@ class Point(NamedTuple):
 
     def rows(self, batches: Sequence[Writes], packer: Packer) -> list[NewRow]:
         """Every channel is packed, changed or not, so an edit in place is stored even though no version shows it."""
-        checkpoint, packer.unedited = self.checkpoint, self.unedited
+        checkpoint = self.checkpoint
+        packer.unedited = self.unedited
         fields = {name: value for name, value in checkpoint.items() if name not in ("id", "channel_values")}
         values = checkpoint["channel_values"]
         channels = {name: packer.pack_channel(value, (self.ns, name)) for name, value in values.items()}
@@ -113,7 +114,8 @@ def put(thread: Thread, point: Point, earlier: Sequence[Writes] = ()) -> None:
     needs_parent = point.parent_id and any(name in point.checkpoint["channel_versions"] for name in deltas)
     if point.parent_id and not thread.knows_state:
         get(thread, point.ns, point.parent_id, lenient=True)
-    thread.add(partial(point.rows, earlier), if_replaced=check_parent if needs_parent else None)
+    if_replaced = check_parent if needs_parent else None
+    thread.add(partial(point.rows, earlier), if_replaced=if_replaced)
     thread.knows_state = True
 
 
@@ -125,7 +127,8 @@ def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = F
     """The checkpoint, or the newest. The thread remembers its lists, since the next write will build on them."""
     while found := header(thread.database, thread.thread_id, ns, checkpoint_id):
         unpacker = Unpacker(lenient=lenient)
-        if saved := read(thread.database, found, unpacker):
+        saved = read(thread.database, found, unpacker)
+        if saved is not None:
             lists = (pair for name, value in saved.values.items() for pair in unpacker.lists_in(value, (ns, name)))
             thread.remember(Address(found.thread, found.epoch), lists)
             thread.knows_state = True
@@ -137,8 +140,11 @@ def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = F
 
 def header(database: Database, thread_id: str, ns: str, checkpoint_id: str | None = None) -> Header | None:
     where = {"thread_id": thread_id, "ns": ns, "checkpoint_id": checkpoint_id}
-    row = database.read(lambda connection: connection.execute(_BY_ID if checkpoint_id else _NEWEST, where).first())
-    return _header(database, row) if row else None
+    query = _BY_ID if checkpoint_id else _NEWEST
+    row = database.read(lambda connection: connection.execute(query, where).first())
+    if row is None:
+        return None
+    return _header(database, row)
 
 
 def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[str] | None = None) -> Saved | None:
@@ -148,7 +154,9 @@ def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[s
 
     def fetch(connection: Connection) -> list[tuple[str, str, bytes]] | None:
         place = {"thread": found.thread, "checkpoint_id": found.id, "ns": found.ns}
-        pending = [w for w in merged(connection.scalars(_WRITES, place).all()) if wanted is None or w[1] in wanted]
+        pending = merged(connection.scalars(_WRITES, place).all())
+        if wanted is not None:
+            pending = [(task, channel, packed) for task, channel, packed in pending if channel in wanted]
         try:
             unpacker.fetch(connection, found.thread, [*channels.values(), *(packed for *_, packed in pending)])
         except Unreadable:
@@ -158,7 +166,8 @@ def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[s
         return pending
 
     with database.about(found.thread_id):
-        if (pending := database.read(fetch)) is None:
+        pending = database.read(fetch)
+        if pending is None:
             return None
         values = {name: unpacker.unpack(packed) for name, packed in channels.items()}
         return Saved(found, values, [(task, channel, unpacker.unpack(packed)) for task, channel, packed in pending])
@@ -167,7 +176,8 @@ def read(database: Database, found: Header, unpacker: Unpacker, only: Iterable[s
 def next_nodes(database: Database, found: Header) -> tuple[str, ...]:
     """As far as a checkpoint shows them without its graph, which leaves out a node that waits for several others."""
     names = [name.removeprefix("branch:to:") for name in found.channels if name.startswith(("branch:to:", "__start__"))]
-    if packed := found.channels.get("__pregel_tasks"):
+    packed = found.channels.get("__pregel_tasks")
+    if packed:
         unpacker = Unpacker(lenient=True)
         with database.about(found.thread_id):
             unpacker.read_pieces(database, found.thread, packed)
@@ -190,7 +200,10 @@ def headers(
     if before is not None:
         # Looked for in every namespace: replaying a subgraph asks for what came before its parent's checkpoint.
         marks = _page(database, query.where(checkpoints.c.checkpoint_id == before))
-        query = query.where(checkpoints.c.seq < marks[0].seq if marks else checkpoints.c.checkpoint_id < before)
+        if marks:
+            query = query.where(checkpoints.c.seq < marks[0].seq)
+        else:
+            query = query.where(checkpoints.c.checkpoint_id < before)
     if ns is not None:
         query = query.where(checkpoints.c.ns == ns)
     if checkpoint_id is not None:
@@ -198,11 +211,14 @@ def headers(
     page = _page(database, query)
     while page:
         yield from page
-        page = _page(database, query.where(checkpoints.c.seq < page[-1].seq)) if len(page) == _PAGE else []
+        if len(page) < _PAGE:
+            return
+        page = _page(database, query.where(checkpoints.c.seq < page[-1].seq))
 
 
 def _page(database: Database, query: Select[*tuple[Any, ...]]) -> list[Header]:
-    return [_header(database, row) for row in database.read(lambda c: c.execute(query.limit(_PAGE)).all())]
+    rows = database.read(lambda connection: connection.execute(query.limit(_PAGE)).all())
+    return [_header(database, row) for row in rows]
 
 
 def _header(database: Database, row: Row[*tuple[Any, ...]]) -> Header:

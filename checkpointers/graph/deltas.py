@@ -21,7 +21,9 @@ def history(
     line = _ancestors(database, thread_id, ns, checkpoint_id, set(channels))
     if not line:
         return found
-    thread, unpacker = line[0][0].thread, Unpacker()
+    newest, _ = line[0]
+    thread = newest.thread
+    unpacker = Unpacker()
     seeds = {name: header.channels[name] for header, wanted in line for name in wanted & header.channels.keys()}
 
     def fetch(connection: Connection) -> list[tuple[str, str, bytes]]:
@@ -31,7 +33,11 @@ def history(
             some = writes.c.checkpoint_id.in_([header.id for header, _ in line[start : start + _BATCH]])
             for row in connection.execute(query.where(some).order_by(writes.c.seq)).all():
                 batches[row.checkpoint_id].append(row.data)
-        pending = [w for h, wanted in reversed(line) for w in checkpoints.merged(batches[h.id]) if w[1] in wanted]
+        pending = []
+        for header, wanted in reversed(line):
+            for task, channel, packed in checkpoints.merged(batches[header.id]):
+                if channel in wanted:
+                    pending.append((task, channel, packed))
         unpacker.fetch(connection, thread, [*seeds.values(), *(packed for *_, packed in pending)])
         return pending
 
@@ -47,12 +53,21 @@ def _ancestors(
     database: Database, thread_id: str, ns: str, checkpoint_id: str | None, wanted: set[str]
 ) -> list[tuple[Header, set[str]]]:
     """Newest first, each with the channels that no later one has a value of."""
-    at = checkpoints.header(database, thread_id, ns, checkpoint_id) if wanted else None
-    older = checkpoints.headers(database, thread_id, ns, before=at.id) if at else iter(())
+    if not wanted:
+        return []
+    start = checkpoints.header(database, thread_id, ns, checkpoint_id)
+    if start is None:
+        return []
+    older = checkpoints.headers(database, thread_id, ns, before=start.id)
     line: dict[str, tuple[Header, set[str]]] = {}
-    while at is not None and wanted and (parent_id := at.parent_id) and parent_id not in line:
-        at = next((header for header in older if header.id == parent_id), None)
-        at = at or checkpoints.header(database, thread_id, ns, parent_id)  # It was stored after its child.
-        if at is not None:
-            line[at.id], wanted = (at, wanted), wanted - at.channels.keys()
+    parent_id = start.parent_id
+    while wanted and parent_id and parent_id not in line:
+        parent = next((header for header in older if header.id == parent_id), None)
+        if parent is None:  # It may have been stored after its child.
+            parent = checkpoints.header(database, thread_id, ns, parent_id)
+        if parent is None:
+            break
+        line[parent.id] = (parent, wanted)
+        wanted = wanted - parent.channels.keys()
+        parent_id = parent.parent_id
     return list(line.values())

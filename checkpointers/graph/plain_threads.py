@@ -24,11 +24,13 @@ class Head:
 
 def head(connection: Connection, key: int) -> Head | None:
     root = select(checkpoints).where(checkpoints.c.thread == key, checkpoints.c.ns == "")
-    if (row := connection.execute(root.order_by(checkpoints.c.seq.desc()).limit(1)).first()) is None:
+    row = connection.execute(root.order_by(checkpoints.c.seq.desc()).limit(1)).first()
+    if row is None:
         return None
     query = select(writes.c.data).where(writes.c.thread == key, writes.c.checkpoint_id == row.checkpoint_id)
     batches = connection.scalars(query.where(writes.c.ns == "").order_by(writes.c.seq)).all()
-    nodes = triggers.named_nodes(contents(row.data)[2])
+    _, _, channels = contents(row.data)
+    nodes = triggers.named_nodes(channels)
     if batches and _ends_in_questions(list(batches)):
         return Head(row.checkpoint_id, row.turn, nodes, "interrupted")
     if batches or triggers.may_be_due(connection, row):
@@ -38,15 +40,15 @@ def head(connection: Connection, key: int) -> Head | None:
 
 def saved_at(connection: Connection, key: int, *, last: bool) -> float | None:
     """When its first or last checkpoint was made, by its writer's clock."""
+    extreme = func.max if last else func.min
     # The sum keeps Postgres from looking for it along the whole table's primary key.
-    seq = (
-        select((func.max if last else func.min)(checkpoints.c.seq + 0))
-        .where(checkpoints.c.thread == key)
-        .correlate(None)
-    )
+    seq = select(extreme(checkpoints.c.seq + 0)).where(checkpoints.c.thread == key).correlate(None)
     data = connection.scalar(select(checkpoints.c.data).where(checkpoints.c.seq == seq.scalar_subquery()))
+    if data is None:
+        return None
     try:
-        return None if data is None else datetime.fromisoformat(contents(data)[0]["ts"]).timestamp()
+        fields, _, _ = contents(data)
+        return datetime.fromisoformat(fields["ts"]).timestamp()
     except (KeyError, ValueError, TypeError):
         return None
 

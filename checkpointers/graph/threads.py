@@ -27,7 +27,8 @@ _MAX_LISTS = 256
 _MAX_DIGESTS = 1024
 
 _KEY = select(threads.c.key, threads.c.epoch).where(threads.c.thread_id == bindparam("thread_id"))
-_SHARED, _ALONE = _KEY.with_for_update(read=True), _KEY.with_for_update()
+_SHARED = _KEY.with_for_update(read=True)
+_ALONE = _KEY.with_for_update()
 _UNCHANGED = (
     select(threads.c.key)
     .where(threads.c.key == bindparam("key"), threads.c.epoch == bindparam("epoch"))
@@ -79,7 +80,8 @@ class Thread:
             insert_rows(connection, self.database, key, rows)
 
         with self.lock:
-            packer, rows, new = first = self._pack(pack, substitute)
+            first = self._pack(pack, substitute)
+            packer, rows, new = first
             if self.address is not None and not (if_replaced and self.was_replaced):
                 guard = self.guard()  # Taken first: it holds only if things still are as the check then saw them.
                 if check:
@@ -143,7 +145,8 @@ class Thread:
     ) -> tuple[Packer, P, dict[bytes, Piece]]:
         packer = Packer(self._lists, substitute=substitute)
         packed = pack(packer)
-        return packer, packed, {d: piece for d, piece in packer.needed_pieces().items() if d not in self._digests}
+        new = {digest: piece for digest, piece in packer.needed_pieces().items() if digest not in self._digests}
+        return packer, packed, new
 
     def _write(
         self,
@@ -180,9 +183,10 @@ class Thread:
             for path, stored in lists:
                 earlier = self._lists.pop(path, None)
                 # The earlier one may have its copy, which a list just read from the database has not.
-                self._lists[path] = (
-                    earlier if earlier and earlier.digest == stored.digest and not stored.copy else stored
-                )
+                if earlier and earlier.digest == stored.digest and not stored.copy:
+                    self._lists[path] = earlier
+                else:
+                    self._lists[path] = stored
             if len(self._lists) > _MAX_LISTS:
                 for path in sorted(self._lists, key=len, reverse=True)[: len(self._lists) - _MAX_LISTS]:
                     del self._lists[path]  # The deepest go first, and of those the oldest.
@@ -197,7 +201,10 @@ class Thread:
             self.was_replaced = False
 
     def _forget(self) -> None:
-        self.address, self.knows_state, self._lists, self._digests = None, False, {}, {}
+        self.address = None
+        self.knows_state = False
+        self._lists = {}
+        self._digests = {}
 
 
 class RecentThreads:
@@ -224,16 +231,21 @@ class RecentThreads:
 
 
 def find(connection: Connection, thread_id: str, *, lock: bool = False) -> int | None:
-    key: int | None = connection.scalar(_ALONE if lock else _KEY, {"thread_id": thread_id})
+    query = _ALONE if lock else _KEY
+    key: int | None = connection.scalar(query, {"thread_id": thread_id})
     return key
 
 
 def hold(connection: Connection, database: Database, thread_id: str, *, alone: bool) -> Address:
     """Lock the thread's row, making it if need be. `alone` also keeps other holders out."""
-    while (row := connection.execute(_ALONE if alone else _SHARED, {"thread_id": thread_id}).first()) is None:
-        if made := make(connection, database, thread_id):
+    query = _ALONE if alone else _SHARED
+    while True:
+        row = connection.execute(query, {"thread_id": thread_id}).first()
+        if row is not None:
+            return Address(*row)
+        made = make(connection, database, thread_id)
+        if made is not None:
             return made
-    return Address(*row)
 
 
 def make(connection: Connection, database: Database, thread_id: str) -> Address | None:

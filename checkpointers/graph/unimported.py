@@ -9,11 +9,13 @@ from agent_runtime.checkpointers.db.tables import threads as ours
 from agent_runtime.checkpointers.graph import threads
 
 _THEIRS = "checkpoints"
+_THEIR_COLUMNS = {"thread_id", "checkpoint_ns", "parent_checkpoint_id"}
 _IMPORTED = select(ours.c.key).where(ours.c.origin.contains(" ")).limit(1)  # Two stamps, where a fork has one.
 
 
 def refuse(database: Database, thread_id: str) -> None:
-    if why := reason(database, thread_id):
+    why = reason(database, thread_id)
+    if why:
         raise ValueError(why)
 
 
@@ -27,11 +29,12 @@ def reason(database: Database, thread_id: str) -> str | None:
     def is_there(connection: Connection) -> bool:
         inspector = inspect(connection)
         names = inspector.get_table_names(schema)
-        columns = {one["name"] for one in inspector.get_columns(_THEIRS, schema)} if _THEIRS in names else set()
+        has_theirs = False
+        if _THEIRS in names:
+            columns = {one["name"] for one in inspector.get_columns(_THEIRS, schema)}
+            has_theirs = columns >= _THEIR_COLUMNS
         has_ours = ours.name in names
-        if not {"thread_id", "checkpoint_ns", "parent_checkpoint_id"} <= columns or (
-            has_ours and connection.scalar(_IMPORTED)
-        ):
+        if not has_theirs or (has_ours and connection.scalar(_IMPORTED)):
             database.may_hold_unimported = False
             return False
         if not thread_id.isprintable() or (has_ours and threads.find(connection, thread_id) is not None):
