@@ -35,12 +35,16 @@ class Bundle:
         needed: set[bytes] = set()
         wanted = [ref for packed in self._values() for ref in split(packed)[1]]
         while wanted:
-            if (digest := wanted.pop()) not in needed:
-                if digest not in stored:
-                    raise Unreadable(MISSING_PIECE)
-                needed.add(digest)
-                piece = pieces.read(stored[digest]["data"], stored[digest]["base"])
-                wanted += [*piece.refs, piece.base] if piece.base else piece.refs
+            digest = wanted.pop()
+            if digest in needed:
+                continue
+            if digest not in stored:
+                raise Unreadable(MISSING_PIECE)
+            needed.add(digest)
+            piece = pieces.read(stored[digest]["data"], stored[digest]["base"])
+            wanted += piece.refs
+            if piece.base:
+                wanted.append(piece.base)
         return needed
 
     def drop_spare_pieces(self) -> None:
@@ -63,26 +67,29 @@ def read(connection: Connection, key: int) -> Bundle:
     for table in sorted(tables.of_threads, key=lambda table: table is tables.pieces):
         query = select(table).where(table.c.thread == key)
         bundle.rows[table] = [row._asdict() for row in connection.execute(query.order_by(*table.primary_key)).all()]
-    if any(value is DAMAGED for rows in bundle.rows.values() for row in rows for value in row.values()):
-        raise Unreadable(DAMAGED_RECORD)
+    for rows in bundle.rows.values():
+        if any(value is DAMAGED for row in rows for value in row.values()):
+            raise Unreadable(DAMAGED_RECORD)
     return bundle
 
 
 def create(connection: Connection, database: Database, thread_id: str, bundle: Bundle, origin: str) -> int | None:
     """Store it as a new thread, and return its key. None if the id is taken."""
     key = threads.hold(connection, database, thread_id, alone=True).key
-    if any(
-        connection.scalar(select(t.c.thread).where(t.c.thread == key).limit(1)) for t in (runs, checkpoints, writes)
-    ):
-        return None
+    for table in (runs, checkpoints, writes):
+        if connection.scalar(select(table.c.thread).where(table.c.thread == key).limit(1)):
+            return None
     for table, rows in bundle.rows.items():
         for start in range(0, len(rows), _BATCH):
-            batch = rows[start : start + _BATCH]
-            connection.execute(
-                table.insert(), [{n: v for n, v in row.items() if n != "seq"} | {"thread": key} for row in batch]
-            )
+            batch = [_for_thread(row, key) for row in rows[start : start + _BATCH]]
+            connection.execute(table.insert(), batch)
     set_origin(connection, key, origin)
     return key
+
+
+def _for_thread(row: Row, key: int) -> Row:
+    """Without its `seq`, which the database gives anew."""
+    return {name: value for name, value in row.items() if name != "seq"} | {"thread": key}
 
 
 def origin(connection: Connection, thread_id: str) -> str | None:

@@ -39,40 +39,41 @@ def fork(database: Database, source: str, at: str | int | None, thread_id: str, 
         _carry_run(bundle, lineage, start, source, thread_id, results)
         # With no journal, only its pending writes tell which tasks of the newest step have finished.
         as_it_stands = bundle.run is None and start is _checkpoint(lineage, source, None)
-        kept = lineage.leading_to(start)
-        kept |= {node for node in lineage.nodes if as_it_stands and node.root == start.place[1]}
-        bundle.rows[tables.checkpoints] = [node.row for node in lineage.nodes if node in kept]
-        past = {node.place for node in kept if node is not start or as_it_stands}
-        bundle.rows[tables.writes] = [w for w in bundle.rows[tables.writes] if (w["ns"], w["checkpoint_id"]) in past]
+        _keep_history(bundle, lineage, start, with_next_step=as_it_stands)
         bundle.drop_spare_pieces()
     _create(database, thread_id, bundle)
 
 
 def copy(database: Database, source: str, thread_id: str) -> None:
     """LangGraph's `copy_thread`: every checkpoint and write, and nothing of a run."""
-    if (bundle := _read(database, source)) is not None:
-        with database.about(source):
-            _drop_run(bundle)
-            bundle.drop_spare_pieces()
-        _create(database, thread_id, bundle)
+    bundle = _read(database, source)
+    if bundle is None:
+        return
+    with database.about(source):
+        _drop_run(bundle)
+        bundle.drop_spare_pieces()
+    _create(database, thread_id, bundle)
 
 
 def _read(database: Database, thread_id: str) -> Bundle | None:
     def work(connection: Connection) -> Bundle | None:
         key = threads.find(connection, thread_id)
-        return None if key is None else bundles.read(connection, key)
+        if key is None:
+            return None
+        return bundles.read(connection, key)
 
     with database.about(thread_id):
-        return database.read(work) if database.exists() else None
+        if not database.exists():
+            return None
+        return database.read(work)
 
 
 def _create(database: Database, thread_id: str, bundle: Bundle) -> None:
     mark = uuid.uuid4().hex  # Tells our own commit, if its acknowledgement is lost, from someone else's thread.
 
     def work(connection: Connection) -> None:
-        if bundles.create(connection, database, thread_id, bundle, mark) is None and (
-            bundles.origin(connection, thread_id) != mark
-        ):
+        key = bundles.create(connection, database, thread_id, bundle, mark)
+        if key is None and bundles.origin(connection, thread_id) != mark:
             raise ValueError(f"There is already a thread {thread_id!r}. Choose another id, or delete that one.")
 
     database.write(work)
@@ -83,9 +84,12 @@ def _start(bundle: Bundle, lineage: Lineage, thread_id: str, at: str | int | Non
     for call_id in results.keys() - steps.keys():
         raise ValueError(f"Thread {thread_id!r} has no call {call_id!r}. Take an id from its calls.")
     wanted = {steps[call_id] for call_id in results}
-    start = _checkpoint(lineage, thread_id, min(wanted, default=None) if at is None else at)
+    if at is None:
+        at = min(wanted, default=None)
+    start = _checkpoint(lineage, thread_id, at)
     step = start.metadata.get("step")
-    if others := wanted - {step}:
+    others = wanted - {step}
+    if others:
         raise ValueError(
             "A fork can give other results only to calls of the step that it starts at. "
             f"It starts at step {step}, and a call is of step {max(others)}."
@@ -97,12 +101,26 @@ def _checkpoint(lineage: Lineage, thread_id: str, at: str | int | None) -> Node:
     roots = [node for node in lineage.nodes if not node.place[0]]
     if not roots:
         raise ValueError(f"Thread {thread_id!r} has no checkpoint of a graph yet, so there is nothing to fork.")
-    if found := [node for node in roots if at is None or at in (node.place[1], node.metadata.get("step"))]:
+    if at is None:
+        return roots[-1]
+    found = [node for node in roots if at in (node.place[1], node.metadata.get("step"))]
+    if found:
         return found[-1]
     raise ValueError(
         f"Thread {thread_id!r} has no checkpoint {at!r}. Give the id of one, or a step from "
         f"{roots[0].metadata.get('step')} to {roots[-1].metadata.get('step')}."
     )
+
+
+def _keep_history(bundle: Bundle, lineage: Lineage, start: Node, *, with_next_step: bool) -> None:
+    """Leave only the checkpoints and writes that led to `start`, and if asked, what the step after it has saved."""
+    kept = lineage.leading_to(start)
+    if with_next_step:
+        kept |= {node for node in lineage.nodes if node.root == start.place[1]}
+    bundle.rows[tables.checkpoints] = [node.row for node in lineage.nodes if node in kept]
+    past = {node.place for node in kept if node is not start or with_next_step}
+    writes = bundle.rows[tables.writes]
+    bundle.rows[tables.writes] = [row for row in writes if (row["ns"], row["checkpoint_id"]) in past]
 
 
 def _drop_run(bundle: Bundle) -> None:
@@ -115,7 +133,9 @@ def _drop_run(bundle: Bundle) -> None:
 def _carry_run(
     bundle: Bundle, lineage: Lineage, start: Node, source: str, thread_id: str, results: Mapping[str, Any]
 ) -> None:
-    run, turn, step = bundle.run, start.row["turn"], start.metadata.get("step", -1)
+    run = bundle.run
+    turn = start.row["turn"]
+    step = start.metadata.get("step", -1)
     if run is None or not turn:
         _drop_run(bundle)
         return
@@ -126,48 +146,55 @@ def _carry_run(
             "reason": dump(f"Forked from thread {source!r} at step {step}."),
             "output": None,
         }
-    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
-    run |= dict.fromkeys(("cancelled", "submitted"), False)
-    run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
-    run |= dict.fromkeys(("created_at", "updated_at"), time.time())
+    _reset_run(run, turn)
     journal = bundle.rows[tables.calls]
-    started = [
-        row
-        for row in journal
-        if row["step"] == step and (row["attempts"] or row["status"] in _BEGUN or row["id"] in results)
-    ]
-    # A replay's calls had no effect, so a fork of it has none to doubt. It is a replay too.
-    opened = _reopened(
-        bundle, [r for r in started if not run["replay_of"] or r["id"] in results], source, thread_id, results
-    )
-    bundle.rows[tables.calls] = [
-        *_guarded_again(bundle, [row for row in journal if row["step"] < step], is_newest),
-        *opened,
-    ]
+    started = [row for row in journal if row["step"] == step and (_has_begun(row) or row["id"] in results)]
+    if run["replay_of"]:  # A replay's calls had no effect, so a fork of it has none to doubt. It is a replay too.
+        started = [row for row in started if row["id"] in results]
+    reopened = _reopened(bundle, started, source, thread_id, results)
+    earlier = [row for row in journal if row["step"] < step]
+    if not is_newest:
+        _guard_again(bundle, earlier)
+    bundle.rows[tables.calls] = [*earlier, *reopened]
     bundle.rows[tables.turns] = [row for row in bundle.rows[tables.turns] if row["turn"] <= turn]
     bundle.rows[tables.gates] = []
     bundle.rows[tables.events] = _events_before(bundle, turn, datetime.fromisoformat(start.saved_at).timestamp())
 
 
+def _reset_run(run: Row, turn: int) -> None:
+    """Make it a new run that stands at this turn, with no owner and nothing counted."""
+    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
+    run |= dict.fromkeys(("cancelled", "submitted"), False)
+    run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
+    run |= dict.fromkeys(("created_at", "updated_at"), time.time())
+
+
+def _has_begun(call: Row) -> bool:
+    return bool(call["attempts"]) or call["status"] in _BEGUN
+
+
 def _events_before(bundle: Bundle, turn: int, saved_at: float) -> list[Row]:
-    kept = {row["id"] for row in bundle.rows[tables.calls]}
-    before = [
-        row
-        for row in bundle.rows[tables.events]
-        if (row["call"] in kept if row["call"] else row["turn"] <= turn and row["at"] <= saved_at)
-    ]
+    kept_calls = {row["id"] for row in bundle.rows[tables.calls]}
+
+    def is_kept(event: Row) -> bool:
+        if event["call"]:
+            return event["call"] in kept_calls
+        return bool(event["turn"] <= turn and event["at"] <= saved_at)
+
+    before = [event for event in bundle.rows[tables.events] if is_kept(event)]
     forked = {"thread": 0, "turn": turn, "status": "forked", "at": saved_at, "call": None, "attempt": None}
     return [row | {"number": number} for number, row in enumerate([*before, forked], 1)]
 
 
-def _guarded_again(bundle: Bundle, earlier: list[Row], is_newest: bool) -> list[Row]:
+def _guard_again(bundle: Bundle, earlier: list[Row]) -> None:
     """A person may since have allowed the source to repeat a call whose outcome is unknown. That was not for us."""
-    if doubtful := [row for row in earlier if row["status"] in _GUARDED and not is_newest]:
-        unpacker = Unpacker(lenient=True)
-        unpacker.supply(bundle.rows[tables.pieces])
-        for row in doubtful:
-            row["request"] = dump(unpacker.unpack(row["request"]) | {"guarded": True})
-    return earlier
+    doubtful = [row for row in earlier if row["status"] in _GUARDED]
+    if not doubtful:
+        return
+    unpacker = Unpacker(lenient=True)
+    unpacker.supply(bundle.rows[tables.pieces])
+    for row in doubtful:
+        row["request"] = dump(unpacker.unpack(row["request"]) | {"guarded": True})
 
 
 def _reopened(bundle: Bundle, started: list[Row], source: str, thread_id: str, results: Mapping[str, Any]) -> list[Row]:
@@ -175,8 +202,10 @@ def _reopened(bundle: Bundle, started: list[Row], source: str, thread_id: str, r
 
     When results are given, the step is to differ in those alone, and its other finished calls keep theirs.
     """
+    if not started:
+        return []
     unpacker = Unpacker(lenient=True)
-    unpacker.supply(bundle.rows[tables.pieces] if started else ())
+    unpacker.supply(bundle.rows[tables.pieces])
     ids = {row["id"]: calls.digest(thread_id, row["id"]).hex() for row in started}
     inner_scopes = {calls.scope_key(old): calls.scope_key(new) for old, new in ids.items()}
     rows = []
@@ -185,7 +214,8 @@ def _reopened(bundle: Bundle, started: list[Row], source: str, thread_id: str, r
         request = {name: request[name] for name in _KEPT if name in request}
         result = unpacker.unpack(old["result"]) if old["result"] else None
         note = f"Thread {source!r}, which this one was forked from, had started this call."
-        note += f" There it gave: {_preview(result)}" if old["status"] in HAS_RESULT else ""
+        if old["status"] in HAS_RESULT:
+            note += f" There it gave: {_preview(result)}"
         row = old | {"id": ids[old["id"]], "scope": inner_scopes.get(old["scope"], old["scope"])}
         row |= dict.fromkeys(("started_at", "finished_at", "result", "progress"))
         if old["status"] == CallState.NESTED_RUN:

@@ -47,11 +47,11 @@ class _Ours:
         return {row[0]: row[1] for row in self._database.read(lambda connection: connection.execute(query).all())}
 
     def stamp(self, thread_id: str) -> str:
-        return self._database.read(lambda c: bundles.stamp(c, threads.find(c, thread_id) or 0))
+        return self._database.read(lambda connection: bundles.stamp(connection, _key(connection, thread_id)))
 
     def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle:
         before = self.stamp(thread_id)
-        bundle = self._database.read(lambda c: bundles.read(c, threads.find(c, thread_id) or 0))
+        bundle = self._database.read(lambda connection: bundles.read(connection, _key(connection, thread_id)))
         run = bundle.run
         is_running = (
             run
@@ -66,10 +66,17 @@ class _Ours:
         return bundle
 
 
+def _key(connection: Connection, thread_id: str) -> int:
+    """0, which no thread has, if it is gone."""
+    return threads.find(connection, thread_id) or 0
+
+
 def import_threads(target: Database, source: Database, on_progress: Callable[[int, int], None]) -> Imported:
     """`on_progress` is told how many checkpoints are done, and of how many."""
     work = [(reader, *thread) for reader in _readers(target, source) for thread in reader.threads().items()]
-    report, done, total = Imported(), 0, sum(count for *_, count in work)
+    total = sum(count for *_, count in work)
+    done = 0
+    report = Imported()
     seen: set[str] = set()
 
     def advance() -> None:
@@ -82,7 +89,10 @@ def import_threads(target: Database, source: Database, on_progress: Callable[[in
         try:
             if thread_id not in seen:  # A source may hold an official thread, and our copy of it, which comes first.
                 seen.add(thread_id)
-                (report.copied if _import(target, reader, thread_id, advance) else report.skipped).append(thread_id)
+                if _import(target, reader, thread_id, advance):
+                    report.copied.append(thread_id)
+                else:
+                    report.skipped.append(thread_id)
         except (Unreadable, Unstorable, ThreadBusy, ValueError) as error:
             report.failed[thread_id] = str(error)
         on_progress(done, total)
@@ -94,16 +104,22 @@ def _readers(target: Database, source: Database) -> list[Source]:
 
     if not source.dialect.exists():
         raise StorageError(f"There is no file {source.location}. Give the path or URL of the database to copy from.")
-    readers: list[Source] = [_Ours(source)] if source.location != target.location and source.exists() else []
-    if theirs := official.find(source):
+    readers: list[Source] = []
+    if source.location != target.location and source.exists():
+        readers.append(_Ours(source))
+    theirs = official.find(source)
+    if theirs is not None:
         readers.append(theirs)
-    if not readers:
-        raise StorageError(
-            f"There is nothing to import in {source.location}: it "
-            + ("is the database that is imported into." if source.exists() else "has no saver's tables.")
-            + " Give the database of an official SQLite or Postgres saver, or another of ours."
-        )
-    return readers
+    if readers:
+        return readers
+    if source.exists():
+        why = "it is the database that is imported into"
+    else:
+        why = "it has no saver's tables"
+    raise StorageError(
+        f"There is nothing to import in {source.location}: {why}. "
+        "Give the database of an official SQLite or Postgres saver, or another of ours."
+    )
 
 
 def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Callable[[], None]) -> bool:
@@ -111,7 +127,8 @@ def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Cal
     theirs = reader.stamp(thread_id)
 
     def is_due(connection: Connection, *, lock: bool = False) -> bool:
-        if (key := threads.find(connection, thread_id, lock=lock)) is None:
+        key = threads.find(connection, thread_id, lock=lock)
+        if key is None:
             return True
         was_theirs, _, was_ours = (bundles.origin(connection, thread_id) or "").partition(" ")
         if was_theirs == theirs:
@@ -125,11 +142,13 @@ def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Cal
         return True
 
     def store(connection: Connection) -> None:
-        if is_due(connection, lock=True):
-            if (key := bundles.create(connection, target, thread_id, bundle, theirs)) is not None:
-                bundles.set_origin(connection, key, f"{theirs} {bundles.stamp(connection, key)}")
-            else:
-                is_due(connection)  # Another import has just brought it, or else this raises.
+        if not is_due(connection, lock=True):
+            return
+        key = bundles.create(connection, target, thread_id, bundle, theirs)
+        if key is None:
+            is_due(connection)  # Another import has just brought it, or else this raises.
+        else:
+            bundles.set_origin(connection, key, f"{theirs} {bundles.stamp(connection, key)}")
 
     if not target.read(is_due):
         return False

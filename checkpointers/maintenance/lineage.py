@@ -22,7 +22,10 @@ class Node:
     @property
     def root(self) -> str | None:
         """For a subgraph's checkpoint, the root graph's checkpoint under which it was made."""
-        return (self.metadata.get("parents") or {}).get("") if self.row["ns"] else None
+        if not self.row["ns"]:
+            return None
+        parents: dict[str, str] = self.metadata.get("parents") or {}
+        return parents.get("")
 
 
 class Lineage:
@@ -30,9 +33,8 @@ class Lineage:
         self.nodes: list[Node] = []  # Oldest first.
         for row in rows:
             fields, metadata, channels = contents(row["data"])
-            self.nodes.append(
-                Node(row, metadata, fields.get("ts", ""), fields.get("channel_versions", {}).keys() - channels.keys())
-            )
+            unstored = fields.get("channel_versions", {}).keys() - channels.keys()
+            self.nodes.append(Node(row, metadata, fields.get("ts", ""), unstored))
         self.by_place = {node.place: node for node in self.nodes}
         self._deltas = {
             name for node in self.nodes for name in node.metadata.get("counters_since_delta_snapshot") or ()
@@ -52,13 +54,19 @@ class Lineage:
         def stays(ns: str, last: Node) -> bool:
             if ":" not in ns or last.root is None or not roots:
                 return True
-            return last.root in ids if self._has_root(last) else bool(last.row["seq"] > roots[0].row["seq"])
+            if self._has_root(last):
+                return last.root in ids
+            return bool(last.row["seq"] > roots[0].row["seq"])
 
-        kept = {node for ns, nodes in by_namespace.items() if stays(ns, nodes[-1]) for node in nodes[-count:]}
-        # A subgraph that remembers from call to call must stand, at each of these, where it stood then.
+        kept: set[Node] = set()
         for ns, nodes in by_namespace.items():
-            for root in roots if ns and ":" not in ns and nodes[-1].root else ():
-                kept.update([node for node in nodes if node.row["seq"] < root.row["seq"]][-1:])
+            if stays(ns, nodes[-1]):
+                kept.update(nodes[-count:])
+            # A subgraph that remembers from call to call must stand, at each of these, where it stood then.
+            if ns and ":" not in ns and nodes[-1].root:
+                for root in roots:
+                    earlier = [node for node in nodes if node.row["seq"] < root.row["seq"]]
+                    kept.update(earlier[-1:])
         return kept
 
     def leading_to(self, at: Node) -> set[Node]:
@@ -67,11 +75,13 @@ class Lineage:
         while (parent := self.parent(line[-1])) is not None and len(line) <= len(self.nodes):
             line.append(parent)
         passed = {node.place[1] for node in line[1:]}
-        return set(line) | {
-            node
-            for node in self.nodes
-            if node.row["ns"] and (node.root in passed if self._has_root(node) else node.row["seq"] < at.row["seq"])
-        }
+
+        def came_before(node: Node) -> bool:
+            if self._has_root(node):
+                return node.root in passed
+            return bool(node.row["seq"] < at.row["seq"])
+
+        return set(line) | {node for node in self.nodes if node.row["ns"] and came_before(node)}
 
     def with_needs(self, kept: set[Node]) -> set[Node]:
         """A DeltaChannel's value is rebuilt from its last snapshot and the writes since, so those ancestors stay."""
@@ -81,7 +91,9 @@ class Lineage:
                 at: Node | None = node
                 while at is not None and (at, channel) not in seen:
                     seen.add((at, channel))
-                    at = self.parent(at) if channel in at.unstored or self._counts(at, channel) else None
+                    if channel not in at.unstored and not self._counts(at, channel):
+                        break
+                    at = self.parent(at)
         return kept | {node for node, _ in seen}
 
     def _has_root(self, node: Node) -> bool:

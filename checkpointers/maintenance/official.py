@@ -27,13 +27,14 @@ class Official:
         self._database = database
         self._checkpoints = found["checkpoints"]
         self._blobs = found.get("checkpoint_blobs")  # Only on Postgres, which keeps each channel's value apart.
-        self._writes = found["writes" if self._blobs is None else "checkpoint_writes"]
+        self._writes = found[_name_of_writes(found)]
 
     def threads(self) -> dict[str, int]:
         """How many checkpoints each has, oldest thread first."""
         table = self._checkpoints.c
         query = select(table.thread_id, func.count()).group_by(table.thread_id).order_by(func.min(table.checkpoint_id))
-        return {str(thread_id): count for thread_id, count in self._database.look(lambda c: c.execute(query).all())}
+        rows = self._database.look(lambda connection: connection.execute(query).all())
+        return {str(thread_id): count for thread_id, count in rows}
 
     def stamp(self, thread_id: str) -> str:
         queries = [
@@ -42,12 +43,17 @@ class Official:
         ]
         # Questions, answers and errors are replaced in place.
         special = select(self._writes).where(self._writes.c.thread_id == thread_id, self._writes.c.idx < 0)
-        found = self._database.look(lambda c: [row for query in (*queries, special) for row in c.execute(query)])
-        return bundles.stamp_of(sorted(repr(tuple(row)) for row in found))
+
+        def work(connection: Connection) -> list[Any]:
+            return [row for query in (*queries, special) for row in connection.execute(query)]
+
+        return bundles.stamp_of(sorted(repr(tuple(row)) for row in self._database.look(work)))
 
     def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle:
         def work(connection: Connection) -> Bundle:
-            bundle, thread, reader = Bundle(), Thread(self._database, thread_id), Reader()
+            bundle = Bundle()
+            thread = Thread(self._database, thread_id)
+            reader = Reader()
             stored: set[bytes] = set()
             for point, batches in self._history(connection, thread_id, reader):
                 for upsert, row in thread.draft(partial(point.rows, batches)):
@@ -93,12 +99,16 @@ class Official:
             blobs.c.checkpoint_ns == row.checkpoint_ns,
             tuple_(blobs.c.channel, blobs.c.version).in_([(name, str(version)) for name, version in versions.items()]),
         )
-        found = connection.execute(query).all() if versions else ()
-        values = {blob.channel: reader.value(blob.type, blob.blob) for blob in found if blob.type != "empty"}
+        values = {}
+        if versions:
+            found = connection.execute(query).all()
+            values = {blob.channel: reader.value(blob.type, blob.blob) for blob in found if blob.type != "empty"}
         if checkpoint.get("v", 0) < 4 and row.parent_checkpoint_id:  # These kept their Sends in the parent's writes.
             before = self._pending(connection, row.thread_id, row.checkpoint_ns, row.parent_checkpoint_id, reader)
-            if sends := [value for batch in before for _, channel, value in batch.entries if channel == _TASKS]:
-                values[_TASKS], versions[_TASKS] = sends, max(versions.values(), default=1)
+            sends = [value for batch in before for _, channel, value in batch.entries if channel == _TASKS]
+            if sends:
+                values[_TASKS] = sends
+                versions[_TASKS] = max(versions.values(), default=1)
         return checkpoint | {"channel_values": (checkpoint.get("channel_values") or {}) | values}
 
     def _pending(
@@ -111,19 +121,14 @@ class Official:
             return row["channel"] == "__resume__", row.get("task_path") or "", row["task_id"]
 
         rows.sort(key=lambda row: (batch_of(row), row["idx"]))
-        return [
-            Writes(
-                ns,
-                checkpoint_id,
-                task_id,
-                task_path,
-                [
-                    (row["idx"], row["channel"], reader.value(row["type"], row.get("blob", row.get("value"))))
-                    for row in task
-                ],
-            )
-            for (_, task_path, task_id), task in groupby(rows, batch_of)
-        ]
+        batches = []
+        for (_, task_path, task_id), task_rows in groupby(rows, batch_of):
+            entries = []
+            for row in task_rows:
+                data = row.get("blob", row.get("value"))
+                entries.append((row["idx"], row["channel"], reader.value(row["type"], data)))
+            batches.append(Writes(ns, checkpoint_id, task_id, task_path, entries))
+        return batches
 
 
 def find(database: Database) -> Official | None:
@@ -131,7 +136,9 @@ def find(database: Database) -> Official | None:
     wanted = ("checkpoints", "writes", "checkpoint_blobs", "checkpoint_writes")
 
     def work(connection: Connection) -> dict[str, Table]:
-        inspector, schema, metadata = inspect(connection), database.dialect.schema, MetaData()
+        inspector = inspect(connection)
+        schema = database.dialect.schema
+        metadata = MetaData()
         return {
             name: Table(name, metadata, *(Column(column["name"]) for column in inspector.get_columns(name, schema)))
             for name in inspector.get_table_names(schema)
@@ -139,9 +146,18 @@ def find(database: Database) -> Official | None:
         }
 
     found = database.look(work)
-    has_writes = ("checkpoint_writes" if "checkpoint_blobs" in found else "writes") in found
+    has_writes = _name_of_writes(found) in found
     has_checkpoints = "checkpoints" in found and set(found["checkpoints"].c.keys()) >= _NEEDED
-    return Official(database, found) if has_writes and has_checkpoints else None
+    if has_writes and has_checkpoints:
+        return Official(database, found)
+    return None
+
+
+def _name_of_writes(found: dict[str, Table]) -> str:
+    """The Postgres saver, known by its table of blobs, names it otherwise than the SQLite one."""
+    if "checkpoint_blobs" in found:
+        return "checkpoint_writes"
+    return "writes"
 
 
 def _at(table: Table, thread_id: str, ns: str, checkpoint_id: str) -> Any:
@@ -151,8 +167,10 @@ def _at(table: Table, thread_id: str, ns: str, checkpoint_id: str) -> Any:
 
 
 def _json(stored: Any) -> Any:
+    if not isinstance(stored, str | bytes):
+        return stored or {}
     try:
-        return json.loads(stored) if isinstance(stored, str | bytes) else stored or {}
+        return json.loads(stored)
     except ValueError:
         raise Unreadable("The metadata of one of its checkpoints is damaged.") from None
 

@@ -50,7 +50,8 @@ class Reader:
         return ormsgpack.unpackb(data, ext_hook=self._remembered, option=ormsgpack.OPT_NON_STR_KEYS)
 
     def _remembered(self, code: int, data: bytes) -> Any:
-        if (found := self._decoded.get((code, data))) is not None:
+        found = self._decoded.get((code, data))
+        if found is not None:
             return found
         try:
             found = self._extension(code, data)
@@ -59,7 +60,8 @@ class Reader:
             raise
         self._bytes += len(data)
         if self._bytes > _MAX_REMEMBERED_BYTES:
-            self._decoded, self._bytes = {}, 0
+            self._decoded = {}
+            self._bytes = 0
         self._decoded[code, data] = found
         return found
 
@@ -76,21 +78,31 @@ class Reader:
         if module in ("builtins", "collections") and name in CONTAINERS:
             return CONTAINERS[name](content)
         if (module, name) == ("langgraph.types", "Send"):
-            return Send(*content[:2], timeout=content[2] if content[2:] else None)
+            timeout = content[2] if len(content) > 2 else None
+            return Send(*content[:2], timeout=timeout)
         if module.startswith("pydantic") and name.startswith("Secret"):
             raise Unreadable("Its state holds a secret in clear text, and secrets are not stored here.")
         if code in (_ARGUMENTS, _METHOD, _PYDANTIC_1):
             raise Unreadable(f"It holds a {module}.{name}, which has no stored form here.")
-        arguments = {"value": content} if code == _ONE_ARGUMENT else content
-        cls: Any = classes.find(f"{module}:{name}") if classes.is_of_library(module) else None
-        if cls is None:
-            return Arguments(f"{module}:{name}", arguments)
-        if code == _PYDANTIC_2:
-            try:
-                return cls(**arguments)
-            except ValueError:  # As the official savers do.
-                return cls.model_construct(**arguments)
-        return cls(content) if code == _ONE_ARGUMENT else cls(**arguments)
+        return _instance(code, module, name, content)
+
+
+def _instance(code: int, module: str, name: str, content: Any) -> Any:
+    """Only a library's class is called. For any other, the arguments are kept until the program reads them."""
+    arguments = {"value": content} if code == _ONE_ARGUMENT else content
+    cls: Any = None
+    if classes.is_of_library(module):
+        cls = classes.find(f"{module}:{name}")
+    if cls is None:
+        return Arguments(f"{module}:{name}", arguments)
+    if code == _PYDANTIC_2:
+        try:
+            return cls(**arguments)
+        except ValueError:  # As the official savers do.
+            return cls.model_construct(**arguments)
+    if code == _ONE_ARGUMENT:
+        return cls(content)
+    return cls(**arguments)
 
 
 def _standard(code: int, data: bytes, module: str) -> Any:

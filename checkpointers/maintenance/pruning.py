@@ -50,15 +50,18 @@ def delete(database: Database, thread_id: str) -> bool:
     seen = []
 
     def work(connection: Connection) -> None:
-        if (key := find(connection, thread_id, lock=True)) is None:
+        key = find(connection, thread_id, lock=True)
+        if key is None:
             return
         seen.append(key)
         run = claims.idle_run(connection, key, thread_id)
-        if run is not None and (parent := _unfinished_ancestor(connection, run.parent)) is not None:
-            raise ThreadBusy(
-                f"Thread {thread_id!r} was started by {parent!r}, which is unfinished and would start it again. "
-                "Finish or delete that one first."
-            )
+        if run is not None:
+            parent = _unfinished_ancestor(connection, run.parent)
+            if parent is not None:
+                raise ThreadBusy(
+                    f"Thread {thread_id!r} was started by {parent!r}, which is unfinished and would start it again. "
+                    "Finish or delete that one first."
+                )
         bundles.remove(connection, [key])
 
     if database.exists():
@@ -73,20 +76,13 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
     pruned: list[str] = []
     spared: list[str] = []
     removed = 0
-    for keys in _pages(database) if database.exists() else ():
+    for keys in _pages(database):
         due, unfinished = database.read(partial(_survey, keys=keys, age=age))
         spared += unfinished
         if keep is None:
-            work = partial(_delete_due, keys=list(due), age=age, dry_run=dry_run)
-            counts = (database.read if dry_run else database.write)(work) if due else {}
+            counts = _delete_all(database, due, age, dry_run)
         else:
-            counts = {}
-            for key, thread_id in due.items():
-                try:
-                    if count := _shorten(database, key, thread_id, lambda line: line.newest(keep), age, dry_run):
-                        counts[thread_id] = count
-                except Unreadable as error:
-                    _log.warning("Thread %r was not pruned: %s", thread_id, error, extra={"thread_id": thread_id})
+            counts = _shorten_all(database, due, keep, age, dry_run)
         pruned += counts
         removed += sum(counts.values())
         if counts and not dry_run:
@@ -99,7 +95,8 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
 def shorten(database: Database, thread_id: str, choose: Choice) -> None:
     """Remove checkpoints from any thread that is not running."""
     for _ in range(_TRIES):
-        if (key := database.read(lambda connection: find(connection, thread_id))) is None:
+        key = database.read(lambda connection: find(connection, thread_id))
+        if key is None:
             return
         with database.about(thread_id):
             plan = _Plan(database, key, choose)
@@ -113,7 +110,9 @@ class _Plan:
 
     def __init__(self, database: Database, key: int, choose: Choice) -> None:
         self._key = key
-        self._stamp, bundle = database.read(lambda c: (bundles.stamp(c, key), bundles.read(c, key)))
+        self._stamp, bundle = database.read(
+            lambda connection: (bundles.stamp(connection, key), bundles.read(connection, key))
+        )
         lineage = Lineage(bundle.rows[checkpoints])
         kept = lineage.with_needs(choose(lineage))
         gone = {node.place for node in lineage.nodes if node not in kept}
@@ -122,7 +121,10 @@ class _Plan:
         self._writes = [row["seq"] for row in bundle.rows[writes] if (row["ns"], row["checkpoint_id"]) in gone]
         bundle.rows[checkpoints] = [node.row for node in kept]
         bundle.rows[writes] = [row for row in bundle.rows[writes] if (row["ns"], row["checkpoint_id"]) not in gone]
-        self._pieces = list({row["digest"] for row in bundle.rows[pieces]} - bundle.needed_pieces()) if gone else []
+        self._pieces: list[bytes] = []
+        if gone:
+            stored = {row["digest"] for row in bundle.rows[pieces]}
+            self._pieces = list(stored - bundle.needed_pieces())
 
     def apply(self, connection: Connection, thread_id: str) -> bool:
         key = self._key
@@ -147,12 +149,42 @@ class _Plan:
         return True
 
 
+def _delete_all(database: Database, due: dict[int, str], age: float | None, dry_run: bool) -> dict[str, int]:
+    """How many checkpoints each deleted thread had, by its id."""
+    if not due:
+        return {}
+    work = partial(_delete_due, keys=list(due), age=age, dry_run=dry_run)
+    if dry_run:
+        return database.read(work)
+    return database.write(work)
+
+
+def _shorten_all(
+    database: Database, due: dict[int, str], keep: int, age: float | None, dry_run: bool
+) -> dict[str, int]:
+    """How many checkpoints each shortened thread lost, by its id."""
+    counts = {}
+    for key, thread_id in due.items():
+        try:
+            count = _shorten(database, key, thread_id, lambda lineage: lineage.newest(keep), age, dry_run)
+        except Unreadable as error:
+            _log.warning("Thread %r was not pruned: %s", thread_id, error, extra={"thread_id": thread_id})
+            continue
+        if count:
+            counts[thread_id] = count
+    return counts
+
+
 def _shorten(database: Database, key: int, thread_id: str, choose: Choice, age: float | None, dry_run: bool) -> int:
     def work(connection: Connection) -> bool:
         return bool(_lock_due(connection, [key], age)) and plan.apply(connection, thread_id)
 
     plan = _Plan(database, key, choose)
-    return len(plan.checkpoints) if plan.checkpoints and (dry_run or database.write(work)) else 0
+    if not plan.checkpoints:
+        return 0
+    if dry_run or database.write(work):
+        return len(plan.checkpoints)
+    return 0
 
 
 def _pages(database: Database) -> Iterator[list[int]]:
@@ -161,14 +193,18 @@ def _pages(database: Database) -> Iterator[list[int]]:
     def after(key: int) -> list[int]:
         return database.read(lambda connection: list(connection.scalars(query.where(threads.c.key > key))))
 
-    keys = [0]
-    while keys := after(keys[-1]):
+    if not database.exists():
+        return
+    keys = after(0)
+    while keys:
         yield keys
+        keys = after(keys[-1])
 
 
 def _survey(connection: Connection, keys: list[int], age: float | None) -> tuple[dict[int, str], list[str]]:
     """Of the threads that are old enough, those that are finished, by key, and the ids of the rest."""
-    due, unfinished = {}, []
+    due: dict[int, str] = {}
+    unfinished: list[str] = []
     for row in connection.execute(_THREADS.where(threads.c.key.in_(keys))).all():
         try:
             if age is not None and not _is_older(connection, row, row.now - age):
@@ -186,7 +222,9 @@ def _is_older(connection: Connection, row: Any, limit: float) -> bool:
     if row.status is not None and row.updated_at > limit:
         return False
     saved_at = plain_threads.saved_at(connection, row.key, last=True)  # A graph may have gone on without the run.
-    return row.status is not None if saved_at is None else saved_at <= limit
+    if saved_at is None:
+        return row.status is not None
+    return saved_at <= limit
 
 
 def _is_finished(connection: Connection, row: Any) -> bool:
@@ -202,9 +240,11 @@ def _unfinished_ancestor(connection: Connection, thread_id: str | None) -> str |
     while thread_id is not None and thread_id not in seen:
         seen.add(thread_id)
         row = connection.execute(_THREADS.where(threads.c.thread_id == thread_id)).first()
-        if row is not None and row.status not in (None, RunStatus.COMPLETED):
+        if row is None:
+            return None
+        if row.status not in (None, RunStatus.COMPLETED):
             return thread_id
-        thread_id = row.parent if row else None
+        thread_id = row.parent
     return None
 
 
@@ -212,11 +252,15 @@ def _lock_due(connection: Connection, keys: list[int], age: float | None) -> dic
     """Looked at again under their locks, since a thread may have been taken up meanwhile."""
     connection.execute(select(threads.c.key).where(threads.c.key.in_(keys)).order_by(threads.c.key).with_for_update())
     connection.execute(select(runs.c.thread).where(runs.c.thread.in_(keys)).order_by(runs.c.thread).with_for_update())
-    return _survey(connection, keys, age)[0]
+    due, _ = _survey(connection, keys, age)
+    return due
 
 
 def _delete_due(connection: Connection, keys: list[int], age: float | None, dry_run: bool) -> dict[str, int]:
-    due = _survey(connection, keys, age)[0] if dry_run else _lock_due(connection, keys, age)
+    if dry_run:
+        due, _ = _survey(connection, keys, age)
+    else:
+        due = _lock_due(connection, keys, age)
     query = select(checkpoints.c.thread, func.count()).where(checkpoints.c.thread.in_(due))
     counts = {key: count for key, count in connection.execute(query.group_by(checkpoints.c.thread))}  # noqa: C416
     if not dry_run:
