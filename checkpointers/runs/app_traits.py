@@ -33,8 +33,10 @@ class AppTraits:
         return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
 
     def _all(self) -> set[str]:
-        prompts = [f"prompt {self.prompt}"] if self.prompt else []
-        return {*(f"tool {name}" for name in self.tools), *(f"node {name}" for name in self.nodes), *prompts}
+        traits = {f"tool {name}" for name in self.tools} | {f"node {name}" for name in self.nodes}
+        if self.prompt:
+            traits.add(f"prompt {self.prompt}")
+        return traits
 
 
 def store(connection: Connection, database: Database, thread: int, traits: AppTraits) -> None:
@@ -47,4 +49,6 @@ def store(connection: Connection, database: Database, thread: int, traits: AppTr
 def of_starter(database: Database, thread: int) -> AppTraits | None:
     """None for a run that the first release began."""
     rows = calls.of_thread(database, thread, scope=_SCOPE)
-    return AppTraits(**rows[0].args) if rows else None
+    if not rows:
+        return None
+    return AppTraits(**rows[0].args)

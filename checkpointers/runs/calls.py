@@ -49,7 +49,8 @@ def scope_key(name: str) -> bytes:
 
 
 def pending_id(record: CallRecord, kind: PendingKind, number: int) -> str:
-    return digest(record.id, kind, number, record.rounds if kind is PendingKind.IN_DOUBT else 0).hex()[:16]
+    rounds = record.rounds if kind is PendingKind.IN_DOUBT else 0
+    return digest(record.id, kind, number, rounds).hex()[:16]
 
 
 def request_of(record: CallRecord) -> dict[str, Any]:
@@ -71,13 +72,17 @@ def put(
     def pack(packer: Packer) -> list[NewRow]:
         row = row_of(record, packer)
         event = timeline.of_call(last + 1, lease.turn, record.id, record.state, record.attempts)
-        return [row, event] if is_event else [row]
+        if is_event:
+            return [row, event]
+        return [row]
 
     _scopes(lease).add(record.scope)
     with lease.lock:
-        last = lease.last_event = lease.last_event or timeline.last_number(lease.database, lease.key)
+        last = lease.last_event or timeline.last_number(lease.database, lease.key)
+        lease.last_event = last
         lease.add(pack, substitute=substitute, check=check)
-        lease.last_event += is_event
+        if is_event:
+            lease.last_event += 1
 
 
 def put_with_next_write(lease: Lease, record: CallRecord) -> None:
@@ -177,7 +182,7 @@ def load_progress(lease: Lease, record: CallRecord) -> Any:
 def _scopes(lease: Lease) -> set[bytes]:
     """Only the lease's holder adds calls, so one read saves a look-up for each new call."""
     if lease.scopes is None:
-        lease.scopes = lease.database.read(lambda c: set(c.scalars(_SCOPES, {"thread": lease.key})))
+        lease.scopes = lease.database.read(lambda connection: set(connection.scalars(_SCOPES, {"thread": lease.key})))
     return lease.scopes
 
 
@@ -198,10 +203,12 @@ def _read(
 
 
 def _where(equal: dict[str, Any]) -> Executable:
-    tests = (
-        calls.c[name].in_(list(v)) if isinstance(v, tuple | frozenset) else calls.c[name] == v
-        for name, v in equal.items()
-    )
+    tests: list[ColumnElement[bool]] = []
+    for name, wanted in equal.items():
+        if isinstance(wanted, tuple | frozenset):
+            tests.append(calls.c[name].in_(list(wanted)))
+        else:
+            tests.append(calls.c[name] == wanted)
     return _OF_THREAD.where(*tests).order_by(calls.c.seq)
 
 

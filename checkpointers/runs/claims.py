@@ -5,30 +5,19 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, select
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db import tables
-from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import runs, turns
-from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
-from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_records, records, timeline
+from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_records, records, run_rows, timeline
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 _FRESH: dict[str, Any] = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
-_LOCK = select(runs, Now().label("now")).where(runs.c.thread == bindparam("key")).with_for_update()
-_INSERT = runs.insert().values(created_at=Now(), updated_at=Now()).returning(runs)
-_CHANGE = runs.update().where(runs.c.thread == bindparam("key")).returning(runs)
-_CHANGE_OWNER = _CHANGE.values(updated_at=Now())
-_WHAT_TO_DO = {
-    RunStatus.RUNNING: "Wait for it to finish, or cancel it.",
-    RunStatus.QUEUED: "Wait for a worker to take it, or cancel it.",
-    RunStatus.WAITING: "Decide what it waits for and resume it, or cancel it.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,75 +58,60 @@ class Request:
 
 def begin_turn(claim: Claim, request: Request) -> Lease | None:
     """Commit a new input and take the lease. A repeated request is the same run: None if that needs no runner."""
-    database = claim.database
-    unimported.refuse(database, claim.thread_id)
+    unimported.refuse(claim.database, claim.thread_id)
     packed_input = dump(request.input)
     packed_variables = None if request.variables is None else dump(request.variables)
 
     def work(connection: Connection, token: str) -> Lease | None:
-        made = threads.make(connection, database, claim.thread_id)
-        key = (made or threads.hold(connection, database, claim.thread_id, alone=True)).key
-        run = None if made else _locked(connection, key)
-        fresh = _FRESH | {"parent": request.parent, "submitted": claim.queues, "trace": request.trace}
-        variables = packed_variables
-        if request.replay and (run.token != token if run else plain_threads.head(connection, key)):
+        key, run, is_thread_new = _lock_or_make_thread(connection, claim)
+        if request.replay and _is_taken(connection, key, run, token):
             raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
+        variables = packed_variables
         if run is None:
-            if request.replay:
-                fresh["replay_of"], outcomes = request.replay
-                connection.execute(tables.recordings.insert(), {"thread": key, "data": outcomes})
-            run = _insert(
-                connection, claim, key, token, role=request.role or claim.default_role, applied_turn=0, **fresh
-            )
+            run = _open_first_turn(connection, claim, request, key, token)
         elif run.token == token:  # Our own commit went through unacknowledged.
             return _lease(claim, run, was=None)
         else:
             _check_name(claim, run)
-            status = _status(run)
-            if (turn := _earlier_turn(connection, key, request)) is not None:
-                goes_on = turn == run.turn and (
-                    request.parent is not None or status in (RunStatus.CRASHED, RunStatus.FAILED, RunStatus.QUEUED)
-                )
-                return _carry_on(connection, claim, run, token) if goes_on and not claim.queues else None
-            if status not in claim.new_turn.sources:
-                raise _busy(claim.thread_id, status)
-            _note_start(connection, claim, run, status, run.turn + 1)
-            pending_records.reopen(connection, database, key, ())
-            last = select(turns.c.variables).where(turns.c.thread == key, turns.c.turn == run.turn)
-            variables = variables or connection.scalar(last)
-            run = _update(
-                connection, key, turn=run.turn + 1, role=request.role or run.role, **fresh, **_owned(claim, token)
-            )
+            status = run_rows.status_of(run)
+            earlier_turn = _earlier_turn(connection, key, request)
+            if earlier_turn is not None:
+                if earlier_turn == run.turn and _repeat_carries_on(claim, request, status):
+                    return _carry_on(connection, claim, run, token)
+                return None
+            _leave_last_turn(connection, claim, run, status)
+            variables = variables or _last_variables(connection, run)
+            run = _open_next_turn(connection, claim, request, run, token)
         variables = variables or dump({})
-        row = {"request_id": request.id, "fingerprint": request.fingerprint, "variables": variables}
-        connection.execute(
-            turns.insert(), {"thread": key, "turn": run.turn, "role": run.role, "input": packed_input, **row}
-        )
-        if claim.traits is not None:
-            app_traits.store(connection, database, key, claim.traits)
+        _store_turn(connection, claim, request, run, packed_input, variables)
         taken = _lease(claim, run, was=None)
         if taken is not None:
-            taken.is_thread_new, taken.new_turn = made is not None, (packed_input, variables)
+            taken.is_thread_new = is_thread_new
+            taken.new_turn = (packed_input, variables)
         return taken
 
-    return _with_token(database, work)
+    return _with_token(claim.database, work)
 
 
 def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False) -> Lease | None:
     """Take the lease on an unfinished run. None if there is nothing to do, or its status is not one of `only`."""
 
     def work(connection: Connection, token: str) -> Lease | None:
-        if (key := threads.find(connection, claim.thread_id, lock=True)) is None:
+        key = threads.find(connection, claim.thread_id, lock=True)
+        if key is None:
             raise records.unknown(claim.database, claim.thread_id)
-        if (run := _locked(connection, key)) is None:
-            return None if only else _adopt(connection, claim, key, token)
+        run = run_rows.lock(connection, key)
+        if run is None:
+            if only:
+                return None
+            return _adopt(connection, claim, key, token)
         if run.token == token:
             return _lease(claim, run, was=RunStatus.CRASHED)
         _check_name(claim, run)
-        if only and _status(run) not in only:
+        if only and run_rows.status_of(run) not in only:
             return None
         if (as_worker or claim.queues) and not run.submitted:
-            _update(connection, key, submitted=True)
+            run_rows.update(connection, key, submitted=True)
         return _carry_on(connection, claim, run, token)
 
     _require_database(claim.database, claim.thread_id)
@@ -148,19 +122,18 @@ def cancel(database: Database, thread_id: str) -> None:
     """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
 
     def work(connection: Connection, thread_id: str) -> None:
-        run = _existing(connection, database, thread_id)
-        if _status(run) == RunStatus.RUNNING:
-            _update(connection, run.thread, cancelled=True)
-        elif _status(run) in RunMove.CANCEL.sources:
-            _note_crash(connection, run, _status(run))
+        run = run_rows.lock_existing(connection, database, thread_id)
+        if run_rows.status_of(run) == RunStatus.RUNNING:
+            run_rows.update(connection, run.thread, cancelled=True)
+        elif run_rows.status_of(run) in RunMove.CANCEL.sources:
+            _note_crash(connection, run, run_rows.status_of(run))
             timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
             pending_records.reopen(connection, database, run.thread, ())
             # The token goes too, so a frozen owner that wakes can write nothing.
-            _update(connection, run.thread, status=RunStatus.STOPPED, reason=dump("Cancelled."), token="")
+            run_rows.update(connection, run.thread, status=RunStatus.STOPPED, reason=dump("Cancelled."), token="")
             waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
-            for child in connection.scalars(
-                select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
-            ).all():
+            children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
+            for child in connection.scalars(children).all():
                 work(connection, child)
 
     _require_database(database, thread_id)
@@ -169,15 +142,93 @@ def cancel(database: Database, thread_id: str) -> None:
 
 def set_role(database: Database, thread_id: str, role: str) -> None:
     """A live runner reads the role at each of its writes."""
+
+    def work(connection: Connection) -> None:
+        run = run_rows.lock_existing(connection, database, thread_id)
+        run_rows.update(connection, run.thread, role=role)
+
     _require_database(database, thread_id)
-    database.write(lambda connection: _update(connection, _existing(connection, database, thread_id).thread, role=role))
+    database.write(work)
 
 
 def idle_run(connection: Connection, key: int, thread_id: str) -> Any:
     """Lock the thread's run, if it has one. Raises `ThreadBusy` if it is running."""
-    if (run := _locked(connection, key)) is not None and _status(run) == RunStatus.RUNNING:
-        raise _busy(thread_id, RunStatus.RUNNING)
+    run = run_rows.lock(connection, key)
+    if run is not None and run_rows.status_of(run) == RunStatus.RUNNING:
+        raise run_rows.busy(thread_id, RunStatus.RUNNING)
     return run
+
+
+def _lock_or_make_thread(connection: Connection, claim: Claim) -> tuple[int, Any, bool]:
+    """The thread's key, its run if it has one, and whether the thread was made just now."""
+    made = threads.make(connection, claim.database, claim.thread_id)
+    if made is not None:
+        return made.key, None, True
+    key = threads.hold(connection, claim.database, claim.thread_id, alone=True).key
+    return key, run_rows.lock(connection, key), False
+
+
+def _is_taken(connection: Connection, key: int, run: Any, token: str) -> bool:
+    """Whether the thread holds someone else's run, or a graph's checkpoints."""
+    if run is not None:
+        return bool(run.token != token)
+    return plain_threads.head(connection, key) is not None
+
+
+def _repeat_carries_on(claim: Claim, request: Request, status: RunStatus) -> bool:
+    """Whether a repeat of the newest turn's request takes the run up again."""
+    if claim.queues:
+        return False
+    return request.parent is not None or status in (RunStatus.CRASHED, RunStatus.FAILED, RunStatus.QUEUED)
+
+
+def _open_first_turn(connection: Connection, claim: Claim, request: Request, key: int, token: str) -> Any:
+    values = _fresh_turn(claim, request)
+    if request.replay:
+        source_id, outcomes = request.replay
+        values["replay_of"] = source_id
+        connection.execute(tables.recordings.insert(), {"thread": key, "data": outcomes})
+    return _insert(connection, claim, key, token, role=request.role or claim.default_role, applied_turn=0, **values)
+
+
+def _leave_last_turn(connection: Connection, claim: Claim, run: Any, status: RunStatus) -> None:
+    """Note the start of the next turn, and close what was pending. Raises `ThreadBusy` if no turn may begin."""
+    if status not in claim.new_turn.sources:
+        raise run_rows.busy(claim.thread_id, status)
+    _note_start(connection, claim, run, status, run.turn + 1)
+    pending_records.reopen(connection, claim.database, run.thread, ())
+
+
+def _last_variables(connection: Connection, run: Any) -> bytes | None:
+    query = select(turns.c.variables).where(turns.c.thread == run.thread, turns.c.turn == run.turn)
+    packed: bytes | None = connection.scalar(query)
+    return packed
+
+
+def _open_next_turn(connection: Connection, claim: Claim, request: Request, run: Any, token: str) -> Any:
+    values = _fresh_turn(claim, request) | _owned(claim, token)
+    return run_rows.update(connection, run.thread, turn=run.turn + 1, role=request.role or run.role, **values)
+
+
+def _fresh_turn(claim: Claim, request: Request) -> dict[str, Any]:
+    return _FRESH | {"parent": request.parent, "submitted": claim.queues, "trace": request.trace}
+
+
+def _store_turn(
+    connection: Connection, claim: Claim, request: Request, run: Any, packed_input: bytes, packed_variables: bytes
+) -> None:
+    row = {
+        "thread": run.thread,
+        "turn": run.turn,
+        "role": run.role,
+        "input": packed_input,
+        "request_id": request.id,
+        "fingerprint": request.fingerprint,
+        "variables": packed_variables,
+    }
+    connection.execute(turns.insert(), row)
+    if claim.traits is not None:
+        app_traits.store(connection, claim.database, run.thread, claim.traits)
 
 
 def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease | None:
@@ -192,7 +243,8 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
             f"Thread {claim.thread_id!r} stopped in the middle of a step that had no journal, so resuming could repeat "
             "a tool call. Send it a new message, or carry it on with its own graph."
         )
-    if missing := [node for node in head.nodes if node not in claim.nodes]:
+    missing = [node for node in head.nodes if node not in claim.nodes]
+    if missing:
         raise ValueError(
             f"Thread {claim.thread_id!r} waits in the node {missing[0]!r}, which {claim.name!r} does not have. "
             "Resume it with the graph, or the middleware, that it was started with."
@@ -206,13 +258,15 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
 
 
 def _lease(claim: Claim, run: Any, *, was: RunStatus | None) -> Lease | None:
-    return None if claim.queues else Lease(claim.database, claim.thread_id, run, was=was)
+    if claim.queues:
+        return None
+    return Lease(claim.database, claim.thread_id, run, was=was)
 
 
 def _insert(connection: Connection, claim: Claim, key: int, token: str, **values: Any) -> Any:
     values |= {"thread": key, "name": claim.name, "turn": 1, **_owned(claim, token)}
     timeline.note(connection, key, 1, claim.status)
-    return connection.execute(_INSERT, values).one()
+    return run_rows.insert(connection, values)
 
 
 def _with_token(database: Database, work: Callable[[Connection, str], Lease | None]) -> Lease | None:
@@ -228,9 +282,9 @@ def _with_token(database: Database, work: Callable[[Connection, str], Lease | No
 
 
 def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
-    was = _status(run)
+    was = run_rows.status_of(run)
     if was == RunStatus.RUNNING:
-        raise _busy(claim.thread_id, was)
+        raise run_rows.busy(claim.thread_id, was)
     decided = was in (RunStatus.WAITING, RunStatus.QUEUED) and any(
         pending.decision for pending in pending_records.of_thread(connection, run.thread, only_open=True)
     )
@@ -241,8 +295,13 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     owned = _owned(claim, token) | {"cancelled": was in (RunStatus.CRASHED, RunStatus.QUEUED) and run.cancelled}
     if was == RunStatus.CRASHED and claim.queues:  # A decision that it may have handed over must not look new.
         pending_records.reopen(connection, claim.database, run.thread, ())
-    taken = _update(connection, run.thread, crashes=run.crashes + (was == RunStatus.CRASHED), **owned)
-    return _lease(claim, taken, was=RunStatus.WAITING if decided else was)
+    crashes = run.crashes
+    if was == RunStatus.CRASHED:
+        crashes += 1
+    taken = run_rows.update(connection, run.thread, crashes=crashes, **owned)
+    if decided:
+        return _lease(claim, taken, was=RunStatus.WAITING)
+    return _lease(claim, taken, was=was)
 
 
 def _note_start(connection: Connection, claim: Claim, run: Any, was: RunStatus, turn: int) -> None:
@@ -273,39 +332,18 @@ def _earlier_turn(connection: Connection, key: int, request: Request) -> int | N
         return None
     query = select(turns.c.turn, turns.c.fingerprint).where(turns.c.thread == key, turns.c.request_id == request.id)
     earlier = connection.execute(query).first()
-    if earlier is not None and earlier.fingerprint != request.fingerprint:
+    if earlier is None:
+        return None
+    if earlier.fingerprint != request.fingerprint:
         raise ValueError(
             f"The request id {request.id!r} was used for another input or variables. Give each request its own."
         )
-    return None if earlier is None else int(earlier.turn)
-
-
-def _locked(connection: Connection, key: int) -> Any:
-    return connection.execute(_LOCK, {"key": key}).first()
-
-
-def _existing(connection: Connection, database: Database, thread_id: str) -> Any:
-    key = threads.find(connection, thread_id)
-    run = None if key is None else _locked(connection, key)
-    if run is None and key is not None:
-        raise UnknownThread(f"Thread {thread_id!r} was saved by a graph on its own, so it has no run to change.")
-    if run is None:
-        raise records.unknown(database, thread_id)
-    return run
+    return int(earlier.turn)
 
 
 def _require_database(database: Database, thread_id: str) -> None:
     if not database.exists():
         raise records.unknown(database, thread_id)
-
-
-def _update(connection: Connection, key: int, **values: Any) -> Any:
-    """A new token comes with a new time, from which its lease is counted."""
-    return connection.execute(_CHANGE_OWNER if "token" in values else _CHANGE, {"key": key, **values}).one()
-
-
-def _status(run: Any) -> RunStatus:
-    return RunStatus.CRASHED if records.has_crashed(run) else RunStatus(run.status)
 
 
 def _check_name(claim: Claim, run: Any) -> None:
@@ -314,7 +352,3 @@ def _check_name(claim: Claim, run: Any) -> None:
             f"Thread {claim.thread_id!r} belongs to {run.name!r}, not to {claim.name!r}. "
             f"Carry it on with the agent or workflow that has name={run.name!r}."
         )
-
-
-def _busy(thread_id: str, status: RunStatus) -> ThreadBusy:
-    return ThreadBusy(f"Thread {thread_id!r} is {status}. {_WHAT_TO_DO[status]}")

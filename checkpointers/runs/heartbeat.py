@@ -117,7 +117,8 @@ class Heartbeat:
         where = {"owners": list({lease.owner for lease in leases})}
         rows = {row.token: row for row in database.read(lambda connection: connection.execute(_OWNED, where).all())}
         for lease in leases:
-            if row := rows.get(lease.token):
+            row = rows.get(lease.token)
+            if row is not None:
                 lease.note(cancelled=row.cancelled, role=row.role)
             elif lease in self._leases:
                 self.remove(lease)
@@ -137,7 +138,9 @@ def _renew(database: Database, leases: Sequence[Beating]) -> None:
             renewed.update(connection.scalars(_RENEW, where))
         return renewed
 
-    renewed = database.write(update) if leases else set()
+    if not leases:
+        return
+    renewed = database.write(update)
     for lease in leases:
         if lease.token in renewed:
             lease.renewed_at = time.monotonic()

@@ -115,10 +115,11 @@ class JobQueue:
 
     def mend(self, *, at_start: bool) -> None:
         """Give a job to each queued run that has none, and remove the jobs that no run needs."""
-        due = (runs.c.status == RunStatus.QUEUED, runs.c.name == self._name, _HAS_NO_JOB)
-        old = () if at_start else (runs.c.updated_at < Now() - _GRACE_SECONDS,)
+        due = select(runs.c.thread).where(runs.c.status == RunStatus.QUEUED, runs.c.name == self._name, _HAS_NO_JOB)
+        if not at_start:
+            due = due.where(runs.c.updated_at < Now() - _GRACE_SECONDS)
         # Each job is a subtransaction, and Postgres slows down for everyone past 64 of those.
-        keys = select(runs.c.thread).where(*due, *old).order_by(runs.c.thread).limit(50).subquery()
+        keys = due.order_by(runs.c.thread).limit(50).subquery()
         defer = select(func.agent_runtime_defer(keys.c.thread, 0))
         for _ in range(100):
             if self._write(lambda connection: len(connection.execute(defer).all())) < 50:

@@ -174,12 +174,18 @@ class Lease(Thread):
         """
 
         def pack(packer: Packer) -> bytes | None:
-            return None if output is None else packer.pack(output, ("output",))
+            if output is None:
+                return None
+            return packer.pack(output, ("output",))
 
         def finish(connection: Connection, key: int, packed: bytes | None) -> RunStatus:
-            status, why, still_waits = move.target, reason, waits
+            status = move.target
+            why = reason
+            still_waits = waits
             if move in (RunMove.WAIT, RunMove.HAND_BACK) and self.cancelled:
-                status, why, still_waits = RunStatus.STOPPED, "Cancelled.", ()
+                status = RunStatus.STOPPED
+                why = "Cancelled."
+                still_waits = ()
             may_have_open = self.was is not None  # A new turn has closed them.
             if (still_waits or may_have_open) and pending_records.reopen(connection, self.database, key, still_waits):
                 raise _Decided

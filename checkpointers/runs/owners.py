@@ -54,7 +54,9 @@ def _pid_space() -> str:
         spaces = [os.readlink(path) for path in ("/proc/self/ns/pid", "/proc/self/ns/time") if os.path.lexists(path)]
     except OSError:
         return ""
-    return " ".join([socket.gethostname(), boot, *spaces]) if spaces else ""
+    if not spaces:
+        return ""
+    return " ".join([socket.gethostname(), boot, *spaces])
 
 
 def _sees_own_processes() -> bool:
@@ -66,4 +68,6 @@ def _start_of(process: psutil.Process) -> str:
     """A time that stays the same when the clock is set. Empty where there is none."""
     if psutil.LINUX:  # In ticks since the boot.
         return str(round((process.create_time() - psutil.boot_time()) * os.sysconf("SC_CLK_TCK")))
-    return str(round(process.create_time())) if psutil.WINDOWS else ""
+    if psutil.WINDOWS:
+        return str(round(process.create_time()))
+    return ""

@@ -46,7 +46,9 @@ class PendingRecord:
 
 def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[PendingRecord]:
     query = select(gates).where(gates.c.thread == thread).order_by(gates.c.seq)
-    return [_as_record(row) for row in connection.execute(query.where(gates.c.open) if only_open else query)]
+    if only_open:
+        query = query.where(gates.c.open)
+    return [_as_record(row) for row in connection.execute(query)]
 
 
 def undecided_numbers(connection: Connection, thread: int) -> list[int]:
@@ -56,8 +58,10 @@ def undecided_numbers(connection: Connection, thread: int) -> list[int]:
 
 def numbered(database: Database, numbers: Sequence[int]) -> list[PendingRecord]:
     """As they were while they were open and undecided."""
+    if not numbers:
+        return []
     query = select(gates).where(gates.c.seq.in_(numbers)).order_by(gates.c.seq)
-    rows = database.read(lambda connection: connection.execute(query).all()) if numbers else []
+    rows = database.read(lambda connection: connection.execute(query).all())
     return [PendingRecord(row.id, PendingKind(row.kind), load(row.request)) for row in rows]
 
 
@@ -75,10 +79,10 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
     connection.execute(gates.update().where(gates.c.thread == thread, gates.c.open).values(open=False))
     if not waits:
         return False
-    rows = [
-        {"thread": thread, "id": g.id, "kind": g.kind, "open": True, "request": Packer(substitute=repr).pack(g.request)}
-        for g in waits
-    ]
+    rows = []
+    for pending in waits:
+        request = Packer(substitute=repr).pack(pending.request)
+        rows.append({"thread": thread, "id": pending.id, "kind": pending.kind, "open": True, "request": request})
     connection.execute(database.dialect.upsert(_REOPEN), rows)
     asked_in = {pending.id: pending.request.get("asked_in") for pending in waits}
     return any(
@@ -112,12 +116,7 @@ def decide(database: Database, thread: int, pending_id: str, action: str, value:
         shared = [pending.seq for pending in same if load(pending.request).get("asked_in") == asked_in]
         undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
         decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
-        due = runs.update().where(
-            runs.c.thread.in_(decided.all()), runs.c.submitted, runs.c.status == RunStatus.WAITING
-        )
-        queued = due.values(status=RunMove.QUEUE.target, updated_at=Now()).returning(runs.c.thread, runs.c.turn)
-        for run in connection.execute(queued).all():
-            timeline.note(connection, run.thread, run.turn, RunMove.QUEUE.target)
+        _queue_submitted(connection, decided.all())
         return True
 
     return database.write(work)
@@ -125,6 +124,14 @@ def decide(database: Database, thread: int, pending_id: str, action: str, value:
 
 def pack_decision(action: str, value: Any, by: str | None) -> bytes:
     return dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
+
+
+def _queue_submitted(connection: Connection, keys: Sequence[int]) -> None:
+    """Of these threads' runs, queue again those that were submitted and are waiting."""
+    due = runs.update().where(runs.c.thread.in_(keys), runs.c.submitted, runs.c.status == RunStatus.WAITING)
+    queued = due.values(status=RunMove.QUEUE.target, updated_at=Now()).returning(runs.c.thread, runs.c.turn)
+    for run in connection.execute(queued).all():
+        timeline.note(connection, run.thread, run.turn, RunMove.QUEUE.target)
 
 
 def _locked(connection: Connection, ids: Iterable[str]) -> list[PendingRecord]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, bindparam, func, select
 
@@ -73,12 +73,22 @@ class RunRecord:
         return self.read_pending()
 
 
+class _Found(NamedTuple):
+    """A run's row, with what was read for it in the same transaction."""
+
+    run: Any
+    reason: str | None
+    read_pending: _ReadPending
+
+
 def has_crashed(run: Any) -> bool:
     if run.status != RunStatus.RUNNING:
         return False
     if run.now > run.updated_at + run.lease_seconds:
         return True
-    return run.token not in lease.held if run.owner == owners.this_process() else owners.is_dead(run.owner)
+    if run.owner == owners.this_process():
+        return run.token not in lease.held
+    return owners.is_dead(run.owner)
 
 
 def unknown(database: Database, thread_id: str) -> UnknownThread:
@@ -93,11 +103,14 @@ def get(database: Database, thread_id: str, *, defers_pending: bool = False) -> 
     if found:
         return found[0]
     with database.about(thread_id):
-        plain = database.read(lambda connection: _plain(connection, thread_id)) if database.exists() else None
-    if plain is None:
-        why = unimported.reason(database, thread_id)
-        raise UnknownThread(why) if why else unknown(database, thread_id)
-    return plain
+        if database.exists():
+            plain = database.read(lambda connection: _plain(connection, thread_id))
+            if plain is not None:
+                return plain
+    why = unimported.reason(database, thread_id)
+    if why:
+        raise UnknownThread(why)
+    raise unknown(database, thread_id)
 
 
 def in_order(
@@ -110,10 +123,14 @@ def in_order(
     oldest_first: bool = False,
     pending: bool = False,
 ) -> Iterator[RunRecord]:
-    size, key = min(page or _PAGE, _PAGE), runs.c.thread
-    query = _RUNS.order_by(key if oldest_first else key.desc()).limit(size)
-    if status is not None:
-        query = query.where(runs.c.status == (RunStatus.RUNNING if status == RunStatus.CRASHED else status))
+    size = min(page or _PAGE, _PAGE)
+    key = runs.c.thread
+    order = key if oldest_first else key.desc()
+    query = _RUNS.order_by(order).limit(size)
+    if status == RunStatus.CRASHED:
+        query = query.where(runs.c.status == RunStatus.RUNNING)
+    elif status is not None:
+        query = query.where(runs.c.status == status)
     if name is not None:
         query = query.where(runs.c.name == name)
     if pending:
@@ -131,11 +148,15 @@ def in_order(
                 yield record
         if len(found) < size:
             return
-        rest = query.where(key > found[-1].key if oldest_first else key < found[-1].key)
+        if oldest_first:
+            rest = query.where(key > found[-1].key)
+        else:
+            rest = query.where(key < found[-1].key)
 
 
 def output(database: Database, record: RunRecord) -> Any:
-    if (packed := record.output) is None:
+    packed = record.output
+    if packed is None:
         return None
     unpacker = Unpacker(lenient=True)
     with database.about(record.thread_id):
@@ -154,16 +175,22 @@ def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn
 
 def turn_of_request(database: Database, record: RunRecord, request_id: str | None) -> int:
     """The turn that a request began, or else the newest."""
+    if not request_id:
+        return record.turn
     query = select(turns.c.turn).where(turns.c.thread == record.key, turns.c.request_id == request_id)
-    found: int | None = database.read(lambda connection: connection.scalar(query)) if request_id else None
+    found: int | None = database.read(lambda connection: connection.scalar(query))
     return found or record.turn
 
 
 def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
     """A thread that has no run, as far as its checkpoints tell."""
     key = find(connection, thread_id)
-    if key is None or (head := plain_threads.head(connection, key)) is None:
+    if key is None:
         return None
+    head = plain_threads.head(connection, key)
+    if head is None:
+        return None
+    status = RunStatus.COMPLETED if head.standing == "finished" else RunStatus.STOPPED
     reasons = {
         "interrupted": "Its graph stands at an interrupt.",
         "midway": "Its graph is in the middle of a step, or its checkpoints do not show that it ended.",
@@ -172,7 +199,7 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         key=key,
         thread_id=thread_id,
         name="",
-        status=RunStatus.COMPLETED if head.standing == "finished" else RunStatus.STOPPED,
+        status=status,
         parent=None,
         replay_of=None,
         role="",
@@ -186,7 +213,7 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
         reason=reasons.get(head.standing),
         output=None,
-        read_pending=list,
+        read_pending=_nothing_pending,
     )
 
 
@@ -198,59 +225,73 @@ def _select(
     alone: bool = False,
     defers_pending: bool = False,
 ) -> list[RunRecord]:
-    def pending_of(connection: Connection, run: Any) -> _ReadPending:
-        if run.unsettled:
-            return unsettled.pending_of(connection, run.thread).copy
-        if not run.gated:  # Not by its status: a run that one decision has set going may still wait for others.
-            return list
-        if defers_pending:
-            return partial(
-                pending_records.numbered, database, pending_records.undecided_numbers(connection, run.thread)
-            )
-        return pending_records.of_thread(connection, run.thread, only_open=True).copy
-
-    def details(connection: Connection, run: Any) -> tuple[str | None, _ReadPending]:
-        try:
-            with database.about(run.thread_id):
-                return load(run.reason) if run.reason else None, pending_of(connection, run)
-        except Unreadable as error:
-            if alone:
-                raise
-            return str(error), list  # The others must still be listed.
-
-    def read(connection: Connection) -> list[tuple[Any, tuple[str | None, _ReadPending]]]:
-        return [(run, details(connection, run)) for run in connection.execute(query, where).all()]
+    def read(connection: Connection) -> list[_Found]:
+        rows = connection.execute(query, where).all()
+        return [_with_details(connection, database, run, alone=alone, defers_pending=defers_pending) for run in rows]
 
     if not database.exists():  # Looking must not leave an empty database behind.
         return []
     found = database.read(read)
-    crashed = {(run.token, run.updated_at) for run, _ in found if has_crashed(run)}
+    crashed = {(one.run.token, one.run.updated_at) for one in found if has_crashed(one.run)}
     if crashed:  # An owner may have finished and left between the read and the look at its process.
         found = database.read(read)
 
     def is_crashed(run: Any) -> bool:
         return run.status == RunStatus.RUNNING and (run.token, run.updated_at) in crashed
 
-    return [
-        RunRecord(
-            key=run.thread,
-            thread_id=run.thread_id,
-            name=run.name,
-            status=RunStatus.CRASHED if is_crashed(run) else RunStatus(run.status),
-            parent=run.parent,
-            replay_of=run.replay_of,
-            role=run.role,
-            turn=run.turn,
-            applied_turn=run.applied_turn,
-            head=run.head,
-            last_event=run.last_event,
-            submitted=run.submitted,
-            usage=(run.input_tokens, run.output_tokens, run.model_calls),
-            created_at=run.created_at,
-            updated_at=run.updated_at,
-            reason=reason,
-            output=run.output,
-            read_pending=list if is_crashed(run) else read_pending,
-        )
-        for run, (reason, read_pending) in found
-    ]
+    return [_as_record(one, is_crashed=is_crashed(one.run)) for one in found]
+
+
+def _with_details(connection: Connection, database: Database, run: Any, *, alone: bool, defers_pending: bool) -> _Found:
+    try:
+        with database.about(run.thread_id):
+            reason = load(run.reason) if run.reason else None
+            return _Found(run, reason, _pending_reader(connection, database, run, defers=defers_pending))
+    except Unreadable as error:
+        if alone:
+            raise
+        return _Found(run, str(error), _nothing_pending)  # The others must still be listed.
+
+
+def _pending_reader(connection: Connection, database: Database, run: Any, *, defers: bool) -> _ReadPending:
+    if run.unsettled:
+        return unsettled.pending_of(connection, run.thread).copy
+    if not run.gated:  # Not by its status: a run that one decision has set going may still wait for others.
+        return _nothing_pending
+    if defers:
+        numbers = pending_records.undecided_numbers(connection, run.thread)
+        return partial(pending_records.numbered, database, numbers)
+    return pending_records.of_thread(connection, run.thread, only_open=True).copy
+
+
+def _nothing_pending() -> list[PendingRecord]:
+    return []
+
+
+def _as_record(found: _Found, *, is_crashed: bool) -> RunRecord:
+    run = found.run
+    status = RunStatus(run.status)
+    read_pending = found.read_pending
+    if is_crashed:
+        status = RunStatus.CRASHED
+        read_pending = _nothing_pending
+    return RunRecord(
+        key=run.thread,
+        thread_id=run.thread_id,
+        name=run.name,
+        status=status,
+        parent=run.parent,
+        replay_of=run.replay_of,
+        role=run.role,
+        turn=run.turn,
+        applied_turn=run.applied_turn,
+        head=run.head,
+        last_event=run.last_event,
+        submitted=run.submitted,
+        usage=(run.input_tokens, run.output_tokens, run.model_calls),
+        created_at=run.created_at,
+        updated_at=run.updated_at,
+        reason=found.reason,
+        output=run.output,
+        read_pending=read_pending,
+    )
