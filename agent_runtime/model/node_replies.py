@@ -4,12 +4,12 @@ So that a mangled call of a registry tool never runs there either, its arguments
 which is saved with the message and which the tool refuses. A `ToolNode` then tells the model, as for any bad argument.
 """
 
-import uuid
 from collections.abc import Callable
 
 from langchain_core.messages import AIMessage, ToolCall, ToolCallChunk
 
 from agent_runtime.model import replies
+from agent_runtime.model.fragments import new_call_id
 from agent_runtime.registry.definition.definition import UNUSABLE
 
 UNCHECKED = {UNUSABLE: "its arguments could not be checked"}
@@ -20,11 +20,12 @@ def mend(message: AIMessage, fragments: list[ToolCallChunk], is_ours: Callable[[
     found = list(replies.examine(message, fragments))
     calls: list[ToolCall] = []
     for raw, args, problem in found:
-        is_usable = raw.id and all(call["id"] != raw.id for call in calls)
-        call_id = raw.id if is_usable else f"call_{uuid.uuid4().hex[:24]}"
-        calls.append(
-            ToolCall(name=raw.name, args={UNUSABLE: problem} if problem else args, id=call_id, type="tool_call")
-        )
+        call_id = raw.id
+        if not call_id or any(call["id"] == call_id for call in calls):
+            call_id = new_call_id()
+        if problem:
+            args = {UNUSABLE: problem}
+        calls.append(ToolCall(name=raw.name, args=args, id=call_id, type="tool_call"))
     if calls != message.tool_calls and any(is_ours(raw.name) for raw, _, _ in found):
         message.tool_calls, message.invalid_tool_calls = calls, []
     return [call for call in calls if UNUSABLE in call["args"]]

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import uuid
 from functools import cache
 from typing import Any, cast
 
@@ -10,7 +9,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AnyMessage
 
 from agent_runtime.compat import openai_parser
-from agent_runtime.model.fragments import decode
+from agent_runtime.model.fragments import decode, new_call_id
 from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.definition import wire
 
@@ -27,28 +26,43 @@ def tolerant(model: BaseChatModel) -> BaseChatModel:
 
 def text_results(model: Any, messages: list[AnyMessage]) -> list[AnyMessage]:
     """OpenAI's chat completions take only text from a tool, and would refuse every request that holds an image."""
-
-    def as_text(message: Any) -> AnyMessage:
-        notes = [f"[{b['type']} left out]" for b in message.content if isinstance(b, dict) and b.get("type") != "text"]
-        return cast(AnyMessage, message.model_copy(update={"content": "\n".join(filter(None, [message.text, *notes]))}))
-
     if model.use_responses_api:
         return messages
-    return [as_text(m) if isinstance(m.content, list) and m.type == "tool" else m for m in messages]
+    return [_with_text_result(message) for message in messages]
+
+
+def _with_text_result(message: AnyMessage) -> AnyMessage:
+    if not isinstance(message.content, list) or message.type != "tool":
+        return message
+    lines: list[str] = []
+    if message.text:
+        lines.append(message.text)
+    for block in message.content:
+        if isinstance(block, dict) and block.get("type") != "text":
+            lines.append(f"[{block['type']} left out]")
+    return message.model_copy(update={"content": "\n".join(lines)})
 
 
 @cache
 def _tolerant_class(base: Any) -> type:
     def bind_tools(self: Any, tools: Any, **options: Any) -> Any:
-        strict = bool(options.get("strict") or (options.get("strict") is None and options.get("response_format")))
-        shown = [wire.for_model(t.definition, strict=strict) if isinstance(t, RegistryTool) else t for t in tools]
-        for tool, entry in zip(tools, shown, strict=True):
-            if isinstance(tool, RegistryTool) and "defer_loading" in (tool.extras or ()):
-                entry["defer_loading"] = (tool.extras or {})["defer_loading"]
+        strict = options.get("strict")
+        if strict is None:
+            strict = options.get("response_format")
+        shown = [_as_shown(tool, strict=bool(strict)) for tool in tools]
         return base.bind_tools(self, shown, **options)
 
     methods = openai_parser.mending_methods(base, _mend_whole, _mend_chunk)
     return type(base.__name__, (base,), {"__module__": base.__module__, "bind_tools": bind_tools, **methods})
+
+
+def _as_shown(tool: Any, *, strict: bool) -> Any:
+    if not isinstance(tool, RegistryTool):
+        return tool
+    shown = wire.for_model(tool.definition, strict=strict)
+    if tool.extras and "defer_loading" in tool.extras:
+        shown["defer_loading"] = tool.extras["defer_loading"]
+    return shown
 
 
 def _mend_chunk(chunk: dict[str, Any]) -> None:
@@ -58,7 +72,8 @@ def _mend_chunk(chunk: dict[str, Any]) -> None:
             delta["role"] = "assistant"
             function = call.get("function") or {}
             call["function"] = function | {"arguments": _as_text(function.get("arguments"))}
-            call["index"] = call["index"] if isinstance(call.get("index"), int) else None
+            if not isinstance(call.get("index"), int):
+                call["index"] = None
             call["id"] = None if call.get("id") is None else str(call["id"])
 
 
@@ -74,18 +89,27 @@ def _mend_call(call: Any) -> None:
         return
     text = _as_text(_get(function, "arguments"))
     args = decode(text)
-    # The mark makes it invalid JSON, which the parser sets aside rather than raising on.
-    _set(function, "arguments", f"<{text}>" if args is None else json.dumps(args))
+    if args is None:
+        # The mark makes it invalid JSON, which the parser sets aside rather than raising on.
+        _set(function, "arguments", f"<{text}>")
+    else:
+        _set(function, "arguments", json.dumps(args))
     _set(function, "name", str(_get(function, "name") or ""))
-    _set(call, "id", str(_get(call, "id") or f"call_{uuid.uuid4().hex[:24]}"))
+    _set(call, "id", str(_get(call, "id") or new_call_id()))
 
 
 def _as_text(arguments: Any) -> str:
-    return arguments if isinstance(arguments, str) else "" if arguments is None else json.dumps(arguments)
+    if isinstance(arguments, str):
+        return arguments
+    if arguments is None:
+        return ""
+    return json.dumps(arguments)
 
 
 def _get(holder: Any, name: str) -> Any:
-    return holder.get(name) if isinstance(holder, dict) else getattr(holder, name, None)
+    if isinstance(holder, dict):
+        return holder.get(name)
+    return getattr(holder, name, None)
 
 
 def _set(holder: Any, name: str, value: Any) -> None:

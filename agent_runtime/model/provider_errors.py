@@ -17,18 +17,15 @@ _DROPPED = {"APIConnectionError", "ConnectionError", "TimeoutError", "TransportE
 
 def pause_before_retry(error: Exception, tries: int) -> float | None:
     """Seconds to wait, or None if trying again would not help."""
-    status = _status(error)
-    passes = (
-        (isinstance(error, ModelError) and error.is_retryable)
-        or status in (408, 429)
-        or status >= 500
-        or _dropped(error)
-    )
-    if tries >= MAX_TRIES or not passes or is_overflow(error) or "insufficient_quota" in _details(error):
+    if not _is_transient(error) or tries >= MAX_TRIES:
+        return None
+    if is_overflow(error) or "insufficient_quota" in _details(error):
         return None
     backoff = _FIRST_PAUSE * 2 ** (tries - 1) * random.uniform(1, 1.25)
     asked = _retry_after(error)
-    return None if asked > _LONGEST_RETRY_AFTER else float(max(asked, backoff))
+    if asked > _LONGEST_RETRY_AFTER:
+        return None
+    return float(max(asked, backoff))
 
 
 def is_overflow(error: Exception) -> bool:
@@ -39,8 +36,7 @@ def is_overflow(error: Exception) -> bool:
 def in_words(error: Exception, tries: int, model: BaseChatModel) -> str | None:
     """None for an error that is not the provider's, which is better shown as it is."""
     status = _status(error)
-    body = getattr(error, "body", None)
-    said = str(body["message"] if isinstance(body, dict) and "message" in body else error)[:300].rstrip(".")
+    said = _message(error)[:300].rstrip(".")
     after = f" after {tries} tries" if tries > 1 else ""
     if is_overflow(error):
         return (
@@ -54,9 +50,26 @@ def in_words(error: Exception, tries: int, model: BaseChatModel) -> str | None:
     if status in (401, 403):
         return f"The model's server refused the API key (HTTP {status}). Check the key, then resume."
     if status:
-        wait = f" It asks for a wait of {asked:.0f} s." if (asked := _retry_after(error)) > 0 else ""
-        return f"The model's server answered HTTP {status}{after}: {said}.{wait}"
+        words = f"The model's server answered HTTP {status}{after}: {said}."
+        asked = _retry_after(error)
+        if asked > 0:
+            words += f" It asks for a wait of {asked:.0f} s."
+        return words
     return None
+
+
+def _is_transient(error: Exception) -> bool:
+    status = _status(error)
+    if isinstance(error, ModelError) and error.is_retryable:
+        return True
+    return status in (408, 429) or status >= 500 or _dropped(error)
+
+
+def _message(error: Exception) -> str:
+    body = getattr(error, "body", None)
+    if isinstance(body, dict) and "message" in body:
+        return str(body["message"])
+    return str(error)
 
 
 def _details(error: Exception) -> str:
@@ -65,7 +78,9 @@ def _details(error: Exception) -> str:
 
 def _status(error: Exception) -> int:
     status = getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
-    return status if isinstance(status, int) and status >= 400 else 0
+    if isinstance(status, int) and status >= 400:
+        return status
+    return 0
 
 
 def _dropped(error: Exception) -> bool:
@@ -75,4 +90,6 @@ def _dropped(error: Exception) -> bool:
 
 
 def _retry_after(error: Exception) -> float:
-    return retry_after(getattr(getattr(error, "response", None), "headers", None) or {}) or 0
+    response = getattr(error, "response", None)
+    headers = getattr(response, "headers", None) or {}
+    return retry_after(headers) or 0

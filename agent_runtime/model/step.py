@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import ModelRequest, ModelResponse
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolCallChunk
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolCallChunk
 from langgraph.errors import GraphBubbleUp, GraphDrained
 
 from agent_runtime.context import failures, run_context
@@ -61,7 +61,7 @@ class ModelCalls:
     ) -> ModelResponse[Any]:
         if self._call_ids is None:
             history = request.state["messages"]
-            self._call_ids = {call["id"] or "" for m in history if isinstance(m, AIMessage) for call in m.tool_calls}
+            self._call_ids = _call_ids_in(history)
             self._has_excerpts = any(map(excerpts.offers_more, history))
         known = {getattr(tool, "name", None) for tool in request.tools}
         request = self._as_shown(journal, request)
@@ -71,7 +71,10 @@ class ModelCalls:
             self._steps += 1
             response, fragments = await self._send(journal, request, handler, driver)
             reply = replies.clean(response, fragments, self._call_ids, known)
-            self._bad_replies = self._bad_replies + 1 if reply.fault else 0
+            if reply.fault:
+                self._bad_replies += 1
+            else:
+                self._bad_replies = 0
             if self._bad_replies >= MAX_BAD_REPLIES:
                 self._bad_replies = 0
                 raise Failure(f"The model gave {MAX_BAD_REPLIES} unusable replies in a row. The last: {reply.fault}")
@@ -82,26 +85,33 @@ class ModelCalls:
             request = request.override(messages=[*request.messages, empty, HumanMessage(_NUDGE)])
 
     def _as_shown(self, journal: RunJournal, request: ModelRequest[Any]) -> ModelRequest[Any]:
-        hidden = None if self._has_excerpts or journal.made_excerpt else excerpts.READ_TOOL
-        tools = [
-            tool
-            for tool in request.tools
-            if not isinstance(tool, RegistryTool)
-            or (tool.name != hidden and roles.allows(journal.lease.role, tool.definition.role))
-        ]
+        tools = self._offered_tools(journal, request.tools)
         guidelines = guidelines_for(usable_by(journal.lease.role, self._registry))
         model = openai_replies.tolerant(request.model)
         messages = trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit)
         if model is not request.model:
             messages = openai_replies.text_results(model, messages)
         else:
-            tools = [wire.for_model(t.definition) if isinstance(t, RegistryTool) and not t.extras else t for t in tools]
+            tools = [_as_schema(tool) for tool in tools]
         return request.override(
             model=model,
             tools=tools,
             system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.book.variables),
             messages=messages,
         )
+
+    def _offered_tools(self, journal: RunJournal, tools: list[Any]) -> list[Any]:
+        """Those that the role may use. The tool that reads past an excerpt is offered only once there is one."""
+        has_excerpts = self._has_excerpts or journal.made_excerpt
+
+        def is_offered(tool: Any) -> bool:
+            if not isinstance(tool, RegistryTool):
+                return True
+            if tool.name == excerpts.READ_TOOL and not has_excerpts:
+                return False
+            return roles.allows(journal.lease.role, tool.definition.role)
+
+        return [tool for tool in tools if is_offered(tool)]
 
     async def _send(
         self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
@@ -123,18 +133,35 @@ class ModelCalls:
                 raise
             except Exception as error:
                 tries += 1
-                if (pause := provider_errors.pause_before_retry(error, tries)) is None:
+                pause = provider_errors.pause_before_retry(error, tries)
+                if pause is None:
                     failures.explain(error, provider_errors.in_words(error, tries, request.model))
                     raise  # As it is, for middleware that falls back or summarises on some kinds of error.
             await journal.control.pause(driver, pause)
 
 
+def _call_ids_in(history: list[AnyMessage]) -> set[str]:
+    ids: set[str] = set()
+    for message in history:
+        if isinstance(message, AIMessage):
+            ids.update(call["id"] or "" for call in message.tool_calls)
+    return ids
+
+
+def _as_schema(tool: Any) -> Any:
+    if isinstance(tool, RegistryTool) and not tool.extras:
+        return wire.for_model(tool.definition)
+    return tool
+
+
 def _with_guidelines(prompt: SystemMessage | None, guidelines: str) -> SystemMessage | None:
-    if prompt is None or not guidelines:
-        return SystemMessage(guidelines) if guidelines else prompt
-    old = prompt.content
-    new = f"{old}\n\n{guidelines}" if isinstance(old, str) else [*old, {"type": "text", "text": guidelines}]
-    return prompt.model_copy(update={"content": new})
+    if not guidelines:
+        return prompt
+    if prompt is None:
+        return SystemMessage(guidelines)
+    if isinstance(prompt.content, str):
+        return prompt.model_copy(update={"content": f"{prompt.content}\n\n{guidelines}"})
+    return prompt.model_copy(update={"content": [*prompt.content, {"type": "text", "text": guidelines}]})
 
 
 def _filled(prompt: SystemMessage | None, variables: dict[str, Any]) -> SystemMessage | None:
@@ -144,10 +171,15 @@ def _filled(prompt: SystemMessage | None, variables: dict[str, Any]) -> SystemMe
     def fill(part: Any) -> Any:
         if isinstance(part, dict) and "text" in part:
             return part | {"text": fill(part["text"])}
-        return templates.fill(part, variables, env=False) if isinstance(part, str) else part
+        if isinstance(part, str):
+            return templates.fill(part, variables, env=False)
+        return part
 
     try:
-        content = fill(prompt.content) if isinstance(prompt.content, str) else list(map(fill, prompt.content))
+        if isinstance(prompt.content, str):
+            content = fill(prompt.content)
+        else:
+            content = [fill(part) for part in prompt.content]
     except ToolError as error:
         raise Failure(f"The system prompt cannot be filled in. {error}") from None
     return prompt.model_copy(update={"content": content})

@@ -26,26 +26,31 @@ class SearchWhenCrowded(ToolSearchMiddleware[Any, Any]):
     def __init__(self, registry: ToolRegistry, room: int) -> None:
         self._registry = registry
         self._room = room
+        name = "agent_tool_search" if "tool_search" in registry else "tool_search"
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message=".*in beta")
-            name = "tool_search" if "tool_search" not in registry else "agent_tool_search"
             super().__init__(retriever=_AnyScript(), searchable_tools=self._searchable, search_tool_name=name)
 
     def prepare_request(self, request: ModelRequest[Any], catalog: Mapping[str, BaseTool]) -> ModelRequest[Any]:
         if not catalog:
             return request.override(tools=[tool for tool in request.tools if tool not in self.tools])
         prepared = super().prepare_request(request, catalog)
-        found = [name for tool in prepared.tools if (name := getattr(tool, "name", None)) in catalog]
-        # Searches add up over a long thread, so those found longest ago make way.
-        for message in request.state["messages"] if len(found) > self._room else ():
-            if isinstance(message, ToolMessage) and message.name == self.search_tool_name:
-                found += message.artifact or ()
-        dropped = set(list(dict.fromkeys(reversed(found)))[self._room :])
+        names: list[Any] = [getattr(tool, "name", None) for tool in prepared.tools]
+        found = [name for name in names if name in catalog]
+        if len(found) > self._room:
+            # Searches add up over a long thread, so those found longest ago make way.
+            for message in request.state["messages"]:
+                if isinstance(message, ToolMessage) and message.name == self.search_tool_name:
+                    found += message.artifact or ()
+        newest_first = list(dict.fromkeys(reversed(found)))
+        dropped = set(newest_first[self._room :])
         return prepared.override(tools=[tool for tool in prepared.tools if getattr(tool, "name", None) not in dropped])
 
     def _searchable(self, state: object, runtime: object) -> Sequence[BaseTool]:
         tools = self._registry.as_tools(role=this_journal().lease.role)
-        return tools if len(tools) > self._room else []
+        if len(tools) > self._room:
+            return tools
+        return []
 
 
 class _AnyScript:
@@ -55,21 +60,27 @@ class _AnyScript:
         self._ranker = BM25ToolRetriever()
 
     def retrieve(self, query: str, tools: Sequence[BaseTool], runtime: Any) -> list[SearchHit]:
-        recorded_outcomes: list[Any] = [
+        spelt_tools: list[Any] = [
             SimpleNamespace(tool=t, name=t.name, description=_spelt(t.description), metadata=t.metadata, args=t.args)
             for t in tools
         ]
-        hits: list[Any] = self._ranker.retrieve(_spelt(query), recorded_outcomes, runtime)
+        hits: list[Any] = self._ranker.retrieve(_spelt(query), spelt_tools, runtime)
         return [SearchHit(hit.tool.tool, hit.score) for hit in hits]
 
 
 def _spelt(text: str) -> str:
-    def spell(found: re.Match[str]) -> str:
-        word = found[0]
-        if word.isascii():
-            return word
-        # Chinese and Japanese put no spaces between words, so each pair of characters counts as one.
-        parts = [word[at : at + 2] for at in range(max(len(word) - 1, 1))] if word >= "\u3040" else [word.casefold()]
-        return "".join(f" {part.encode().hex().translate(_AS_LETTERS)} " for part in parts)
+    if text.isascii():
+        return text
+    return _WORD.sub(_spelt_word, text)
 
-    return text if text.isascii() else _WORD.sub(spell, text)
+
+def _spelt_word(found: re.Match[str]) -> str:
+    word = found[0]
+    if word.isascii():
+        return word
+    if word >= "\u3040":
+        # Chinese and Japanese put no spaces between words, so each pair of characters counts as one.
+        parts = [word[at : at + 2] for at in range(max(len(word) - 1, 1))]
+    else:
+        parts = [word.casefold()]
+    return "".join(f" {part.encode().hex().translate(_AS_LETTERS)} " for part in parts)
