@@ -10,6 +10,7 @@ from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.errors import Failure
 
 _MAX_LENGTH = 1000
+_SHORTEST_SECRET = 8
 _WORDS = "agent_runtime_reason"
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s@]+@")
@@ -21,7 +22,10 @@ def explain(error: Exception, words: str | None) -> None:
 
 
 def in_words(error: Exception, model: BaseChatModel | None) -> str:
-    plain = str(error) if isinstance(error, Failure | StorageError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, Failure | StorageError):
+        plain = str(error)
+    else:
+        plain = f"{type(error).__name__}: {error}"
     text = vars(error).get(_WORDS) or plain
     return " ".join(without_secrets(text, model).split())[:_MAX_LENGTH]
 
@@ -29,10 +33,11 @@ def in_words(error: Exception, model: BaseChatModel | None) -> str:
 def without_secrets(text: str, model: BaseChatModel | None) -> str:
     """A provider may quote the key that it refuses, and a client the URL that it could not reach."""
     secrets = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    settings = vars(model).values() if model else ()
-    secrets += [value.get_secret_value() for value in settings if isinstance(value, SecretStr)]
+    if model:
+        secrets += [value.get_secret_value() for value in vars(model).values() if isinstance(value, SecretStr)]
     for secret in secrets:
-        text = text.replace(secret, "***") if len(secret) >= 8 else text
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "***")
     return _URL_PASSWORD.sub(r"\1***@", text)
 
 

@@ -20,9 +20,8 @@ class Program:
     find_tool: Callable[[str], Definition | None]
     model: BaseChatModel | None = None  # An agent's.
     needs_loop: bool = False  # Part of the graph is async only, so a sync caller's run gets a loop too.
-    needs_thread: bool = (
-        False  # Its async form may differ from its sync one, so a worker runs the sync one on a thread.
-    )
+    # Its async form may differ from its sync one, so a worker runs the sync one on a thread.
+    needs_thread: bool = False
     shares_state: bool = True  # A user's code is handed the state, and may edit it in place.
     starts_at_once: bool = False  # None of a user's code runs between a model's reply and the start of its calls.
     is_agent: bool = False

@@ -46,7 +46,9 @@ class RunContext:
 def find() -> RunContext | None:
     """None outside a run."""
     run = current_run()
-    return run if isinstance(run, RunContext) else None
+    if isinstance(run, RunContext):
+        return run
+    return None
 
 
 def get() -> RunContext:

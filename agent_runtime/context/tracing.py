@@ -36,8 +36,13 @@ def _api() -> Any:
 
 def current() -> str | None:
     """The span that the caller is in, in a form to store."""
-    context = (trace := _api()) and trace.get_current_span().get_span_context()
-    return f"{context.trace_id:x}-{context.span_id:x}-{context.trace_flags:x}" if context and context.is_valid else None
+    trace = _api()
+    if trace is None:
+        return None
+    context = trace.get_current_span().get_span_context()
+    if not context or not context.is_valid:
+        return None
+    return f"{context.trace_id:x}-{context.span_id:x}-{context.trace_flags:x}"
 
 
 class RunSpan:
@@ -46,7 +51,8 @@ class RunSpan:
     def __init__(self, lease: Lease, name: str, *, is_agent: bool) -> None:
         self._span: Any = None
         self.callbacks: list[_ModelSpans] = []
-        if (trace := _api()) is None:
+        trace = _api()
+        if trace is None:
             return
         links = []
         if lease.trace:
@@ -74,14 +80,15 @@ class RunSpan:
 def tool_span(thread_id: str, record: CallRecord) -> Iterator[list[Ending]]:
     """Around one attempt. The caller adds its ending to the list."""
     endings: list[Ending] = []
-    if (trace := _api()) is None:
+    trace = _api()
+    if trace is None:
         yield endings
         return
     about = {
         "gen_ai.tool.name": record.tool,
         "gen_ai.tool.type": "function",
         "gen_ai.tool.call.id": record.tool_call_id,
-        "gen_ai.tool.call.arguments": as_text(record.args) if _wants_content() else None,
+        "gen_ai.tool.call.arguments": _content(record.args),
         "agent_runtime.call.id": record.id,
         "agent_runtime.call.idempotency_key": record.idempotency_key,
         "agent_runtime.call.attempt": record.attempts,
@@ -92,9 +99,23 @@ def tool_span(thread_id: str, record: CallRecord) -> Iterator[list[Ending]]:
             yield endings
     finally:
         error = endings[0].error if endings else sys.exception()
-        shows_result = endings and error is None and _wants_content()
-        failure = None if error is None or isinstance(error, GraphBubbleUp) else error.__cause__ or error
-        _end(span, {"gen_ai.tool.call.result": as_text(endings[0].result) if shows_result else None}, failure)
+        result = None
+        if endings and error is None:
+            result = _content(endings[0].result)
+        _end(span, {"gen_ai.tool.call.result": result}, _failure(error))
+
+
+def _content(value: Any) -> str | None:
+    if not _wants_content():
+        return None
+    return as_text(value)
+
+
+def _failure(error: BaseException | None) -> BaseException | None:
+    """What the handler itself raised. An approval or a stop is no failure."""
+    if error is None or isinstance(error, GraphBubbleUp):
+        return None
+    return error.__cause__ or error
 
 
 class _ModelSpans(BaseCallbackHandler):
@@ -112,40 +133,50 @@ class _ModelSpans(BaseCallbackHandler):
             "gen_ai.request.model": known.get("ls_model_name"),
             "gen_ai.request.temperature": known.get("ls_temperature"),
             "gen_ai.request.max_tokens": known.get("ls_max_tokens"),
-            "gen_ai.input.messages": json.dumps(list(map(_said, messages[0])), default=str)
-            if _wants_content()
-            else None,
         }
-        name, kind = known.get("ls_model_name") or "", _api().SpanKind.CLIENT
-        self._open[kwargs["run_id"]] = _start("chat", name, self._thread_id, about, kind=kind)
+        if _wants_content():
+            about["gen_ai.input.messages"] = json.dumps([_said(message) for message in messages[0]], default=str)
+        name = known.get("ls_model_name") or ""
+        self._open[kwargs["run_id"]] = _start("chat", name, self._thread_id, about, kind=_api().SpanKind.CLIENT)
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
-        if (span := self._open.pop(kwargs["run_id"], None)) is None:
+        span = self._open.pop(kwargs["run_id"], None)
+        if span is None:
             return
         about = {}
-        for message in [one.message for one in response.generations[0][:1] if hasattr(one, "message")]:
-            usage, told = getattr(message, "usage_metadata", None) or {}, message.response_metadata
-            reason = told.get("finish_reason") or told.get("stop_reason")
-            said = [_said(message) | {"finish_reason": reason or "stop"}] if _wants_content() else None
-            about = {
-                "gen_ai.response.id": told.get("id"),
-                "gen_ai.response.model": told.get("model_name"),
-                "gen_ai.response.finish_reasons": reason and [reason],
-                "gen_ai.usage.input_tokens": usage.get("input_tokens"),
-                "gen_ai.usage.output_tokens": usage.get("output_tokens"),
-                "gen_ai.output.messages": said and json.dumps(said, default=str),
-            }
+        generations = response.generations[0]
+        if generations and hasattr(generations[0], "message"):
+            about = _about_reply(generations[0].message)
         _end(span, about, None)
 
     def on_llm_error(self, error: BaseException, **kwargs: Any) -> None:
-        if (span := self._open.pop(kwargs["run_id"], None)) is not None:
+        span = self._open.pop(kwargs["run_id"], None)
+        if span is not None:
             _end(span, {}, error)
 
     def end_all(self) -> None:
         """A run that stops does not wait for its model."""
         for run_id in list(self._open):
-            if (span := self._open.pop(run_id, None)) is not None:
+            span = self._open.pop(run_id, None)
+            if span is not None:
                 span.end()
+
+
+def _about_reply(message: BaseMessage) -> dict[str, Any]:
+    usage = getattr(message, "usage_metadata", None) or {}
+    metadata = message.response_metadata
+    reason = metadata.get("finish_reason") or metadata.get("stop_reason")
+    about = {
+        "gen_ai.response.id": metadata.get("id"),
+        "gen_ai.response.model": metadata.get("model_name"),
+        "gen_ai.response.finish_reasons": reason and [reason],
+        "gen_ai.usage.input_tokens": usage.get("input_tokens"),
+        "gen_ai.usage.output_tokens": usage.get("output_tokens"),
+    }
+    if _wants_content():
+        said = _said(message) | {"finish_reason": reason or "stop"}
+        about["gen_ai.output.messages"] = json.dumps([said], default=str)
+    return about
 
 
 def _start(operation: str, name: str, thread_id: str, about: Mapping[str, Any], **options: Any) -> Any:
@@ -163,7 +194,13 @@ def _end(span: Any, about: Mapping[str, Any], error: BaseException | None) -> No
 
 def _given(attributes: Mapping[str, Any]) -> dict[str, Any]:
     """A lone surrogate would make the exporter drop its whole batch."""
-    return {key: as_text(str(v)) if isinstance(v, str) else v for key, v in attributes.items() if v is not None}
+    given = {}
+    for key, value in attributes.items():
+        if isinstance(value, str):
+            given[key] = as_text(str(value))
+        elif value is not None:
+            given[key] = value
+    return given
 
 
 def _wants_content() -> bool:
@@ -171,9 +208,11 @@ def _wants_content() -> bool:
 
 
 def _said(message: BaseMessage) -> dict[str, Any]:
-    parts: list[dict[str, Any]] = [{"type": "text", "content": str(message.text)}] if message.text else []
+    parts: list[dict[str, Any]] = []
     if message.type == "tool":
-        parts = [{"type": "tool_call_response", "id": vars(message)["tool_call_id"], "response": str(message.text)}]
+        parts.append({"type": "tool_call_response", "id": vars(message)["tool_call_id"], "response": str(message.text)})
+    elif message.text:
+        parts.append({"type": "text", "content": str(message.text)})
     for call in vars(message).get("tool_calls", ()):
         parts.append({"type": "tool_call", "id": call["id"], "name": call["name"], "arguments": call["args"]})
     return {"role": _ROLES.get(message.type, message.type), "parts": parts}
