@@ -72,7 +72,8 @@ class _NumberedInput(tuple[Any, ...]):
 
 def _numbering(call: Any) -> Any:
     def call_in_a_run(parent: Any, function: Any, arguments: Any, **options: Any) -> Any:
-        if (run := hooks()) is not None:
+        run = hooks()
+        if run is not None:
             name = str(getattr(getattr(function, "func", function), "__name__", type(function).__name__))
             numbered = run.start_branch(BranchStart("task", name, [arguments, _bound_values(function)], current_lane()))
             if numbered is not None:
@@ -86,7 +87,8 @@ def _numbering(call: Any) -> Any:
 def _accept_push_in_a_run(loop: Any, parent: Any, number: int, call: Any = None) -> Any:
     if call is None or not isinstance(call.input, _NumberedInput):
         return _accept_push(loop, parent, number, call)
-    numbered, call.input = call.input.numbered, tuple(call.input)
+    numbered = call.input.numbered
+    call.input = tuple(call.input)
     task = _accept_push(loop, parent, numbered.number, call)
     if task is not None:
         task.config["configurable"][_BRANCHES] = numbered.branches
@@ -95,7 +97,8 @@ def _accept_push_in_a_run(loop: Any, parent: Any, number: int, call: Any = None)
 
 def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: Any) -> None:
     where = config["configurable"]
-    if (run := hooks()) is not None and SCRATCHPAD in where:
+    run = hooks()
+    if run is not None and SCRATCHPAD in where:
         around = configurable()
         start = BranchStart(
             "subgraph",
@@ -107,7 +110,8 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
         )
         if isinstance(_node_body(), Pregel):  # The subgraph is the whole node.
             start = replace(start, input=None, lane=None)
-        if (numbered := run.start_branch(start)) is not None:
+        numbered = run.start_branch(start)
+        if numbered is not None:
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
             where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
             if numbered.carries_on:
@@ -126,19 +130,26 @@ def install() -> None:
 def _node_body() -> Any:
     """What the running task runs, or None where LangGraph hides it, as it does in a node with a time-out."""
     call = configurable().get(CALL)
-    task = call.args[0]() if isinstance(call, functools.partial) else None
-    return None if task is None else getattr(task.proc, "steps", [task.proc])[0]
+    if not isinstance(call, functools.partial):
+        return None
+    task = call.args[0]()
+    if task is None:
+        return None
+    return getattr(task.proc, "steps", [task.proc])[0]
 
 
 def _code_of(body: Any) -> list[CodeType]:
     found = []
     for function in (getattr(body, "func", None), getattr(body, "afunc", None)):
-        function = inspect.unwrap(function) if callable(function) else None
+        if not callable(function):
+            continue
+        function = inspect.unwrap(function)
         while isinstance(function, functools.partial):
             function = function.func
         if function is not None and not inspect.isroutine(function):
             function = type(function).__call__
-        if code := getattr(function, "__code__", None):
+        code = getattr(function, "__code__", None)
+        if code:
             found.append(code)
     return found
 
@@ -157,7 +168,7 @@ def _bound_values(function: Any) -> list[Any]:
     if not inspect.isfunction(function) or "<locals>" not in function.__qualname__:
         return []
     code = function.__code__
-    maker = next((frame.f_code for frame in _stack() if any(one is code for one in frame.f_code.co_consts)), None)
+    maker = _maker_on_stack(code)
     if maker is None:
         return []
     values = [function.__defaults__, function.__kwdefaults__]
@@ -166,6 +177,14 @@ def _bound_values(function: Any) -> list[Any]:
             with suppress(ValueError):  # The variable has no value yet.
                 values.append(cell.cell_contents)
     return values
+
+
+def _maker_on_stack(code: CodeType) -> CodeType | None:
+    """The code of the function that defines this one, if that function is among the callers."""
+    for frame in _stack():
+        if any(constant is code for constant in frame.f_code.co_consts):
+            return frame.f_code
+    return None
 
 
 def _own_settings(where: dict[str, Any], around: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,9 @@ from langgraph.errors import GraphInterrupt
 from agent_runtime.compat.running_task import RESUMING, SCRATCHPAD, hooks
 from agent_runtime.registry.compat import checks
 
-_LOOP, _RETRY, _TOOL_NODE = "langgraph.pregel._loop", "langgraph.pregel._retry", "langgraph.prebuilt.tool_node"
+_LOOP = "langgraph.pregel._loop"
+_RETRY = "langgraph.pregel._retry"
+_TOOL_NODE = "langgraph.prebuilt.tool_node"
 
 _PregelLoop = checks.need(_LOOP, "PregelLoop")
 _first = checks.need(_LOOP, "PregelLoop._first")
@@ -42,7 +44,8 @@ def _prepare_retry_in_a_run(config: Any) -> Any:
     """LangGraph numbers a retried node's subgraphs and tasks on from the failed try, so they would start afresh and
     pay again. Inside a run they get the numbers that they had, and so carry on as they would after a crash."""
     config = _prepare_retry(config)
-    where, run = config["configurable"], hooks()
+    where = config["configurable"]
+    run = hooks()
     if run is None or SCRATCHPAD not in where:
         return config
     run.retry_task(where, sys.exception())
@@ -57,8 +60,9 @@ def _first_in_a_run(loop: Any, **options: Any) -> Any:
     LangGraph has it resume too, even if this call had not begun. It would drop its input, and give its last answer."""
     where = loop.config["configurable"]
     if loop.is_nested and where.get(RESUMING) and hooks() is not None:
-        then, now = loop.checkpoint_metadata.get("parents") or {}, where.get("checkpoint_map") or {}
-        if any(now.get(ns, checkpoint_id) != checkpoint_id for ns, checkpoint_id in then.items()):
+        saved_parents = loop.checkpoint_metadata.get("parents") or {}
+        parents = where.get("checkpoint_map") or {}
+        if any(parents.get(ns, checkpoint_id) != checkpoint_id for ns, checkpoint_id in saved_parents.items()):
             where[RESUMING] = False
     return _first(loop, **options)
 

@@ -20,7 +20,8 @@ checks.need_use(_RETRY, "RunnableRetry._ainvoke", "_async_retrying")
 
 
 def _retrying_in_a_run(runnable: Any, make_retrying: Any, **options: Any) -> Any:
-    run, is_batch = hooks(), "reraise" not in options
+    run = hooks()
+    is_batch = "reraise" not in options
     if run is None or is_batch:
         return make_retrying(runnable, **options)
     endings: list[Callable[[BaseException], None]] = []

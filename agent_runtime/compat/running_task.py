@@ -76,7 +76,9 @@ def hooks() -> Hooks | None:
 def config() -> RunnableConfig:
     """In a thread that a node has started, LangGraph has no config, so the node's stands in."""
     own = var_child_runnable_config.get() or {}
-    return own if own.get("configurable") else _config_at_start() or own
+    if own.get("configurable"):
+        return own
+    return _config_at_start() or own
 
 
 def configurable() -> dict[str, Any]:
@@ -133,8 +135,10 @@ def bind_questions(answers: Sequence[Any], first_subgraph: int, *, is_retry: boo
     def send(writes: Sequence[tuple[str, Any]]) -> None:
         where[SEND]([write for write in writes if write[0] != RESUME])
 
-    resuming = {RESUMING: True} if is_retry else {}  # Its subgraphs carry on from their checkpoints.
-    var_child_runnable_config.set({**config(), "configurable": {**where, SCRATCHPAD: own, SEND: send, **resuming}})
+    own_where = {**where, SCRATCHPAD: own, SEND: send}
+    if is_retry:
+        own_where[RESUMING] = True  # Its subgraphs carry on from their checkpoints.
+    var_child_runnable_config.set({**config(), "configurable": own_where})
     return lambda: next(asked) > len(answers)
 
 
