@@ -36,8 +36,9 @@ class Admission:
         is_new = call.state is CallState.NEW
         try:
             self._invocation.check_access(self._book.lease.role)
-            # A recorded call keeps the arguments that it had, and that a person may have seen.
-            invocation = self._invocation if is_new else replace(self._invocation, args=call.args)
+            invocation = self._invocation
+            if not is_new:  # A recorded call keeps the arguments that it had, and that a person may have seen.
+                invocation = replace(invocation, args=call.args)
             call = replace(call, args=invocation.accept())
         except ToolError as error:
             return self.refuse(call, error)
@@ -149,8 +150,10 @@ class Admission:
                 self._book.commit(call.await_approval())
             self._book.wait_for(self._scope, [pending])
         if decision.action == "reject":
-            note = f" Their note: {decision.value}" if decision.value else ""
-            return self._book.commit_end(call.reject(f"A person rejected this call, so it was not run.{note}"))
+            why = "A person rejected this call, so it was not run."
+            if decision.value:
+                why += f" Their note: {decision.value}"
+            return self._book.commit_end(call.reject(why))
         if decision.value is None:
             return call
         try:
@@ -160,7 +163,9 @@ class Admission:
 
     def _has_room(self, call: CallRecord, *, take: bool) -> bool:
         limit = self._definition.max_calls
-        return limit is None or bool(call.attempts) or self._book.has_room(call.tool, limit, take=take)
+        if limit is None or call.attempts:
+            return True
+        return self._book.has_room(call.tool, limit, take=take)
 
     def _over_limit(self, call: CallRecord) -> CallRecord:
         why = f"{call.tool} was not run: it has reached its limit of {self._definition.max_calls} calls in this run."
@@ -175,12 +180,16 @@ def _edited(call: CallRecord, args: dict[str, Any]) -> CallRecord:
     """With other arguments it repeats nothing, and must not carry an earlier call's key."""
     if args == call.args:
         return call
-    asked_args = call.args if call.asked_args is None else call.asked_args
+    asked_args = call.asked_args
+    if asked_args is None:
+        asked_args = call.args
     return replace(call, args=args, asked_args=asked_args, key=None, doubted=False)
 
 
 def _as_repeat_of(earlier: CallRecord, call: CallRecord) -> CallRecord:
     """A person who lets the repeat of an unknown call run is retrying that call, with its key and its arguments."""
-    if earlier.state not in (CallState.UNKNOWN, CallState.UNCONFIRMED) or not (earlier.attempts or earlier.key):
+    is_unknown = earlier.state in (CallState.UNKNOWN, CallState.UNCONFIRMED)
+    has_used_key = earlier.attempts or earlier.key
+    if not (is_unknown and has_used_key):
         return call
     return replace(call, key=earlier.idempotency_key, args=earlier.args, asked_args=earlier.asked_args)

@@ -49,7 +49,8 @@ def _shape(value: Any, around: tuple[int, ...], *, package: str | None) -> Any:
         calls = [[call["name"], call["args"]] for call in vars(value).get("tool_calls", ())]
         return [value.type, shape(value.content), shape(calls)]
     if isinstance(value, Mapping):
-        return sorted(([repr(shape(key)), shape(item)] for key, item in list(value.items())), key=lambda pair: pair[0])
+        pairs = [[repr(shape(key)), shape(item)] for key, item in list(value.items())]
+        return sorted(pairs, key=lambda pair: pair[0])
     if isinstance(value, Set):
         return sorted(repr(shape(item)) for item in list(value))
     if isinstance(value, list | tuple | deque):

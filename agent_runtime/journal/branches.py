@@ -61,28 +61,34 @@ class Branches:
         with self._lock:
             self._parents = {key: one for key, one in self._parents.items() if one.checkpoint_id == checkpoint_id}
             self._parent_of = {id: one for id, one in self._parent_of.items() if one.checkpoint_id == checkpoint_id}
-            self._calls, self._by_branch, self._steps = {}, {}, set()
+            self._calls = {}
+            self._by_branch = {}
+            self._steps = set()
 
     def start(self, place: Place, start: BranchStart) -> Numbered:
         """Raises `MixedUp`."""
         start = replace(start, name=digest(start.kind, start.name)[:4].hex())
-        fingerprint = branch_inputs.fingerprint([start.name, start.input if start.is_saved else None])
+        saved_input = start.input if start.is_saved else None
+        fingerprint = branch_inputs.fingerprint([start.name, saved_input])
         around = branch_hooks.current_branches()
         with self._lock:
             parent = self._parent(place)
-            if signal := parent.family.held_like(start, fingerprint):
+            signal = parent.family.held_like(start, fingerprint)
+            if signal:
                 raise signal  # A loop of retries has taken it for an error. A new branch would pay a second time.
             branch = parent.family.take(start, fingerprint)
             self._parent_of[branch.id] = parent
         tries.on_next_try(partial(self._give_back, parent.family, branch.id))
-        # The calls of a subgraph that saves nothing are its node's own.
-        inside = (*around, branch.id) if start.is_saved else around
+        inside = around
+        if start.is_saved:  # The calls of a subgraph that saves nothing are its node's own.
+            inside = (*around, branch.id)
         return Numbered(branch.number, inside, carries_on=branch.id in parent.family.given_back)
 
     def hold(self, branch_ids: tuple[str, ...], signal: GraphBubbleUp) -> None:
         with self._lock:
             for branch_id in branch_ids:
-                if parent := self._parent_of.get(branch_id):
+                parent = self._parent_of.get(branch_id)
+                if parent:
                     parent.family.held[branch_id] = signal
 
     def note(self, record: CallRecord) -> None:
@@ -109,9 +115,8 @@ class Branches:
         with self._lock:
             for parent, branch in self._around():
                 if branch.added and parent.place.handlers == place.handlers:
-                    found += [
-                        stray for stray in self._strays_of(parent.place, parent.family) if stray.call.tool == tool
-                    ]
+                    strays = self._strays_of(parent.place, parent.family)
+                    found += [stray for stray in strays if stray.call.tool == tool]
         return found
 
     def were_started_by(self, key: str) -> bool:
@@ -145,37 +150,49 @@ class Branches:
     def _around(self) -> Iterator[tuple[_Parent, Branch]]:
         """The branches that this context is in."""
         for branch_id in branch_hooks.current_branches():
-            if parent := self._parent_of.get(branch_id):
+            parent = self._parent_of.get(branch_id)
+            if parent:
                 yield parent, parent.family.branches[branch_id]
 
     def _parent(self, place: Place) -> _Parent:
         in_handler = place.handlers[-1:] == (place.name,)
         name = place.name if in_handler else place.task_ns
-        if (name, place.task_ns) not in self._parents:
-            scope = _scope_of_family(name)
-            if calls.has_scope(self._lease, scope):
-                self._lease.flush()
-            rows = calls.in_scope(self._lease, scope, lenient=True)
-            family = Family(
-                name,
-                digest(place.task_ns)[:4].hex() if in_handler else "",
-                first_subgraph_of(name) if in_handler else 0,
-                [Branch(id=row.id, fingerprint=row.fingerprint, **row.args) for row in rows],
-                partial(self._calls_in, {row.step for row in rows}),
-                partial(self._save, scope),
-            )
-            if self._lease.was is not None and self._saver.step == self._saver.first_step:
-                family.has_unnumbered_calls = any(self._unnumbered(place))
-            self._parents[name, place.task_ns] = _Parent(
-                place, running_task.root_checkpoint_id(running_task.config()), family
-            )
-        return self._parents[name, place.task_ns]
+        key = (name, place.task_ns)
+        if key not in self._parents:
+            family = self._load_family(name, place, in_handler=in_handler)
+            checkpoint_id = running_task.root_checkpoint_id(running_task.config())
+            self._parents[key] = _Parent(place, checkpoint_id, family)
+        return self._parents[key]
+
+    def _load_family(self, name: str, place: Place, *, in_handler: bool) -> Family:
+        scope = _scope_of_family(name)
+        if calls.has_scope(self._lease, scope):
+            self._lease.flush()
+        rows = calls.in_scope(self._lease, scope, lenient=True)
+        if in_handler:
+            task_ns = digest(place.task_ns)[:4].hex()
+            first_number = first_subgraph_of(name)
+        else:
+            task_ns = ""
+            first_number = 0
+        family = Family(
+            name,
+            task_ns,
+            first_number,
+            recorded=[Branch(id=row.id, fingerprint=row.fingerprint, **row.args) for row in rows],
+            calls_in=partial(self._calls_in, {row.step for row in rows}),
+            save=partial(self._save, scope),
+        )
+        if self._lease.was is not None and self._saver.step == self._saver.first_step:
+            family.has_unnumbered_calls = any(self._unnumbered(place))
+        return family
 
     def _save(self, scope: bytes, branch: Branch) -> None:
-        values = {name: getattr(branch, name) for name in _DEFAULTS}
-        stored = {
-            name: value for name, value in values.items() if _DEFAULTS[name] is MISSING or value != _DEFAULTS[name]
-        }
+        stored = {}
+        for name, default in _DEFAULTS.items():
+            value = getattr(branch, name)
+            if default is MISSING or value != default:
+                stored[name] = value
         row = CallRecord(scope, branch.id, self._lease.turn, "", branch.fingerprint, stored, state=CallState.BRANCH)
         calls.put_with_next_write(self._lease, replace(row, step=self._saver.step))
 
@@ -199,11 +216,9 @@ class Branches:
         known = {key_of(parent), calls.scope_key(parent.task_ns.partition("|")[0])}
         known |= {calls.scope_key(call.id) for call in bare}
         for call in bare:
-            if (
-                call.task == parent.root_task
-                and call.scope not in known
-                and call.idempotency_key not in parent.handlers
-            ):
+            if call.task != parent.root_task or call.scope in known:
+                continue
+            if call.idempotency_key not in parent.handlers:
                 yield call
 
     def _load(self, step: int) -> None:
@@ -215,7 +230,8 @@ class Branches:
     def _keep(self, record: CallRecord) -> None:
         if record.read_only or not (record.is_call or record.state is CallState.NESTED_RUN):
             return
-        if (earlier := self._calls.get(record.id)) and earlier.branches != record.branches:
+        earlier = self._calls.get(record.id)
+        if earlier and earlier.branches != record.branches:
             for branch_id in earlier.branches:
                 del self._by_branch[branch_id][record.id]
         self._calls[record.id] = record

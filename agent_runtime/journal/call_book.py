@@ -65,11 +65,13 @@ class CallBook:
 
     async def match(self, request: CallRequest, driver: Driver) -> tuple[Scope, CallRecord]:
         await self.scopes.wait_for_checkpoint(driver)
-        scope, began = self.scopes.current(), time.monotonic()
+        scope = self.scopes.current()
+        began = time.monotonic()
         while True:
             self.check_current()
             waited = time.monotonic() - began
-            if call := await self.off_loop(driver, self._matcher.claim, scope, request, waited):
+            call = await self.off_loop(driver, self._matcher.claim, scope, request, waited)
+            if call:
                 if not request.read_only:  # The next try may be waiting for what a look-up gives to change.
                     tries.on_next_try(partial(scope.unmeet, call.id))
                 return scope, call
@@ -93,7 +95,9 @@ class CallBook:
 
     def decision(self, pending_id: str) -> DecisionRecord | None:
         pending = pending_records.find(self.lease.database, self.lease.key, pending_id)
-        return pending.decision if pending else None
+        if pending is None:
+            return None
+        return pending.decision
 
     def wait_for(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
         """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
@@ -166,7 +170,8 @@ class CallBook:
     def forget_step(self, next_checkpoint_id: str | None = None) -> None:
         self.scopes.clear()
         self.branches.keep_only(next_checkpoint_id)
-        self._errors, self._held_inside = [], {}
+        self._errors = []
+        self._held_inside = {}
 
     def _put(
         self,
@@ -175,7 +180,8 @@ class CallBook:
         check: Callable[[], None] | None,
     ) -> CallRecord:
         calls.put(self.lease, call, is_event=event is not None, substitute=results.stand_in, check=check)
-        if scope := self.scopes.find(call.scope):
+        scope = self.scopes.find(call.scope)
+        if scope:
             scope.records[call.id] = call
         self.repeats.note(call)
         self.branches.note(call)

@@ -76,7 +76,8 @@ class CallMachine:
 
     async def _match(self) -> CallRecord:
         """The recorded call that this one repeats, or a new record."""
-        tool, invocation = self._definition, self._invocation
+        tool = self._definition
+        invocation = self._invocation
         request = CallRequest(tool.name, as_data(tool.name, invocation.args), invocation.tool_call_id, tool.read_only)
         self._scope, call = await self._book.match(request, self._driver)
         self._admission = Admission(self._book, self._scope, invocation)
@@ -114,7 +115,8 @@ class CallMachine:
         self._invocation.check_access(self._book.lease.role)
 
     async def _run_handler(self, call: CallRecord) -> Ending:
-        handler, attempt = self._invocation.handler(call.args), Attempt(ServedCall(self._book, call))
+        handler = self._invocation.handler(call.args)
+        attempt = Attempt(ServedCall(self._book, call))
         with tracing.tool_span(self._book.lease.thread_id, call) as endings:
             context = copy_context()
             context.run(self._enter_handler, call)
@@ -123,14 +125,16 @@ class CallMachine:
 
     def _enter_handler(self, call: CallRecord) -> None:
         """Its place goes by the key, so a repeat of a failed call finds what that one had done."""
-        place, key = self._scope.place, call.idempotency_key
+        place = self._scope.place
+        key = call.idempotency_key
         self._book.begin_handler(call)
         run_context.change(place=replace(place, name=key, handlers=(*place.handlers, key), in_message=False))
         self._has_asked = running_task.bind_questions(self._answers, first_subgraph_of(key), is_retry=call.attempts > 1)
 
     def _commit_ending(self, call: CallRecord, ending: Ending) -> CallRecord:
         """Nothing follows a call before this commit."""
-        book, error = self._book, ending.error
+        book = self._book
+        error = ending.error
         may_have_given_up = isinstance(error, StillRunning) or (error is not None and call.read_only)
         if may_have_given_up and book.control.abandoned.is_set:
             raise Abandoned
@@ -171,11 +175,13 @@ class CallMachine:
 
     def _lose_track(self, call: CallRecord, why: str) -> CallRecord:
         """Not committed: a call that is stored as running means the same."""
-        self._doubts, self._failures = self._doubts + 1, 0
+        self._doubts += 1
+        self._failures = 0
         return call.lose_track(why)
 
     async def _weigh_doubt(self, call: CallRecord) -> CallRecord:
-        book, tool = self._book, self._definition
+        book = self._book
+        tool = self._definition
         finding = await doubts.reconcile(book, call, tool, self._driver)
         if finding.result is not None:
             return await self._off_loop(book.commit_end, call.complete(as_stored(finding.result)))
@@ -188,9 +194,8 @@ class CallMachine:
             return call
         if tool.on_crash == "ask":
             return await self._off_loop(book.commit, call.doubt(call.note))
-        return await self._off_loop(
-            book.commit_end, call.report_unknown(doubts.unknown(call.note), guards_repeat=False)
-        )
+        call = call.report_unknown(doubts.unknown(call.note), guards_repeat=False)
+        return await self._off_loop(book.commit_end, call)
 
     async def _off_loop(self, step: Callable[..., T], *args: Any) -> T:
         return await self._book.off_loop(self._driver, step, *args)

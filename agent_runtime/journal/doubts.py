@@ -33,11 +33,13 @@ class Finding:
 
 
 async def reconcile(book: CallBook, call: CallRecord, tool: Definition, driver: Driver) -> Finding:
-    if (look := tool.reconcile) is None:
+    look = tool.reconcile
+    if look is None:
         return Finding()
     # Asked first: an attempt that is alive during the look could act just after it, and then die.
     all_dead = all(owners.is_dead(owner) for owner in call.owners)
-    served, context = ServedCall(book, call), copy_context()
+    served = ServedCall(book, call)
+    context = copy_context()
     context.run(active_attempt.set, Attempt(served, notes_writes=False))
     context.run(active_run.set, None)  # What it looks up must be fresh, not replayed.
     looked = await driver.call(
@@ -67,8 +69,12 @@ def still_in_doubt(error: Exception) -> str:
 
 
 def may_have_happened(call: CallRecord) -> bool:
+    if call.read_only:
+        return False
+    if call.forked:
+        return True
     failed_for_sure = call.state is CallState.BETWEEN_TRIES and not call.doubted
-    return not call.read_only and (call.forked or (call.attempts > 0 and not failed_for_sure))
+    return call.attempts > 0 and not failed_for_sure
 
 
 def refused(call: CallRecord, why: str) -> CallRecord:

@@ -33,7 +33,9 @@ def offers_more(message: Any) -> bool:
 def whole_text(result: Any, error: str | None) -> str:
     if error is not None:
         return results.as_text(f"Error: {error}")
-    content: Any = result.content if isinstance(result, ToolMessage) else result
+    content = result
+    if isinstance(result, ToolMessage):
+        content = result.content
     if results.is_content_blocks(content):
         content = results.text_of_blocks(content)
     return results.as_text(content)

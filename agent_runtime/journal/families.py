@@ -9,7 +9,7 @@ When that code runs again, each branch must get the number that it had, since La
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 
 from langgraph.errors import GraphBubbleUp
@@ -64,7 +64,11 @@ class Family:
     def begin_again(self) -> None:
         """The node starts from its top."""
         twins = {branch.fingerprint for branch in self.branches.values() if branch.twin}
-        muddled = {b.fingerprint for b in self.branches.values() if b.fingerprint in twins and self.calls_in(b.id)}
+        muddled = {
+            branch.fingerprint
+            for branch in self.branches.values()
+            if branch.fingerprint in twins and self.calls_in(branch.id)
+        }
         self.abandoned = {
             branch.id
             for branch in self.branches.values()
@@ -86,16 +90,20 @@ class Family:
     def take(self, start: BranchStart, fingerprint: bytes) -> Branch:
         self._arrivals[start.kind] += 1
         alike = self._alike[fingerprint]
-        if found := next((id for id in alike if id in self.untaken), None):
+        found = _first_among(alike, self.untaken)
+        if found:
             self._lanes[found] = start.lane
             return self.untaken.pop(found)
-        if wrong_guess := next((id for id in alike if id in self._guessed), None):
+        wrong_guess = _first_among(alike, self._guessed)
+        if wrong_guess:
             self.retire(wrong_guess)
             raise MixedUp
         in_its_place = self._next_in_sequence(start)
-        if in_its_place is not None and (guess := self._guess(in_its_place, start)) is not None:
-            self._guessed.add(guess.id)
-            return self.untaken.pop(guess.id)
+        if in_its_place is not None:
+            guess = self._guess(in_its_place, start)
+            if guess is not None:
+                self._guessed.add(guess.id)
+                return self.untaken.pop(guess.id)
         twins = [id for id in alike if id in self._lanes and self._lanes[id] is not start.lane]
         branch = self._open(start, fingerprint, replaces=in_its_place, is_twin=bool(twins))
         if any(id in self._recorded and self.calls_in(id) for id in twins):
@@ -107,7 +115,10 @@ class Family:
         alike = self._alike[fingerprint]
         if any(id in self.untaken for id in alike):
             return None
-        return next((self.held[id] for id in alike if id in self.held and self._lanes.get(id) is start.lane), None)
+        for id in alike:
+            if id in self.held and self._lanes.get(id) is start.lane:
+                return self.held[id]
+        return None
 
     def give_back(self, branch_id: str) -> None:
         """The code that started it is tried again, though the rest of the node is not."""
@@ -136,8 +147,9 @@ class Family:
 
     def _guess(self, branch: Branch, start: BranchStart) -> Branch | None:
         # Once a branch has been replaced, its input evidently changes each time. A person may have been asked since.
-        if replacement := next((other for other in self.untaken.values() if other.replaces == branch.id), None):
-            return replacement
+        for other in self.untaken.values():
+            if other.replaces == branch.id:
+                return other
         if branch.replaces or start.keeps_history or not any(call.has_begun for call in self.calls_in(branch.id)):
             return branch
         return None
@@ -172,3 +184,7 @@ class Family:
     def _is_task_of_handler(self, start: BranchStart) -> bool:
         """The first release counted those among the tasks of the handler's node."""
         return start.kind == "task" and bool(self._task_ns)
+
+
+def _first_among(ids: list[str], among: Container[str]) -> str | None:
+    return next((id for id in ids if id in among), None)

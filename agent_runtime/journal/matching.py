@@ -29,7 +29,8 @@ class Matcher:
         """
         if scope.has_unmet_like(request):
             return scope.claim(request)
-        if request.tool_call_id is None and (signal := scope.held_calls.get(request.fingerprint)):
+        signal = scope.held_calls.get(request.fingerprint)
+        if signal and request.tool_call_id is None:
             raise signal  # A loop of retries may have taken it for an error. A new call would be a second payment.
         if request.read_only:
             return scope.claim(request)
@@ -49,13 +50,16 @@ class Matcher:
             return 0
         if not any(_matters(stray, request) for stray in strays):
             return 0
-        return PATIENCE_SECONDS if self._branches.is_side_by_side() else min(PATIENCE_SECONDS, _PATIENCE_IN_SEQUENCE)
+        if self._branches.is_side_by_side():
+            return PATIENCE_SECONDS
+        return min(PATIENCE_SECONDS, _PATIENCE_IN_SEQUENCE)
 
     def _take_over(self, stray: Stray, scope: Scope, request: CallRequest) -> CallRecord | None:
         old_scope = self._scopes.find(stray.call.scope)
         if old_scope is not None and old_scope.is_serving(stray.call.id):
             return None  # An earlier try of the node is still in the middle of it.
-        if (call := self._branches.take_over(stray, scope.place)) is None:
+        call = self._branches.take_over(stray, scope.place)
+        if call is None:
             return None
         result = addressed(call.result, request.tool_call_id)
         call = replace(call, tool_call_id=request.tool_call_id, result=result, task=scope.place.root_task)
@@ -70,8 +74,12 @@ def _matters(stray: Stray, request: CallRequest) -> bool:
 
 def _repeated_among(strays: list[Stray], request: CallRequest) -> Stray | None:
     same = [stray for stray in strays if request.repeats(stray.call)]
-    same = same or [stray for stray in strays if request.repeats_after_upgrade(stray.call)]
+    if not same:
+        same = [stray for stray in strays if request.repeats_after_upgrade(stray.call)]
     if same:
         return min(same, key=lambda stray: stray.may_yet_be_met)
     # The one that a person is asked about stands, even if its arguments come out different again.
-    return next((stray for stray in strays if stray.call.diverged and stray.call.state is CallState.IN_DOUBT), None)
+    for stray in strays:
+        if stray.call.diverged and stray.call.state is CallState.IN_DOUBT:
+            return stray
+    return None

@@ -28,13 +28,17 @@ class RecordedOutcomes:
 
     def answer(self, record: CallRecord) -> CallRecord:
         """The call as finished. If nothing was recorded for it, it is not run."""
-        if (outcome := self._take(record)) is None:
+        outcome = self._take(record)
+        if outcome is None:
             return record.skip(_NOT_RECORDED)
         if record.state is CallState.IN_DOUBT:
             record = record.clear_to_run(may_have_happened=False)
-        asked_args = outcome.get("asked_args") if record.args != outcome["args"] else None
+        asked_args = None
+        if record.args != outcome["args"]:
+            asked_args = outcome.get("asked_args")
         record = replace(record, args=outcome["args"], asked_args=asked_args, invalid=outcome["invalid"])
-        result, note = addressed(outcome["result"], record.tool_call_id), outcome["note"]
+        result = addressed(outcome["result"], record.tool_call_id)
+        note = outcome["note"]
         match CallState(outcome["status"]):
             case CallState.REJECTED:
                 record = record.reject(note)
@@ -54,13 +58,14 @@ class RecordedOutcomes:
 
     def _take(self, record: CallRecord) -> dict[str, Any] | None:
         """Matched by the arguments that it ran with, or by those that it was asked for, before a person's edit."""
-        args = digest(record.args)
+        args_digest = digest(record.args)
         with self._lock:
-            for at, (outcome, recorded) in enumerate(self._unused):
-                if outcome["tool"] == record.tool and (
-                    recorded == args or outcome["fingerprint"] == record.fingerprint
-                ):
-                    return self._unused.pop(at)[0]
+            for at, (outcome, recorded_digest) in enumerate(self._unused):
+                if outcome["tool"] != record.tool:
+                    continue
+                if recorded_digest == args_digest or outcome["fingerprint"] == record.fingerprint:
+                    del self._unused[at]
+                    return outcome
         return None
 
 

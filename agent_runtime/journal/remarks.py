@@ -20,15 +20,17 @@ def about(record: CallRecord, inner: Sequence[CallRecord]) -> str | None:
     remarks = []
     if record.asked_args is not None:
         remarks.append(f"[A person changed the arguments of this call before it ran: {_changes(record)}.]")
-    for call in [call for call in inner if call.asked_args is not None][:_MAX_CALLS]:
+    edited = [call for call in inner if call.asked_args is not None]
+    for call in edited[:_MAX_CALLS]:
         remarks.append(f"[This call used {call.tool}, and a person changed those arguments first: {_changes(call)}.]")
     if any(call.state is CallState.UNCONFIRMED for call in [record, *inner]):
         remarks.append(_UNANSWERED)
     done = [call for call in inner if call.state in HAS_RESULT and not call.read_only]
     if done and record.state in (CallState.FAILED, CallState.UNKNOWN):
         listed = "; ".join(f"{call.tool} with {_shown(call.args)}" for call in done[:_MAX_CALLS])
-        more = f"; and {len(done) - _MAX_CALLS} more" if len(done) > _MAX_CALLS else ""
-        remarks.append(f"[Before its error, this call had completed these, which stand: {listed}{more}.]")
+        if len(done) > _MAX_CALLS:
+            listed += f"; and {len(done) - _MAX_CALLS} more"
+        remarks.append(f"[Before its error, this call had completed these, which stand: {listed}.]")
     return "\n".join(remarks) or None
 
 
@@ -42,9 +44,13 @@ def _changes(record: CallRecord) -> str:
 
 
 def _value(args: dict[str, Any], name: str) -> str:
-    return _shown(args[name]) if name in args else "absent"
+    if name not in args:
+        return "absent"
+    return _shown(args[name])
 
 
 def _shown(value: Any) -> str:
     text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
-    return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}..."
+    if len(text) <= _MAX_SHOWN:
+        return text
+    return f"{text[:_MAX_SHOWN]}..."

@@ -62,10 +62,8 @@ class Repeats:
 
     def _keep(self, record: CallRecord) -> None:
         self._guarded.pop(record.id, None)
-        if (
-            record.state is CallState.UNCONFIRMED and record.turn < self._lease.turn - 1
-        ):  # Nobody settles these, so they lapse.
-            return
+        if record.state is CallState.UNCONFIRMED and record.turn < self._lease.turn - 1:
+            return  # Nobody settles these, so they lapse.
         if record.guarded:
             self._guarded[record.id] = record
         if self._passes_key_on(record):
@@ -84,4 +82,6 @@ class Repeats:
 
 
 def _either_args(record: CallRecord) -> list[object]:
-    return [record.args] if record.asked_args is None else [record.args, record.asked_args]
+    if record.asked_args is None:
+        return [record.args]
+    return [record.args, record.asked_args]

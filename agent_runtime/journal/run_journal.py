@@ -75,7 +75,8 @@ class RunJournal:
         """What a finished call gives its caller, the first time and every time after."""
         if call.state is CallState.JUMPED:
             raise ParentCommand(call.result)
-        excerpt, remark = partial(self._excerpt, call.id), remarks.about(call, inner)
+        excerpt = partial(self._excerpt, call.id)
+        remark = remarks.about(call, inner)
         if call.state in HAS_RESULT:
             return Answer(call.result, None, excerpt, remark)
         error = ToolError(call.note)
@@ -88,7 +89,8 @@ class RunJournal:
         return Answer(None, error, excerpt, remark)
 
     def begin_pass(self) -> None:
-        self.book.waits, self.is_mixed_up = {}, False
+        self.book.waits = {}
+        self.is_mixed_up = False
         self.book.tries.begin(PASS)
         self.book.forget_step()
         self._saver.begin_pass()
@@ -112,7 +114,8 @@ class RunJournal:
 
     def start_branch(self, start: BranchStart) -> Numbered | None:
         self.book.check_current()
-        if (place := self.book.scopes.place_of_branches()) is None:
+        place = self.book.scopes.place_of_branches()
+        if place is None:
             return None
         try:
             with self.control.fatal_errors():
@@ -124,7 +127,8 @@ class RunJournal:
             raise Abandoned from None
 
     def retry_task(self, where: dict[str, Any], error: BaseException | None) -> None:
-        book, task_ns = self.book, where["checkpoint_ns"]
+        book = self.book
+        task_ns = where["checkpoint_ns"]
         if self._is_left_over(task_ns):
             raise Abandoned
         book.tries.begin(task_ns)
@@ -134,7 +138,8 @@ class RunJournal:
         book.scopes.retry_task(task_ns, is_ours=where.get("thread_id") == self.lease.thread_id)
 
     def begin_retry_block(self) -> Callable[[BaseException], None]:
-        block, outer = RetryBlock(), run_context.get().retry_blocks
+        block = RetryBlock()
+        outer = run_context.get().retry_blocks
         run_context.change(retry_blocks=(*outer, block))
 
         def end(error: BaseException) -> None:
@@ -152,22 +157,24 @@ class RunJournal:
         return context is not None and context.journal is self and self.book.tries.is_left_over(context, namespace)
 
     def _calls_inside(self, call: CallRecord) -> list[CallRecord]:
-        # A repeat stands on what the call before it had done, in an earlier step.
-        where = {"turn": call.turn} if call.key else {"step": call.step}
-        return self.book.calls_inside(call.idempotency_key, **where)
+        if call.key:  # A repeat stands on what the call before it had done, in an earlier step.
+            return self.book.calls_inside(call.idempotency_key, turn=call.turn)
+        return self.book.calls_inside(call.idempotency_key, step=call.step)
 
     def _excerpt(self, call_id: str, text: str) -> str:
         if len(text) <= self.program.max_result_chars:
             return text
         self.made_excerpt = True
-        # Only an agent has the tool that reads on.
-        return excerpts.page(text, 0, self.program.max_result_chars, call_id if self.model else None)
+        result_id = call_id if self.model else None  # Only an agent has the tool that reads on.
+        return excerpts.page(text, 0, self.program.max_result_chars, result_id)
 
 
 def find_journal() -> RunJournal | None:
     """None outside a run."""
     context = run_context.find()
-    return context.journal if context and isinstance(context.journal, RunJournal) else None
+    if context and isinstance(context.journal, RunJournal):
+        return context.journal
+    return None
 
 
 def this_journal() -> RunJournal:

@@ -88,9 +88,9 @@ class Scope:
         """
         with self._lock:
             unmet = self._unmet(request)
-            record = next(filter(request.repeats, unmet), None) or next(
-                filter(request.repeats_after_upgrade, unmet), None
-            )
+            record = next(filter(request.repeats, unmet), None)
+            if record is None:
+                record = next(filter(request.repeats_after_upgrade, unmet), None)
             if record is None:
                 diverged = may_repeat_stray or self.would_diverge(request)
                 record = self._asked_about(unmet, request, diverged) or self._new_record(request, diverged)
@@ -107,7 +107,8 @@ class Scope:
         if not self._loaded:
             # A model reads a result as text, so for its calls it does not matter if the result's class is gone.
             recorded = calls.in_scope(self._lease, self.key, lenient=request.tool_call_id is not None)
-            self.records, self._loaded = {record.id: record for record in recorded}, True
+            self.records = {record.id: record for record in recorded}
+            self._loaded = True
         records = list(self.records.values())
         return [record for record in records if record.tool == request.tool and record.id not in self._met]
 
@@ -188,7 +189,8 @@ class Scopes:
     async def wait_for_checkpoint(self, driver: Driver) -> None:
         """A task's id comes from its checkpoint's, so its calls can be found again only once that is committed,
         or is sure to be committed with them."""
-        if (task := self._saved_task()) is not None:
+        task = self._saved_task()
+        if task is not None:
             await self._saver.wait_for(task.checkpoint_id, driver)
 
     def find(self, key: bytes) -> Scope | None:
@@ -199,7 +201,10 @@ class Scopes:
 
     def retry_task(self, task_ns: str, *, is_ours: bool) -> None:
         for scope in list(self._scopes.values()):
-            scope.begin_again("" if is_ours and not scope.place.task_ns else task_ns)
+            if is_ours and not scope.place.task_ns:
+                scope.begin_again()
+            else:
+                scope.begin_again(task_ns)
 
     def retry_handler(self, key: str) -> None:
         for scope in list(self._scopes.values()):
@@ -240,15 +245,21 @@ def _narrowed(task: Place) -> Place:
     narrower = run_context.get().place
     if narrower is None:
         return task
-    return narrower if narrower.task_ns == task.task_ns else replace(task, handlers=narrower.handlers)
+    if narrower.task_ns == task.task_ns:
+        return narrower
+    return replace(task, handlers=narrower.handlers)
 
 
 def _last_calls(lease: Lease, place: Place) -> Iterator[ToolCall]:
     """Those of the last model message in each list of the place's checkpoint."""
     for header in checkpoints.headers(lease.database, lease.thread_id, None, checkpoint_id=place.checkpoint_id):
         saved = checkpoints.read(lease.database, header, Unpacker(lenient=True))
-        for value in saved.values.values() if saved else ():
-            replies = [one for one in value if isinstance(one, AIMessage)] if isinstance(value, list) else []
+        if not saved:
+            continue
+        for value in saved.values.values():
+            if not isinstance(value, list):
+                continue
+            replies = [one for one in value if isinstance(one, AIMessage)]
             if replies:
                 yield from replies[-1].tool_calls
 

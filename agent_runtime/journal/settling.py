@@ -22,8 +22,9 @@ _NOT_RUN = "The call was not run: the run moved on before it could start."
 
 
 async def settle_calls(journal: RunJournal, driver: Driver) -> None:
-    book, lease = journal.book, journal.lease
-    for call in await book.off_loop(driver, partial(calls.of_thread, lease.database, lease.key, status=OPEN)):
+    book = journal.book
+    read_open_calls = partial(calls.of_thread, journal.lease.database, journal.lease.key, status=OPEN)
+    for call in await book.off_loop(driver, read_open_calls):
         call = await book.off_loop(driver, _as_decided, book, call)
         if not call.is_finished:
             call = await _settled(journal, call, driver)
@@ -64,12 +65,16 @@ def _unanswered(messages: Sequence[Any]) -> list[Any]:
 
 def _as_decided(book: CallBook, call: CallRecord) -> CallRecord:
     """With what a person found while the run was stopped."""
-    decision = doubts.decision_on(book, call) if call.is_unsettled else None
-    if decision is not None and decision.action == "resolve":
+    if not call.is_unsettled:
+        return call
+    decision = doubts.decision_on(book, call)
+    if decision is None:
+        return call
+    if decision.action == "resolve":
         for earlier in book.repeats.unknown_like(call):
             book.commit(replace(earlier, guarded=False))
         return call.complete(decision.value, at=decision.at)
-    if decision is not None and decision.action == "reject" and decision.value:
+    if decision.action == "reject" and decision.value:
         return replace(call, note=f"{call.note or doubts.INTERRUPTED} {decision.value}")
     return call
 
@@ -79,20 +84,25 @@ async def _settled(journal: RunJournal, call: CallRecord, driver: Driver) -> Cal
         return doubts.refused(call, call.note or doubts.INTERRUPTED)
     if not call.attempts:
         return call.skip(_NOT_RUN)
-    if (tool := journal.program.find_tool(call.tool)) is not None:
+    tool = journal.program.find_tool(call.tool)
+    if tool is not None:
         finding = await doubts.reconcile(journal.book, call, tool, driver)
         if finding.result is not None:
             return call.complete(as_stored(finding.result))
         if finding.did_not_happen:
             return call.skip("The call was cut short, and had no effect.")
-    why = "It was waiting midway when the run moved on." if call.state is CallState.READY else doubts.INTERRUPTED
-    return doubts.refused(call, call.note or why)
+    if call.state is CallState.READY:
+        return doubts.refused(call, call.note or "It was waiting midway when the run moved on.")
+    return doubts.refused(call, call.note or doubts.INTERRUPTED)
 
 
 def _reply(journal: RunJournal, asked: Any, call: CallRecord | None) -> ToolMessage:
     name, call_id = asked["name"], asked["id"]
     if call is None:
-        why = _NOT_RUN if journal.lease.applied_turn else doubts.unknown("It was asked for before a journal was kept.")
+        if journal.lease.applied_turn:
+            why = _NOT_RUN
+        else:
+            why = doubts.unknown("It was asked for before a journal was kept.")
         return ToolMessage(f"Error: {why}", tool_call_id=call_id, name=name, status="error")
     if call.state is not CallState.JUMPED:
         reply = as_reply(journal.answer(call), name, call_id)
