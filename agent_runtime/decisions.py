@@ -22,7 +22,9 @@ def record(database: Database, thread_id: str, pending_id: str, action: str, val
     """Raises `InvalidDecision`."""
     run = records.get(database, thread_id, defers_pending=True)
     has_ended = run.status in unsettled.ENDED
-    derived = {one.id: one for one in run.open_pending} if has_ended else {}
+    derived: dict[str, PendingRecord] = {}
+    if has_ended:
+        derived = {one.id: one for one in run.open_pending}
     with database.about(thread_id):
         found = derived.get(str(pending_id)) or pending_records.find(database, run.key, str(pending_id))
     pending = _undecided(run, found, pending_id)
@@ -38,8 +40,12 @@ def record(database: Database, thread_id: str, pending_id: str, action: str, val
 
 
 def _refuse_if_decided(pending: PendingRecord | None) -> None:
-    if pending is not None and (made := pending.decision):
-        raise InvalidDecision(f"{pending.id} is already decided: {made.action}{f', by {made.by}' if made.by else ''}.")
+    if pending is None or pending.decision is None:
+        return
+    message = f"{pending.id} is already decided: {pending.decision.action}"
+    if pending.decision.by:
+        message += f", by {pending.decision.by}"
+    raise InvalidDecision(f"{message}.")
 
 
 def _undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str) -> PendingRecord:
@@ -47,20 +53,21 @@ def _undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str
     if pending is not None and pending.open:
         return pending
     waits = [other.id for other in record.open_pending if other.decision is None]
-    raise InvalidDecision(
-        f"Thread {record.thread_id!r} does not wait for {pending_id!r}. "
-        + (f"It waits for: {', '.join(waits)}." if waits else f"It is {record.status}, with nothing to decide.")
-    )
+    if waits:
+        instead = f"It waits for: {', '.join(waits)}."
+    else:
+        instead = f"It is {record.status}, with nothing to decide."
+    raise InvalidDecision(f"Thread {record.thread_id!r} does not wait for {pending_id!r}. {instead}")
 
 
 def _checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
     actions = ACTIONS[pending.kind]
     if action not in actions:
         hint = suggestion(action, actions)
-        raise InvalidDecision(
-            f"{action!r} is not an action for this {pending.kind}. {hint if hint.endswith('?') else ''} "
-            f"Use one of: {', '.join(actions)}.".replace("  ", " ")
-        )
+        if not hint.endswith("?"):  # It only lists the actions, as the message does anyway.
+            hint = ""
+        message = f"{action!r} is not an action for this {pending.kind}. {hint} Use one of: {', '.join(actions)}."
+        raise InvalidDecision(message.replace("  ", " "))
     try:
         value = plain(value, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
     except NotData as error:
@@ -71,9 +78,18 @@ def _checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
         raise InvalidDecision("The value for reject is a note for the model, so it must be text.")
     elif action == "retry" and value is not None:
         raise InvalidDecision("retry takes no value. To give the result that you found, use resolve.")
-    elif action == "answer" and (schema := pending.request.get("schema")) and (faults := faults_against(schema, value)):
-        raise InvalidDecision(f"The answer does not fit the question's schema: {'; '.join(faults)}.")
+    elif action == "answer":
+        _check_answer(pending, value)
     return value
+
+
+def _check_answer(pending: PendingRecord, answer: Any) -> None:
+    schema = pending.request.get("schema")
+    if not schema:
+        return
+    faults = faults_against(schema, answer)
+    if faults:
+        raise InvalidDecision(f"The answer does not fit the question's schema: {'; '.join(faults)}.")
 
 
 def _check_arguments(pending: PendingRecord, args: Any) -> None:
@@ -82,7 +98,8 @@ def _check_arguments(pending: PendingRecord, args: Any) -> None:
         raise InvalidDecision(
             "The value for approve is all of the call's arguments, as an object. Leave it out to keep them."
         )
-    if fixed := [name for name in request["fixed"] if name in args]:
+    fixed = [name for name in request["fixed"] if name in args]
+    if fixed:
         raise InvalidDecision(f"The argument {fixed[0]!r} is fixed by the tool's definition, and cannot be edited.")
     try:
         compile_schema(request["schema"], **request["options"]).check(request["tool"], args)

@@ -43,15 +43,10 @@ class Event:
 
 def stored(database: Database, thread_id: str, after: int, limit: int | None) -> list[Event]:
     found: list[Event] = []
-    while size := _PAGE if limit is None else min(_PAGE, limit - len(found)):
-        rows = timeline.after(database, thread_id, after + len(found), size)
-        with database.about(thread_id):
-            ids = tuple({row.call for row in rows if row.call})
-            by_id = {call.id: call for call in calls.of_thread(database, rows[0].thread, id=ids)} if ids else {}
-        if len(by_id) < len(ids):  # The thread was deleted between the two reads.
-            raise records.unknown(database, thread_id)
-        found += [_of_call(thread_id, row, by_id[row.call]) if row.call else _of_run(thread_id, row) for row in rows]
-        if len(rows) < size:
+    while size := _page_size(limit, len(found)):
+        page = _read_page(database, thread_id, after + len(found), size)
+        found += page
+        if len(page) < size:
             break
     if not found or found[-1].status:
         record = records.get(database, thread_id)
@@ -60,9 +55,35 @@ def stored(database: Database, thread_id: str, after: int, limit: int | None) ->
     return found
 
 
+def _page_size(limit: int | None, already_read: int) -> int:
+    if limit is None:
+        return _PAGE
+    return min(_PAGE, limit - already_read)
+
+
+def _read_page(database: Database, thread_id: str, after: int, size: int) -> list[Event]:
+    rows = timeline.after(database, thread_id, after, size)
+    call_ids = tuple({row.call for row in rows if row.call})
+    by_id: dict[str, CallRecord] = {}
+    with database.about(thread_id):
+        if call_ids:
+            by_id = {call.id: call for call in calls.of_thread(database, rows[0].thread, id=call_ids)}
+    if len(by_id) < len(call_ids):  # The thread was deleted between the two reads.
+        raise records.unknown(database, thread_id)
+    page = []
+    for row in rows:
+        if row.call:
+            page.append(_of_call(thread_id, row, by_id[row.call]))
+        else:
+            page.append(_of_run(thread_id, row))
+    return page
+
+
 def _of_run(thread_id: str, row: Any) -> Event:
     kind = _KINDS.get(row.status, "done")
-    return Event(kind, thread_id, status=row.status if kind in ("waiting", "done") else None, id=row.number)
+    if kind in ("waiting", "done"):
+        return Event(kind, thread_id, status=row.status, id=row.number)
+    return Event(kind, thread_id, id=row.number)
 
 
 def _of_call(thread_id: str, row: Any, call: CallRecord) -> Event:

@@ -7,7 +7,8 @@ from agent_runtime.registry.context import active_run
 
 def _with_thread_id(record: logging.LogRecord) -> bool:
     run = active_run.get()
-    vars(record).setdefault("thread_id", run.thread_id if run else None)
+    thread_id = run.thread_id if run else None
+    vars(record).setdefault("thread_id", thread_id)
     return True
 
 

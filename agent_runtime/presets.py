@@ -19,8 +19,9 @@ def read(path: Path) -> dict[str, Any]:
     if path.suffix.lower() not in documents.SUFFIXES:
         raise FileError(path, None, f"a preset ends in one of {', '.join(documents.SUFFIXES)}.")
     found = documents.parse(path, documents.read_text(path))
-    if len(found) != 1 or not isinstance(preset := found[0], dict):
+    if len(found) != 1 or not isinstance(found[0], dict):
         raise DefinitionError("a preset is one mapping, with the keys model, prompt, tools and role.")
+    preset = found[0]
     for key in preset:
         if key not in _KEYS and not key.startswith("x-"):
             raise DefinitionError(f"unknown key {key!r}. {suggestion(key, _KEYS)}", key=key)
@@ -42,9 +43,10 @@ def read(path: Path) -> dict[str, Any]:
 def located(path: Path, error: DefinitionError) -> DefinitionError:
     if isinstance(error, FileError) or error.key == "tools":
         return error
-    return FileError(
-        path, documents.line_of(documents.read_text(path), None, error.key) if error.key else None, str(error)
-    )
+    line = None
+    if error.key:
+        line = documents.line_of(documents.read_text(path), None, error.key)
+    return FileError(path, line, str(error))
 
 
 def _model(setting: str | dict[str, Any]) -> Any:
@@ -53,6 +55,7 @@ def _model(setting: str | dict[str, Any]) -> Any:
         filled = templates.fill_settings(setting, {})
         if isinstance(filled, str):
             return filled
-        return chat_model(filled.get("name"), **{"max_retries": 0} | {k: v for k, v in filled.items() if k != "name"})
+        settings = {key: value for key, value in filled.items() if key != "name"}
+        return chat_model(filled.get("name"), **{"max_retries": 0, **settings})
     except (ToolError, DefinitionError) as error:
         raise DefinitionError(str(error), key="model") from None

@@ -11,7 +11,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, pending_records, records, timeline, unsettled
 from agent_runtime.checkpointers.runs.call_record import CallRecord
-from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.display import hook as display
@@ -54,17 +54,14 @@ class Run(RunSummary):
     @cached_property
     def messages(self) -> "list[BaseMessage]":
         """The whole conversation, with any message that was accepted but has not been acted on."""
-        record = self._record
-        state: dict[str, Any] = {}
-        if record.head and (header := checkpoints.header(self._database, self.thread_id, "", record.head)):
-            only = ("messages", "__start__")
-            saved = checkpoints.read(self._database, header, Unpacker(lenient=True), only)
-            state = saved.values if saved else {}
+        state = _saved_messages_state(self._database, self._record)
         if "messages" not in state and "__start__" not in state:  # A channel that only its graph can rebuild.
             state = self.output if isinstance(self.output, dict) else {}
-        unapplied = records.turns_of(self._database, record, record.applied_turn + 1)
-        parts = [state, state.get("__start__"), *(turn.input for turn in unapplied)]
-        return [message for part in parts for message in _messages_in(part)]
+        unapplied = records.turns_of(self._database, self._record, self._record.applied_turn + 1)
+        messages = [*_messages_in(state), *_messages_in(state.get("__start__"))]
+        for turn in unapplied:
+            messages += _messages_in(turn.input)
+        return messages
 
     @cached_property
     def inputs(self) -> list[Any]:
@@ -88,19 +85,7 @@ class Run(RunSummary):
             found = self._database.read(
                 lambda connection: pending_records.of_thread(connection, self._record.key, only_open=False)
             )
-        return [
-            Decision(
-                pending.id,
-                pending.kind.value,
-                pending.request.get("tool"),
-                made.action,
-                made.value,
-                made.by,
-                _time(made.at),
-            )
-            for pending in found
-            if (made := pending.decision)
-        ]
+        return [_as_decision(pending, pending.decision) for pending in found if pending.decision]
 
     @cached_property
     def checkpoints(self) -> CheckpointList:
@@ -136,22 +121,29 @@ class Run(RunSummary):
 
     def __repr__(self) -> str:
         waits = [f"{pending.kind} {pending.tool or ''}".strip() for pending in self.pending]
-        more = f", pending={waits!r}" if waits else f", reason={self.reason!r}" if self.reason else ""
+        more = ""
+        if waits:
+            more = f", pending={waits!r}"
+        elif self.reason:
+            more = f", reason={self.reason!r}"
         return f"Run(thread_id={self.thread_id!r}, name={self.name!r}, status={self.status!r}, turn={self.turn}{more})"
 
     def _repr_html_(self) -> str:
         return display.run_html(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self) if len(getattr(printer, "stack", ())) > 1 else display.run_text(self))
+        is_in_a_container = len(getattr(printer, "stack", ())) > 1
+        if is_in_a_container:
+            printer.text(repr(self))
+        else:
+            printer.text(display.run_text(self))
 
     def _ipython_display_(self) -> None:
         if not self.pending or not kernel.in_notebook():
             raise NotImplementedError  # IPython then uses the two methods above.
-        database, thread_id = self._database, self.thread_id
-        display.show_buttons(
-            self, partial(decide, database, thread_id), partial(get_run, database, thread_id), self._resume
-        )
+        decide_here = partial(decide, self._database, self.thread_id)
+        fetch_again = partial(get_run, self._database, self.thread_id)
+        display.show_buttons(self, decide_here, fetch_again, self._resume)
 
 
 class RunFailed(Exception):
@@ -201,7 +193,9 @@ def as_run(database: Database, record: RunRecord, resume: Callable[[str], Run] |
 
 
 def as_call(record: CallRecord, *, live: bool) -> Call:
-    state = CallState.IN_DOUBT if record.state is CallState.RUNNING and not live else record.state
+    state = record.state
+    if state is CallState.RUNNING and not live:
+        state = CallState.IN_DOUBT
     return Call(
         id=record.id,
         tool=record.tool,
@@ -221,27 +215,62 @@ def as_call(record: CallRecord, *, live: bool) -> Call:
 
 
 def _as_pending(pending: PendingRecord) -> Pending:
-    asked = pending.request.get
+    request = pending.request
+    idempotency_key = None
+    if pending.kind is PendingKind.IN_DOUBT:
+        idempotency_key = request.get("key", request.get("call"))
     return Pending(
-        pending.id,
-        pending.kind.value,
-        asked("tool"),
-        asked("args"),
-        asked("question"),
-        asked("reason"),
-        ACTIONS[pending.kind],
-        asked("call"),
-        asked("role"),
-        asked("key", asked("call")) if pending.kind is PendingKind.IN_DOUBT else None,
+        id=pending.id,
+        kind=pending.kind.value,
+        tool=request.get("tool"),
+        args=request.get("args"),
+        question=request.get("question"),
+        reason=request.get("reason"),
+        actions=ACTIONS[pending.kind],
+        call_id=request.get("call"),
+        role=request.get("role"),
+        idempotency_key=idempotency_key,
     )
+
+
+def _as_decision(pending: PendingRecord, made: DecisionRecord) -> Decision:
+    return Decision(
+        id=pending.id,
+        kind=pending.kind.value,
+        tool=pending.request.get("tool"),
+        action=made.action,
+        value=made.value,
+        by=made.by,
+        at=_time(made.at),
+    )
+
+
+def _saved_messages_state(database: Database, record: RunRecord) -> dict[str, Any]:
+    """The channels of the newest checkpoint that may hold messages."""
+    if not record.head:
+        return {}
+    header = checkpoints.header(database, record.thread_id, "", record.head)
+    if not header:
+        return {}
+    saved = checkpoints.read(database, header, Unpacker(lenient=True), ("messages", "__start__"))
+    if not saved:
+        return {}
+    return saved.values
 
 
 def _messages_in(state: Any) -> "list[BaseMessage]":
     from langchain_core.messages import convert_to_messages
 
-    found = state.get("messages") if isinstance(state, dict) else getattr(state, "messages", None)
+    if isinstance(state, dict):
+        found = state.get("messages")
+    else:
+        found = getattr(state, "messages", None)
     try:
-        return convert_to_messages(found if isinstance(found, list) else [found] if found else [])
+        if isinstance(found, list):
+            return convert_to_messages(found)
+        if found:
+            return convert_to_messages([found])
+        return []
     except Exception:  # A workflow's "messages" may be anything.
         return []
 

@@ -63,12 +63,17 @@ class Runs(HasDatabase):
             raise ValueError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
         if limit is not None and limit < 0:
             raise ValueError(f"The limit must be 0 or more, not {limit}.")
-        mark = self.get(before) if isinstance(before, str) else before
+        if isinstance(before, str):
+            before = self.get(before)
+        before_key = None
+        if before:
+            _, before_record = stored(before)
+            before_key = before_record.key
         found = records.in_order(
             self._database,
             status=status,
             name=name,
-            before=stored(mark)[1].key if mark else None,
+            before=before_key,
             page=limit,
             oldest_first=oldest_first,
             pending=pending,
@@ -92,16 +97,21 @@ class Runs(HasDatabase):
         A crashed run is returned too, unless it was submitted, in which case a worker will take it up.
         Raises `TimeoutError` after `timeout` seconds, and the run goes on.
         """
-        began, pause = time.monotonic(), 0.01
+        began = time.monotonic()
+        pause = 0.01
         while True:
             run = self.get(thread_id)
             awaits_a_worker = run.status == RunStatus.QUEUED or (run.status == RunStatus.CRASHED and run.submitted)
             if run.status != RunStatus.RUNNING and not awaits_a_worker:
                 return run
-            left = pause if timeout is None else began + timeout - time.monotonic()
+            left = pause
+            if timeout is not None:
+                left = began + timeout - time.monotonic()
             if left <= 0:
-                hint = "" if run.status == RunStatus.RUNNING else " Is a worker or a server running for it?"
-                raise TimeoutError(f"Thread {run.thread_id!r} is still {run.status} after {timeout:g} s.{hint}")
+                message = f"Thread {run.thread_id!r} is still {run.status} after {timeout:g} s."
+                if awaits_a_worker:
+                    message += " Is a worker or a server running for it?"
+                raise TimeoutError(message)
             time.sleep(min(pause, left))
             pause = min(pause * 1.5, 0.5)
 
@@ -135,11 +145,15 @@ class Runs(HasDatabase):
         Resume the fork, or send it a message. A call that the source had started in that step waits as in doubt.
         `results` maps ids of calls to the results that they are to have instead; the fork then starts at their step.
         """
-        new = uuid.uuid4().hex[:16] if thread_id is None else thread_of(thread_id)
+        if thread_id is None:
+            thread_id = uuid.uuid4().hex[:16]
+        new = thread_of(thread_id)
         if results is not None and not (isinstance(results, Mapping) and all(isinstance(key, str) for key in results)):
             raise TypeError("results maps a call's id to a result, as in {run.calls[0].id: 'Out of stock.'}.")
         source = thread_of(source)
-        forks.fork(self._database, source, at.id if isinstance(at, Checkpoint) else at, new, results or {})
+        if isinstance(at, Checkpoint):
+            at = at.id
+        forks.fork(self._database, source, at, new, results or {})
         return self.get(new)
 
     def delete(self, thread_id: str) -> None:

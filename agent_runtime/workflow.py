@@ -39,29 +39,35 @@ class Workflow(Runner):
         store: BaseStore | None = None,
         max_result_chars: int = 16_000,
     ) -> None:
-        graph = state_graph.compile() if isinstance(state_graph, StateGraph) else state_graph
+        graph = state_graph
+        if isinstance(graph, StateGraph):
+            graph = graph.compile()
         if not isinstance(graph, Pregel):
             raise DefinitionError(f"A Workflow takes a LangGraph StateGraph, not {type(state_graph).__name__}.")
         if checkpointer is None and not isinstance(graph.checkpointer, bool):
             checkpointer = graph.checkpointer  # type: ignore[assignment]
         super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
-        if unjournalled := _unjournalled(graph):
+        unjournalled = _unjournalled(graph)
+        if unjournalled:
             warnings.warn(
                 f"These tools are not in a registry, so a crash can repeat their calls: {', '.join(unjournalled)}. "
                 "Give the graph ToolRegistry(tools).as_tools() in their place.",
                 stacklevel=2,
             )
-        self._graph = graph if store is None else graph.copy({"store": store})
+        self._graph: Pregel[Any, Any, Any, Any] = graph
+        if store is not None:
+            self._graph = graph.copy({"store": store})
         needs_loop = has_async_nodes(graph)
+        traits = _traits(graph) if name == "workflow" else None
         self._built = Program(
             self._graph,
-            max_steps,
-            max_result_chars,
-            lambda state: state,
-            partial(tool_finding.only_one_named, graph=self._graph),
+            recursion_limit=max_steps,
+            max_result_chars=max_result_chars,
+            output=lambda state: state,
+            find_tool=partial(tool_finding.only_one_named, graph=self._graph),
             needs_loop=needs_loop,
             needs_thread=not needs_loop,
-            traits=_traits(graph) if name == "workflow" else None,
+            traits=traits,
         )
 
     _repr_pretty_ = Runner._repr_pretty_  # IPython would otherwise prefer this class's own repr.
@@ -81,17 +87,18 @@ class Workflow(Runner):
         channels = self._graph.channels
         if isinstance(input, str) and "messages" in channels:
             return {"messages": [{"role": "user", "content": input}]}
-        if (
-            isinstance(input, str | int | float | list)
-            and hasattr(self._graph, "builder")
-            and "__root__" not in channels
-        ):
+        takes_dict = hasattr(self._graph, "builder") and "__root__" not in channels
+        if takes_dict and isinstance(input, str | int | float | list):
             raise TypeError(f"This workflow takes its input state as a dict (a JSON object), not {input!r:.60}.")
         return input
 
 
 def _listed_tools(graph: Pregel[Any, Any, Any, Any]) -> list[BaseTool]:
-    return [tool for node in nodes_of(graph) if isinstance(node, ToolNode) for tool in node.tools_by_name.values()]
+    tools: list[BaseTool] = []
+    for node in nodes_of(graph):
+        if isinstance(node, ToolNode):
+            tools += node.tools_by_name.values()
+    return tools
 
 
 def _unjournalled(graph: Pregel[Any, Any, Any, Any]) -> list[str]:
