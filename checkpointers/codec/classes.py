@@ -17,23 +17,26 @@ from typing import Any
 
 _LIBRARIES = ("langchain_core.", "langchain.agents.", "langgraph.")
 _SEND = "langgraph.types:Send"
-_REMEMBERED_CLASSES = 256
 
 # Classes met while storing. This is how one defined inside a function is found again.
 _seen: weakref.WeakValueDictionary[str, type] = weakref.WeakValueDictionary()
 
 
-@lru_cache(_REMEMBERED_CLASSES)
+def _remembered(test: Callable[[type], bool]) -> Callable[[type], bool]:
+    return lru_cache(maxsize=256)(test)
+
+
+@_remembered
 def is_message(cls: type) -> bool:
     return cls.__module__.startswith("langchain_core.messages.") and is_model(cls)
 
 
-@lru_cache(_REMEMBERED_CLASSES)
+@_remembered
 def is_model(cls: type) -> bool:
     return hasattr(cls, "__pydantic_fields__") and not dataclasses.is_dataclass(cls)
 
 
-@lru_cache(_REMEMBERED_CLASSES)
+@_remembered
 def is_allowed(cls: type) -> bool:
     return (
         is_model(cls)
