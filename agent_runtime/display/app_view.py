@@ -11,7 +11,9 @@ from agent_runtime.registry.notebook.markup import badge, card, dim, one_line, p
 
 
 def app_html(kind: str, name: str, facts: Sequence[str], graph: Any, tools: HoldsDefinitions | None) -> str:
-    listed = () if tools is None else (part("Tools"), showing.tools_table(*_first_and_count(tools)))
+    listed = []
+    if tools is not None:
+        listed = [part("Tools"), showing.tools_table(*_first_and_count(tools))]
     return card(title(name, badge(kind)), dim(*facts), part("Graph"), graph_html(graph), *listed)
 
 
@@ -20,7 +22,9 @@ def app_text(kind: str, name: str, facts: Sequence[str], graph: Any, tools: Hold
         f"{kind} {one_line(name, 80)} ({one_line(', '.join(facts), 200)})",
         *(f"  {line}" for line in graph_text(graph)),
     ]
-    return "\n".join(lines if tools is None else [*lines, showing.tools_text("Tools", *_first_and_count(tools))])
+    if tools is not None:
+        lines.append(showing.tools_text("Tools", *_first_and_count(tools)))
+    return "\n".join(lines)
 
 
 def _first_and_count(tools: HoldsDefinitions) -> tuple[list[dict[str, Any]], int]:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from agent_runtime.display import live, local
-from agent_runtime.display.run_view import MAX_PENDING, subject_of
+from agent_runtime.display.pending_view import subject_of
+from agent_runtime.display.run_view import MAX_PENDING
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.notebook import kernel
 from agent_runtime.registry.notebook.fields import json_or_text
@@ -18,6 +19,7 @@ _HINTS = {
     "question": "Your answer",
 }
 _LOOKS = {"approve": "success", "reject": "danger", "answer": "primary", "resolve": "primary"}
+_MUST_TYPE = {"resolve": "the result that you found", "answer": "your answer"}
 
 
 def show_buttons(
@@ -34,12 +36,8 @@ def show_buttons(
         hint = f"Decide with runs.decide. {error}"
         live.display({"text/html": bare(dim(hint)), "text/plain": hint}, raw=True)
         return
-    live.display(
-        kernel.described(
-            _Buttons(widgets, run, decide, get_run, resume, handle).box,
-            "Buttons to decide with. They need a running kernel.",
-        )
-    )
+    buttons = _Buttons(widgets, run, decide, get_run, resume, handle)
+    live.display(kernel.described(buttons.box, "Buttons to decide with. They need a running kernel."))
 
 
 class _Buttons:
@@ -52,8 +50,11 @@ class _Buttons:
         resume: Callable[[str], object] | None,
         handle: Any,
     ) -> None:
-        self._widgets, self._handle = widgets, handle
-        self._record_decision, self._get_run, self._resume = decide, get_run, resume
+        self._widgets = widgets
+        self._handle = handle
+        self._record_decision = decide
+        self._get_run = get_run
+        self._resume = resume
         self._thread_id = run.thread_id
         self._rows: dict[str, Any] = {}
         self._said = widgets.HTML()
@@ -79,12 +80,14 @@ class _Buttons:
         return widgets.HBox([*buttons, typed, widgets.HTML(bare(tag("code", one_line(subject_of(pending), 60))))])
 
     def _decide(self, pending: Pending, action: str, typed: str) -> None:
-        if action in ("resolve", "answer") and not typed.strip():
-            self._say(f"Type {'the result that you found' if action == 'resolve' else 'your answer'} first.", "warn")
-            return
-        value: Any = (typed.strip() or None) if action == "reject" else None
-        if action in ("resolve", "answer"):
+        value: Any = None
+        if action in _MUST_TYPE:
+            if not typed.strip():
+                self._say(f"Type {_MUST_TYPE[action]} first.", "warn")
+                return
             value = json_or_text(typed)
+        elif action == "reject":
+            value = typed.strip() or None
         token = live.into.set(self._handle)
         try:
             run = self._record_decision(pending.id, action, value=value, by=local.user_name())

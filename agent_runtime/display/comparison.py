@@ -2,9 +2,10 @@
 
 from itertools import zip_longest
 
-from agent_runtime.display.run_view import facts, item_html, status_badge
+from agent_runtime.display.item_view import item_html, status_badge
+from agent_runtime.display.run_view import facts
 from agent_runtime.display.shown import ShownRun
-from agent_runtime.display.story import TONES, Item, ends, story
+from agent_runtime.display.story import TONES, Item, ends, lines_at_ends, story
 from agent_runtime.display.waterfall import Clock
 from agent_runtime.registry.notebook.markup import (
     Html,
@@ -31,18 +32,16 @@ class Comparison:
         first = story(left)
         second = _in_the_order_of(first, story(right))
         self._stories = first, second
-        unlike = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if not one.is_like(other))
-        self.shared = next(unlike, min(len(first), len(second)))
+        self.shared = _count_shared(first, second)
         self.same = self.shared == len(first) == len(second) and left.status == right.status
 
     def __repr__(self) -> str:
-        common = ends(self._stories[0][: self.shared], 1, 3)
-        lines = [f"  … {item:,} more" if isinstance(item, int) else f"  {item.line()}" for item in common]
+        lines = lines_at_ends(self._stories[0][: self.shared], 1, 3)
         lines.append(self._verdict())
-        for run, items in zip(self._runs, self._stories, strict=True) if not self.same else ():
-            after = ends(items[self.shared :], 4, 1)
-            lines.append(f"{one_line(run.thread_id, 256)}: {run.status}")
-            lines += [f"  … {item:,} more" if isinstance(item, int) else f"  {item.line()}" for item in after]
+        if not self.same:
+            for run, items in zip(self._runs, self._stories, strict=True):
+                lines.append(f"{one_line(run.thread_id, 256)}: {run.status}")
+                lines += lines_at_ends(items[self.shared :], 4, 1)
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -51,12 +50,12 @@ class Comparison:
         ]
         rows = [_pair("", *heads)]
         for item in ends(self._stories[0][: self.shared], 2, 4):
-            rows.append(
-                wide_row(3, f"… {item:,} more in common")
-                if isinstance(item, int)
-                else tag("tr", cell(item.who, kind="tight dim"), cell(item_html(item), colspan=2))
-            )
-        rows.append(wide_row(3, tag("b", self._verdict()), kind=f"note {'good' if self.same else 'warn'}"))
+            if isinstance(item, int):
+                rows.append(wide_row(3, f"… {item:,} more in common"))
+            else:
+                rows.append(tag("tr", cell(item.who, kind="tight dim"), cell(item_html(item), colspan=2)))
+        tone = "good" if self.same else "warn"
+        rows.append(wide_row(3, tag("b", self._verdict()), kind=f"note {tone}"))
         sides = [ends(items[self.shared :], _MAX_AFTER - 3, 2) for items in self._stories]
         for pair in zip_longest(*sides):
             speakers = {item.who for item in pair if isinstance(item, Item)}
@@ -73,33 +72,48 @@ class Comparison:
     def _verdict(self) -> str:
         if self.same:
             return "The runs are the same."
-        one, other = (items[self.shared] if len(items) > self.shared else None for items in self._stories)
-        if one is None and other is None:
+        left, right = (items[self.shared :] for items in self._stories)
+        if not left and not right:
             return f"They part at the end: one is {self._runs[0].status}, and the other {self._runs[1].status}."
-        if one is None or other is None:
+        if not left or not right:
             return "They part here: only one goes on."
-        if one.who == other.who == "tool":
-            is_same_call = (one.tool, one.args) == (other.tool, other.args)
-            return f"They part here: {'the same call has another outcome' if is_same_call else 'the calls differ'}."
-        if one.who == other.who:
-            how = "differs" if one.who in ("input", "output") else "says something else"
-            return f"They part here: the {one.who} {how}."
-        return "They part here."
+        one, other = left[0], right[0]
+        if one.who != other.who:
+            return "They part here."
+        if one.who == "tool":
+            if (one.tool, one.args) == (other.tool, other.args):
+                return "They part here: the same call has another outcome."
+            return "They part here: the calls differ."
+        if one.who in ("input", "output"):
+            return f"They part here: the {one.who} differs."
+        return f"They part here: the {one.who} says something else."
+
+
+def _count_shared(first: list[Item], second: list[Item]) -> int:
+    shared = 0
+    for one, other in zip(first, second, strict=False):
+        if not one.is_like(other):
+            break
+        shared += 1
+    return shared
 
 
 def _in_the_order_of(first: list[Item], second: list[Item]) -> list[Item]:
     """The calls of one step may start in any order, which is no difference between two runs."""
     for at, (one, other) in enumerate(zip(first, second, strict=False)):
         if one.call and other.call and not one.is_like(other):
-            alike = (
-                n
-                for n, item in enumerate(second[at:], at)
-                if item.call and item.call.step == other.call.step and one.is_like(item)
-            )
-            if (found := next(alike, None)) is None:
+            found = _find_call(one, second, start=at, step=other.call.step)
+            if found is None:
                 break
             second.insert(at, second.pop(found))
     return second
+
+
+def _find_call(wanted: Item, items: list[Item], *, start: int, step: int | None) -> int | None:
+    for at, item in enumerate(items[start:], start):
+        if item.call and item.call.step == step and wanted.is_like(item):
+            return at
+    return None
 
 
 def _pair(who: str, *cells: object) -> Html:
@@ -107,6 +121,10 @@ def _pair(who: str, *cells: object) -> Html:
 
 
 def _side(item: Item | int | None, *, named: bool) -> Html | None:
-    if isinstance(item, Item):
-        return join([dim(item.who) if named else None, item_html(item)])
-    return None if item is None else dim(f"… {item:,} more")
+    if item is None:
+        return None
+    if isinstance(item, int):
+        return dim(f"… {item:,} more")
+    if named:
+        return join([dim(item.who), item_html(item)])
+    return item_html(item)

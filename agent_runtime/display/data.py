@@ -1,6 +1,7 @@
 """Runs as JSON data, the same for the command line and the HTTP API."""
 
 import dataclasses
+import math
 from datetime import date
 from typing import Any
 
@@ -21,8 +22,11 @@ def plain(value: Any) -> Any:
         return plain(value.model_dump())
     if isinstance(value, date):
         return value.isoformat()
-    is_json = isinstance(value, str | int | None) or (isinstance(value, float) and value - value == 0)
-    return value if is_json else str(getattr(value, "value", value))
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    return str(getattr(value, "value", value))
 
 
 def summary(run: ShownRun) -> dict[str, Any]:

@@ -25,4 +25,6 @@ __all__ = [
 def app(*about: Any, as_html: bool) -> str:
     from agent_runtime.display import app_view  # It loads LangChain, which listing runs has no need of.
 
-    return app_view.app_html(*about) if as_html else app_view.app_text(*about)
+    if as_html:
+        return app_view.app_html(*about)
+    return app_view.app_text(*about)

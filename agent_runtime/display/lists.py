@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self, SupportsIndex, TypeVar, overload
 
 from agent_runtime.display import local
-from agent_runtime.display.run_view import status_badge
+from agent_runtime.display.item_view import status_badge
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import arguments, ends, item_of, text_of
 from agent_runtime.display.waterfall import duration
@@ -32,45 +32,54 @@ class Listing(list[T]):
 
     def __getitem__(self, index: Any, /) -> Any:
         found = super().__getitem__(index)
-        return type(self)(found) if isinstance(index, slice) else found
+        if isinstance(index, slice):
+            return type(self)(found)
+        return found
 
     def _repr_html_(self) -> str:
         if not self:
             return card(dim(f"No {self._noun}s."))
         tight = [at for at, name in enumerate(self._titles) if name not in self._wide]
-        rows = [
-            wide_row(len(self._titles), f"… {cells:,} more")
-            if isinstance(cells, int)
-            else row(*(self._styled(name, cell) for name, cell in zip(self._titles, cells, strict=True)), tight=tight)
-            for cells in self._shown()
-        ]
+        rows = []
+        for cells in self._shown():
+            if isinstance(cells, int):
+                rows.append(wide_row(len(self._titles), f"… {cells:,} more"))
+            else:
+                styled = [self._styled(name, cell) for name, cell in zip(self._titles, cells, strict=True)]
+                rows.append(row(*styled, tight=tight))
         return card(table(self._titles, rows), dim(count(len(self), self._noun)))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        if not self:
+            printer.text(f"No {self._noun}s.")
+            return
         shown = [self._titles, *self._shown()]
-        widths = [
-            max(len(cells[at]) for cells in shown if not isinstance(cells, int)) for at in range(len(self._titles))
-        ]
-        lines = (
-            f"… {cells:,} more" if isinstance(cells, int) else "  ".join(map(str.ljust, cells, widths)).rstrip()
-            for cells in shown
-        )
-        printer.text("\n".join(lines) if self else f"No {self._noun}s.")
+        full_rows = [cells for cells in shown if not isinstance(cells, int)]
+        widths = [max(map(len, column)) for column in zip(*full_rows, strict=True)]
+        lines = []
+        for cells in shown:
+            if isinstance(cells, int):
+                lines.append(f"… {cells:,} more")
+            else:
+                lines.append("  ".join(map(str.ljust, cells, widths)).rstrip())
+        printer.text("\n".join(lines))
 
     def _shown(self) -> list[Sequence[str] | int]:
-        return [
-            one if isinstance(one, int) else [one_line(cell, 70) for cell in self._cells(one)]
-            for one in ends(self, 20, 10)
-        ]
+        """The cells of each row, and a number in place of the rows that are left out."""
+        shown: list[Sequence[str] | int] = []
+        for one in ends(self, 20, 10):
+            if isinstance(one, int):
+                shown.append(one)
+            else:
+                shown.append([one_line(cell, 70) for cell in self._cells(one)])
+        return shown
 
     def _styled(self, name: str, cell: str) -> object:
-        return (
-            status_badge(cell)
-            if name == "Status"
-            else tag("code", cell)
-            if name in ("Id", "Tool", "Arguments")
-            else cell
-        )
+        if name == "Status":
+            return status_badge(cell)
+        if name in ("Id", "Tool", "Arguments"):
+            return tag("code", cell)
+        return cell
 
     def _row(self, one: T) -> dict[str, Any]:
         raise NotImplementedError
@@ -80,7 +89,9 @@ class Listing(list[T]):
 
 
 class RunList(Listing[R]):
-    _noun, _titles, _wide = "run", ("Thread", "Status", "Name", "Turns", "Tokens", "Updated", "Note"), ("Note",)
+    _noun = "run"
+    _titles = ("Thread", "Status", "Name", "Turns", "Tokens", "Updated", "Note")
+    _wide = ("Note",)
 
     def _row(self, one: ShownRun) -> dict[str, Any]:
         own = {name: getattr(one, name) for name in ("thread_id", "name", "status", "reason", "role", "turn")}
@@ -102,8 +113,9 @@ class RunList(Listing[R]):
 
 
 class CallList(Listing[Call]):
-    _noun, _wide = "call", ("Arguments", "Outcome")
+    _noun = "call"
     _titles = ("Step", "Tool", "Arguments", "Status", "Attempts", "Took", "Outcome")
+    _wide = ("Arguments", "Outcome")
 
     def _row(self, one: Call) -> dict[str, Any]:
         names = (
@@ -124,7 +136,8 @@ class CallList(Listing[Call]):
         return {name: getattr(one, name) for name in names} | {"seconds": _seconds(one)}
 
     def _cells(self, one: Call) -> Sequence[str]:
-        took = "" if (seconds := _seconds(one)) is None else duration(seconds)
+        seconds = _seconds(one)
+        took = "" if seconds is None else duration(seconds)
         return (
             str(one.step),
             one.tool,
@@ -137,7 +150,9 @@ class CallList(Listing[Call]):
 
 
 class CheckpointList(Listing[Checkpoint]):
-    _noun, _titles, _wide = "checkpoint", ("Step", "Next", "Saved", "Id"), ("Id",)
+    _noun = "checkpoint"
+    _titles = ("Step", "Next", "Saved", "Id")
+    _wide = ("Id",)
 
     def _row(self, one: Checkpoint) -> dict[str, Any]:
         return {name: getattr(one, name) for name in ("id", "step", "source", "created_at", "next")}
@@ -149,10 +164,21 @@ class CheckpointList(Listing[Checkpoint]):
 def note_on(run: ShownRun) -> str:
     """What it waits for, or why it is not going."""
     waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in run.pending)
-    if not waits and run.status in ("waiting", "crashed") and not run.submitted and not run.parent:
-        return "decided, and needs a resume" if run.status == "waiting" else "needs a resume"
-    return waits or run.reason or (f"replay of {run.replay_of}" if run.replay_of else "")
+    if waits:
+        return waits
+    if not run.submitted and not run.parent:
+        if run.status == "waiting":
+            return "decided, and needs a resume"
+        if run.status == "crashed":
+            return "needs a resume"
+    if run.reason:
+        return run.reason
+    if run.replay_of:
+        return f"replay of {run.replay_of}"
+    return ""
 
 
 def _seconds(call: Call) -> float | None:
-    return (call.finished_at - call.started_at).total_seconds() if call.started_at and call.finished_at else None
+    if call.started_at and call.finished_at:
+        return (call.finished_at - call.started_at).total_seconds()
+    return None

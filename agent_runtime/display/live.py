@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import Any
 
 from agent_runtime.checkpointers import StorageError
-from agent_runtime.display.run_view import facts, run_html, run_text, status_badge
+from agent_runtime.display.item_view import status_badge
+from agent_runtime.display.run_view import facts, run_html, run_text
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.waterfall import Clock
 from agent_runtime.registry.notebook import kernel
@@ -25,8 +26,10 @@ into: ContextVar[Any] = ContextVar("agent_runtime_display", default=None)
 def live_cell(get_run: Callable[[], ShownRun]) -> "Live | None":
     """None where there is no cell to draw in."""
     is_cell = kernel.in_notebook() and threading.current_thread() is threading.main_thread()
-    is_wanted = (is_cell or into.get() is not None) and os.environ.get("AGENT_RUNTIME_LIVE") != "0"
-    return Live(get_run) if is_wanted else None
+    has_display = is_cell or into.get() is not None
+    if not has_display or os.environ.get("AGENT_RUNTIME_LIVE") == "0":
+        return None
+    return Live(get_run)
 
 
 def bundle(run: ShownRun, typing: str = "") -> dict[str, str]:
@@ -53,11 +56,12 @@ class Live:
 
     def draw(self) -> None:
         """Called often. Drawing takes at most a fifth of the time, however long the thread is."""
-        if (started := time.monotonic()) < self._due:
+        started = time.monotonic()
+        if started < self._due:
             return
-        if run := self._run():
-            said = run.messages[-1] if self._typing and run.messages else None
-            if said is not None and said.type == "ai" and said.text.endswith(self._typing):
+        run = self._run()
+        if run:
+            if self._typing and _was_said_last(run, self._typing):
                 self._typing = ""  # It is saved now.
             self._show(bundle(run, self._typing))
         self._due = time.monotonic() + max(_REDRAW_SECONDS, 4 * (time.monotonic() - started))
@@ -67,19 +71,17 @@ class Live:
 
     def end(self) -> None:
         """One line stays. The run itself is what the call returns."""
-        if self._is_ours and self._handle is not None and (run := self._run()):
-            about = facts(run, Clock(run))[1:]
-            if run.status in ("stopped", "failed", "crashed"):
-                about.append(f"carry on with resume({run.thread_id!r})")
-            line = join(
-                [tag("b", run.thread_id), status_badge(run.status), tag("span", " · ".join(about), kind="dim")], " "
-            )
-            self._show(
-                {
-                    "text/html": bare(line),
-                    "text/plain": one_line(", ".join([f"{run.thread_id}: {run.status}", *about]), 600),
-                }
-            )
+        if not self._is_ours or self._handle is None:
+            return
+        run = self._run()
+        if not run:
+            return
+        about = facts(run, Clock(run))[1:]
+        if run.status in ("stopped", "failed", "crashed"):
+            about.append(f"carry on with resume({run.thread_id!r})")
+        parts = [tag("b", run.thread_id), status_badge(run.status), tag("span", " · ".join(about), kind="dim")]
+        text = ", ".join([f"{run.thread_id}: {run.status}", *about])
+        self._show({"text/html": bare(join(parts, " ")), "text/plain": one_line(text, 600)})
 
     def _run(self) -> ShownRun | None:
         try:
@@ -96,3 +98,10 @@ class Live:
             self._handle.display(data, raw=True)
         else:
             self._handle.update(data, raw=True)
+
+
+def _was_said_last(run: ShownRun, text: str) -> bool:
+    if not run.messages:
+        return False
+    last = run.messages[-1]
+    return bool(last.type == "ai" and last.text.endswith(text))

@@ -31,16 +31,22 @@ class Item:
     tokens: int = 0
 
     def is_like(self, other: "Item") -> bool:
-        mine, theirs = ((i.who, i.tool, i.args, i.status, as_text(i.content)) for i in (self, other))
-        return mine == theirs
+        def compared(item: Item) -> tuple[object, ...]:
+            return item.who, item.tool, item.args, item.status, as_text(item.content)
+
+        return compared(self) == compared(other)
 
     def line(self, width: int = 110) -> str:
         text = one_line(text_of(self.content), width)
         if self.who != "tool":
             return f"{self.who:6} {text}"
-        tries = f", {self.call.attempts} attempts" if self.call and self.call.attempts > 1 else ""
-        outcome = f" -> {text}" if text else ""
-        return f"tool   {one_line(self.tool, 60)}({one_line(arguments(self.args), 60)}) [{self.status}{tries}]{outcome}"
+        status = self.status
+        if self.call and self.call.attempts > 1:
+            status += f", {self.call.attempts} attempts"
+        line = f"tool   {one_line(self.tool, 60)}({one_line(arguments(self.args), 60)}) [{status}]"
+        if text:
+            line += f" -> {text}"
+        return line
 
 
 def story(run: ShownRun) -> list[Item]:
@@ -53,26 +59,31 @@ def story(run: ShownRun) -> list[Item]:
     for at, call in enumerate(calls):
         places.setdefault(call.tool_call_id, []).append(at)
     unasked = [at for at, call in enumerate(calls) if call.tool_call_id not in asked][::-1]
-    items = [] if messages else [Item("input", given) for given in run.inputs if given is not None]
+    items = []
+    if not messages:
+        items = [Item("input", given) for given in run.inputs if given is not None]
     for message in messages:
-        tokens = (vars(message).get("usage_metadata") or {}).get("total_tokens", 0)
-        if message.type != "tool" and (message.text or (message.content and message.type != "ai")):
-            items.append(Item(_SPEAKERS.get(message.type, message.type), message.content, tokens=tokens))
-        elif message.type == "tool" and getattr(message, "tool_call_id", None) not in asked:
-            items.append(Item("tool", message.content, message.name or "", status="completed"))
+        items += _said_in(message, asked)
         for one in vars(message).get("tool_calls", ()):
-            if not (found := places.get(one["id"])):
-                items.append(_unjournalled(one, answers.get(one["id"])))
+            answer = answers.get(one["id"])
+            found = places.get(one["id"])
+            if not found:
+                items.append(_unjournalled(one, answer))
                 continue
             at = found.pop(0)
             while unasked and unasked[-1] < at:
                 items.append(item_of(calls[unasked.pop()]))
-            item, answer = item_of(calls[at]), answers.get(one["id"])
-            is_command = type(item.content).__name__ == "Command"  # What the model heard says more than its fields.
-            items.append(replace(item, content=answer.content) if is_command and answer else item)
-    left = sorted([*unasked, *(at for key, found in places.items() if key in asked for at in found)])
-    end = len(items) - bool(left and items and items[-1].who == "model")  # The answer came after them.
-    items[end:end] = [item_of(calls[at]) for at in left]
+            items.append(_journalled(calls[at], answer))
+
+    unplaced = list(unasked)
+    for tool_call_id, found in places.items():
+        if tool_call_id in asked:
+            unplaced += found
+    end = len(items)
+    if items and items[-1].who == "model":
+        end -= 1  # The answer came after them.
+    items[end:end] = [item_of(calls[at]) for at in sorted(unplaced)]
+
     output = run.output
     if isinstance(output, dict) and messages:
         output = {name: value for name, value in output.items() if name != "messages"} or None
@@ -82,27 +93,35 @@ def story(run: ShownRun) -> list[Item]:
 
 
 def item_of(call: Call) -> Item:
-    content = getattr(call.result, "content", call.result) if call.status == "completed" else call.error
+    if call.status == "completed":
+        content = getattr(call.result, "content", call.result)
+    else:
+        content = call.error
     return Item("tool", content, call.tool, call.args, call.status, call)
 
 
 def text_of(content: Any) -> str:
-    if not is_blocks(content):
-        return "" if content is None else as_text(content)
-    blocks = ({"type": "text", "text": block} if isinstance(block, str) else block for block in content)
-    return "\n".join(str(b.get("text", "")) if b["type"] == "text" else f"[{b['type']}]" for b in blocks)
+    if content is None:
+        return ""
+    if is_blocks(content):
+        return "\n".join(map(_block_text, content))
+    return as_text(content)
 
 
 def is_blocks(content: Any) -> bool:
-    blocks = [block for block in content if not isinstance(block, str)] if isinstance(content, list) else []
-    return all(isinstance(block, dict) and block.get("type") in _BLOCKS for block in blocks) and any(
-        block.keys() & {"text", "base64", "image_url", "url", "source"} for block in blocks
-    )
+    if not isinstance(content, list):
+        return False
+    blocks = [block for block in content if not isinstance(block, str)]
+    if not all(isinstance(block, dict) and block.get("type") in _BLOCKS for block in blocks):
+        return False
+    return any(block.keys() & {"text", "base64", "image_url", "url", "source"} for block in blocks)
 
 
 def arguments(args: Any) -> str:
+    if args is None:
+        return ""
     if not isinstance(args, dict):
-        return "" if args is None else as_text(args)
+        return as_text(args)
     return ", ".join(f"{name}={one_line(as_text([value])[1:-1], 160)}" for name, value in args.items())
 
 
@@ -113,6 +132,46 @@ def ends(items: Sequence[T], first: int, last: int) -> list[T | int]:
     return [*items[:first], len(items) - first - last, *items[len(items) - last :]]
 
 
+def lines_at_ends(items: Sequence[Item], first: int, last: int) -> list[str]:
+    """`ends`, as indented lines of text."""
+    lines = []
+    for item in ends(items, first, last):
+        if isinstance(item, int):
+            lines.append(f"  … {item:,} more")
+        else:
+            lines.append(f"  {item.line()}")
+    return lines
+
+
+def _said_in(message: Any, asked: set[str]) -> list[Item]:
+    """The result of a call that was asked for is left out here: it is shown with its call."""
+    if message.type == "tool":
+        if getattr(message, "tool_call_id", None) in asked:
+            return []
+        return [Item("tool", message.content, message.name or "", status="completed")]
+    if message.text or (message.content and message.type != "ai"):
+        usage = vars(message).get("usage_metadata") or {}
+        return [Item(_SPEAKERS.get(message.type, message.type), message.content, tokens=usage.get("total_tokens", 0))]
+    return []
+
+
+def _journalled(call: Call, answer: Any) -> Item:
+    item = item_of(call)
+    if answer and type(item.content).__name__ == "Command":  # What the model heard says more than its fields.
+        return replace(item, content=answer.content)
+    return item
+
+
 def _unjournalled(asked: Any, answer: Any) -> Item:
-    status = "not started" if answer is None else "failed" if answer.status == "error" else "completed"
-    return Item("tool", answer.content if answer else None, asked["name"], asked["args"], status)
+    if answer is None:
+        return Item("tool", None, asked["name"], asked["args"], "not started")
+    status = "failed" if answer.status == "error" else "completed"
+    return Item("tool", answer.content, asked["name"], asked["args"], status)
+
+
+def _block_text(block: str | dict[str, Any]) -> str:
+    if isinstance(block, str):
+        return block
+    if block["type"] == "text":
+        return str(block.get("text", ""))
+    return f"[{block['type']}]"

@@ -39,13 +39,17 @@ class Clock:
     def __init__(self, run: ShownRun) -> None:
         self.now = datetime.now(UTC) if run.status == "running" else run.updated_at
         changes = [*((change.at, change.status) for change in run.timeline), (self.now, "")]
-        self._spans = [(at, max(at, until)) for (at, status), (until, _) in pairwise(changes) if status == "running"]
+        self._spans: list[tuple[datetime, datetime]] = []
+        for (at, status), (until, _) in pairwise(changes):
+            if status == "running":
+                self._spans.append((at, max(at, until)))
         self._starts = [start for start, _ in self._spans]
         self._before = [0.0, *accumulate((end - start).total_seconds() for start, end in self._spans)]
         self.total = self._before[-1]
 
     def at(self, moment: datetime) -> float:
-        if (index := bisect_right(self._starts, moment) - 1) < 0:
+        index = bisect_right(self._starts, moment) - 1
+        if index < 0:
             return 0.0
         start, end = self._spans[index]
         return self._before[index] + (min(moment, end) - start).total_seconds()
@@ -70,11 +74,10 @@ def waterfall(run: ShownRun, clock: Clock) -> Html | None:
     bars = sorted(_bars(run, clock), key=lambda bar: bar.start)
     if not bars or not clock.total:
         return None
+    entries = sorted([*bars, *marks(run)[-_MAX_MARKS:]], key=_place_in_time)
+    slowest_first = sorted(bars, key=lambda bar: clock.at(bar.start) - clock.at(bar.end or bar.start))
     shown = {bar for bar in ends(bars, 4, 12) if isinstance(bar, Entry)}
-    shown |= set(sorted(bars, key=lambda bar: clock.at(bar.start) - clock.at(bar.end or bar.start))[:_SLOWEST])
-    entries = sorted(
-        [*bars, *marks(run)[-_MAX_MARKS:]], key=lambda entry: entry.start if entry.end else entry.start + _GRAIN
-    )
+    shown |= set(slowest_first[:_SLOWEST])
     # A break is shown with the bar that it cut, wherever in a long run it is.
     shown |= {before for before, entry in pairwise(entries) if entry.end is None}
     lines: list[Html | tuple[Entry, float, float]] = []
@@ -86,13 +89,22 @@ def waterfall(run: ShownRun, clock: Clock) -> Html | None:
             continue
         start, stop = clock.at(entry.start), clock.at(entry.end or entry.start)
         if hidden:
-            cut += (skipped := max(start - reached, 0))
+            skipped = max(start - reached, 0)
+            cut += skipped
             lines.append(wide_row(4, f"… {count(hidden, 'more step')}, in {duration(skipped)}"))
-        hidden, reached = 0, max(reached, stop)
-        lines.append(
-            (entry, start - cut, stop - cut) if entry.end else wide_row(4, entry.label, kind=f"note {entry.tone}")
-        )
-    rows = [line if isinstance(line, Html) else _bar(*line, max(clock.total - cut, 1e-6)) for line in lines]
+            hidden = 0
+        reached = max(reached, stop)
+        if entry.end:
+            lines.append((entry, start - cut, stop - cut))
+        else:
+            lines.append(wide_row(4, entry.label, kind=f"note {entry.tone}"))
+    seconds_drawn = max(clock.total - cut, 1e-6)
+    rows = []
+    for line in lines:
+        if isinstance(line, Html):
+            rows.append(line)
+        else:
+            rows.append(_bar(*line, seconds_drawn))
     return table(("Step", "", "Took", f"{duration(clock.total)} of running"), rows)
 
 
@@ -100,14 +112,21 @@ def duration(seconds: float) -> str:
     for size, unit in ((86400, "days"), (3600, "h"), (60, "min")):
         if seconds >= 2 * size:
             return f"{seconds / size:.0f} {unit}"
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(seconds, 0) * 1000:.0f} ms"
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{max(seconds, 0) * 1000:.0f} ms"
+
+
+def _place_in_time(entry: Entry) -> datetime:
+    if entry.end is None:
+        return entry.start + _GRAIN
+    return entry.start
 
 
 def _bars(run: ShownRun, clock: Clock) -> list[Entry]:
-    started = [call for call in run.calls if call.started_at]
     bars = [
         Entry(call.started_at, call.finished_at or clock.now, call.tool, TONES.get(call.status, ""), call.step)
-        for call in started
+        for call in run.calls
         if call.started_at
     ]
     with_calls = {call.step for call in run.calls}
@@ -116,9 +135,8 @@ def _bars(run: ShownRun, clock: Clock) -> list[Entry]:
         nodes = [name for name in point.next if name != "__start__"]
         is_tools = point.step in with_calls and nodes == ["tools"]
         if nodes and not is_tools and (after or run.status == "running"):
-            bars.append(
-                Entry(point.created_at, after.created_at if after else clock.now, ", ".join(nodes), "", point.step)
-            )
+            end = after.created_at if after else clock.now
+            bars.append(Entry(point.created_at, end, ", ".join(nodes), "", point.step))
     return bars
 
 
@@ -133,4 +151,6 @@ def _bar(entry: Entry, start: float, stop: float, total: float) -> Html:
         aria_hidden="true",
     )
     label = one_line(entry.label, 40)
-    return row(entry.step, tag("code", label) if entry.tone else label, duration(stop - start), drawn, tight=(0, 1, 2))
+    if entry.tone:
+        label = tag("code", label)
+    return row(entry.step, label, duration(stop - start), drawn, tight=(0, 1, 2))

@@ -20,8 +20,12 @@ class Tokens:
         if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":  # An env file for Docker keeps its quotes.
             text = text[1:-1]
         entries = [entry.strip() for entry in re.split(r"[,\r\n]", text) if entry.strip()]
-        self.made = None if entries else secrets.token_urlsafe(24)
-        pairs = [("admin", self.made)] if self.made else [_pair(at, entry) for at, entry in enumerate(entries, 1)]
+        self.made: str | None = None
+        if entries:
+            pairs = [_pair(number, entry) for number, entry in enumerate(entries, 1)]
+        else:
+            self.made = secrets.token_urlsafe(24)
+            pairs = [("admin", self.made)]
         if len({token for _, token in pairs}) < len(set(pairs)):
             raise DefinitionError(f"{VARIABLE} gives one token two roles. Give each role a token of its own.")
         self.are_short = any(len(token) < SAFE_LENGTH for _, token in pairs)

@@ -78,7 +78,8 @@ async def health(request: Request, service: TheDesk) -> Response:
     state = request.app.state  # One look at a time: a database that is down is tried again for a minute.
     if getattr(state, "look", None) is None or state.look.done():
         state.look = asyncio.ensure_future(run_in_threadpool(answers))
-    done, _ = await asyncio.wait([look := state.look], timeout=_HEALTH_SECONDS)
+    look = state.look
+    done, _ = await asyncio.wait([look], timeout=_HEALTH_SECONDS)
     if not done or not look.result():
         raise Refused(503, "The database does not answer.")
     return reply({"status": "ok"})
@@ -160,7 +161,8 @@ async def follow_run(
 ) -> Response:
     """Server-sent events, from after that id until the run is completed, failed or stopped."""
     run = await run_in_threadpool(service.runs.get, thread_id)
-    after = after if last is None else last
+    if last is not None:
+        after = last
     if after > run.last_event_id:
         raise ValueError(f"This thread has no event {after}. Its newest is {run.last_event_id}.")
     is_over = run.status in ("completed", "failed", "stopped")
@@ -175,8 +177,10 @@ async def follow_run(
                 async for event in events:
                     if event is None:
                         yield KEEPALIVE_COMMENT
+                    elif event.run:  # Its output is read from the database.
+                        yield await run_in_threadpool(_line, event)
                     else:
-                        yield await run_in_threadpool(_line, event) if event.run else _line(event)
+                        yield _line(event)
 
     return StreamingResponse(lines(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
@@ -214,6 +218,8 @@ def _located(run: Run, status: int) -> Response:
 
 def _line(event: Event) -> bytes:
     fields = {name: getattr(event, name) or None for name in ("id", "kind", "thread_id", "text", "status", "call")}
-    fields["run"] = event.run and data.summary(event.run) | {"output": event.run.output}
+    if event.run:
+        fields["run"] = data.summary(event.run) | {"output": event.run.output}
     given = {name: value for name, value in fields.items() if value is not None}
-    return format_sse_event(data_str=as_json(given), event=event.kind, id=str(event.id) if event.id else None)
+    event_id = str(event.id) if event.id else None
+    return format_sse_event(data_str=as_json(given), event=event.kind, id=event_id)

@@ -32,7 +32,8 @@ class _Inbox:
 
     def tokens_before(self, stored: Event) -> Iterator[Event]:
         while self.live and stored.kind in _ENDS_A_REPLY:
-            if (event := self.live.popleft()).kind == stored.kind:
+            event = self.live.popleft()
+            if event.kind == stored.kind:
                 return
             if event.kind == "token":
                 yield event
@@ -57,24 +58,29 @@ class Feed:
     def close(self) -> None:
         """End every stream. Its client asks again, with the id that it got last."""
         self._is_closed = True
-        for inbox in (inbox for inboxes in self._inboxes.values() for inbox in inboxes):
-            inbox.filled.set()
+        for inboxes in self._inboxes.values():
+            for inbox in inboxes:
+                inbox.filled.set()
 
     async def follow(self, thread_id: str, after: int) -> AsyncGenerator[Event | None, None]:
         """Until the run is completed, failed or stopped. None stands for a while in which nothing happened."""
         loop = self._loop = asyncio.get_running_loop()
-        spoke_at, caught_up, is_over = loop.time(), False, False
+        spoke_at = loop.time()
+        caught_up = False
+        is_over = False
         with self._inbox(thread_id) as inbox:
             while not self._is_closed:
-                cues = {
-                    id(event): event for event in inbox.live if event.kind != "token"
-                }  # This read answers them all.
+                # This read answers them all.
+                cues = {id(event): event for event in inbox.live if event.kind != "token"}
                 stored = await self._read(thread_id, after, has_news=bool(cues) or is_over or not caught_up)
                 for event in stored:
-                    for token in inbox.tokens_before(event) if caught_up else ():
-                        yield token
+                    if caught_up:
+                        for token in inbox.tokens_before(event):
+                            yield token
                     yield event
-                    after, is_over, spoke_at = event.id or 0, event.kind in ("done", "forked"), loop.time()
+                    after = event.id or 0
+                    is_over = event.kind in ("done", "forked")
+                    spoke_at = loop.time()
                 if is_over and not stored:
                     return
                 inbox.live = deque((event for event in inbox.live if id(event) not in cues), _BACKLOG)
@@ -92,7 +98,8 @@ class Feed:
         key = thread_id, after, has_news
 
         async def read() -> list[Event]:
-            async with self._readers if has_news else self._lookers:
+            places = self._readers if has_news else self._lookers
+            async with places:
                 del self._next_reads[key]
                 return await asyncio.to_thread(self._runs.events, thread_id, after=after, limit=_PAGE)
 
@@ -101,7 +108,8 @@ class Feed:
         return await asyncio.shield(self._next_reads[key])
 
     async def _until_news(self, inbox: _Inbox) -> AsyncIterator[Event]:
-        pause, now = max(_POLL_SECONDS, len(self._inboxes) / _POLLS_A_SECOND), asyncio.get_running_loop().time()
+        pause = max(_POLL_SECONDS, len(self._inboxes) / _POLLS_A_SECOND)
+        now = asyncio.get_running_loop().time()
         deadline = (now // pause + 1) * pause  # The same for all, so that they share the read.
         while True:
             for token in inbox.tokens():

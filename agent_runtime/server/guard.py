@@ -53,11 +53,14 @@ class Guard:
         if _is_cross_site(headers):
             return refusal(403, "Requests from a page of another site are refused. Call the API from your server.")
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        role = self._tokens.role_of(token.strip()) if scheme.lower() == "bearer" else None
+        role = None
+        if scheme.lower() == "bearer":
+            role = self._tokens.role_of(token.strip())
         if role is None:
             text = "The token is not valid here." if token else "Send a token, as in Authorization: Bearer TOKEN."
             return refusal(401, text, {"WWW-Authenticate": "Bearer"})
-        if (length := headers.get("content-length", "")).isdecimal() and int(length[:20]) > MAX_BODY_BYTES:
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES:
             return refusal(413, TOO_LARGE)
         scope["state"] = {"role": role}
         return None
@@ -65,7 +68,8 @@ class Guard:
 
 def _is_cross_site(headers: Headers) -> bool:
     """The browser's own word comes first, since a proxy may have rewritten Host."""
-    if site := headers.get("sec-fetch-site"):
+    site = headers.get("sec-fetch-site")
+    if site:
         return site not in ("same-origin", "none")
     try:
         return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")

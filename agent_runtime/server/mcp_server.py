@@ -86,17 +86,18 @@ class _Offer:
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        if (definition := self._all.get(params.name)) is None:
+        definition = self._all.get(params.name)
+        if definition is None:
             hint = suggestion(params.name, [one.wire_name for one in self._usable])
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}. {hint}")
         try:
             invocation = Invocation(definition, params.arguments or {}, mend=True)
             invocation.check_access(self._role)
             args = await anyio.to_thread.run_sync(invocation.accept)
-            if await run_on_loop(partial(invocation.needs_approval, args, {})) and (
-                question := await self._approval(context, params, definition.name, args)
-            ):
-                return question
+            if await run_on_loop(partial(invocation.needs_approval, args, {})):
+                question = await self._approval(context, params, definition.name, args)
+                if question:
+                    return question
             self._count(definition)
             return _result(await anyio.to_thread.run_sync(Invocation(definition, args, served_role=self._role).execute))
         except OutcomeUnknown as error:
@@ -123,7 +124,8 @@ class _Offer:
         elif self._asked.pop(params.request_state or "", None) == text:
             answer = (params.input_responses or {}).get("approval")
         else:
-            self._asked[ticket := secrets.token_urlsafe()] = text
+            ticket = secrets.token_urlsafe()
+            self._asked[ticket] = text
             if len(self._asked) > _MAX_OPEN_QUESTIONS:
                 del self._asked[next(iter(self._asked))]
             form = types.ElicitRequestFormParams(message=text, requested_schema=_YES_OR_NO)
@@ -151,16 +153,24 @@ class _Offer:
 
 
 def _result(result: Any) -> types.CallToolResult:
-    result = result.content if getattr(result, "type", None) == "tool" else result  # A LangChain tool's message.
-    blocks = result if results.is_content_blocks(result) else [{"type": "text", "text": result}]
+    if getattr(result, "type", None) == "tool":  # A LangChain tool's message.
+        result = result.content
+    if results.is_content_blocks(result):
+        blocks = result
+    else:
+        blocks = [{"type": "text", "text": result}]
     return types.CallToolResult(content=[_content(block) for block in blocks])
 
 
 def _content(block: dict[str, Any]) -> types.ContentBlock:
-    if block["type"] in ("image", "audio") and {"base64", "mime_type"} <= block.keys():
-        kind = types.ImageContent if block["type"] == "image" else types.AudioContent
-        return kind(data=block["base64"], mime_type=block["mime_type"])
-    return types.TextContent(text=results.as_text(block["text"] if block["type"] == "text" else block))
+    has_data = {"base64", "mime_type"} <= block.keys()
+    if block["type"] == "image" and has_data:
+        return types.ImageContent(data=block["base64"], mime_type=block["mime_type"])
+    if block["type"] == "audio" and has_data:
+        return types.AudioContent(data=block["base64"], mime_type=block["mime_type"])
+    if block["type"] == "text":
+        return types.TextContent(text=results.as_text(block["text"]))
+    return types.TextContent(text=results.as_text(block))
 
 
 def _error(text: str, *, in_doubt: bool = False) -> types.CallToolResult:

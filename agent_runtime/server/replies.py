@@ -50,7 +50,10 @@ async def for_error(request: Request, error: Exception) -> Response:
         return refusal(error.status_code, error.detail)
     if isinstance(error, HTTPException):
         status = error.status_code
-        return refusal(422 if status == 400 else status, _WORDS.get(status, f"{error.detail}."), error.headers)
+        text = _WORDS.get(status, f"{error.detail}.")
+        if status == 400:
+            status = 422
+        return refusal(status, text, error.headers)
     if isinstance(error, RequestValidationError):
         return refusal(422, " ".join(map(_fault, error.errors()[:20])))
     for kind, status in _STATUSES.items():

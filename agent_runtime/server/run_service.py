@@ -33,7 +33,13 @@ class RunService:
 
     def needed_role(self, run: Run, pending: Pending | None = None) -> str:
         """Steering a run reaches all that it may use, and a nested run's decisions move its parents on too."""
-        needs = ["operator", run.role or (self.app.role if self.app else None), pending.role if pending else None]
+        needs: list[str | None] = ["operator"]
+        if run.role:
+            needs.append(run.role)
+        elif self.app:
+            needs.append(self.app.role)
+        if pending:
+            needs.append(pending.role)
         seen = {run.thread_id}
         with suppress(UnknownThread):
             while run.parent and run.parent not in seen:
@@ -44,7 +50,10 @@ class RunService:
 
     def runner_of(self, run: Run) -> Agent | Workflow | None:
         """A thread that a graph saved on its own has no name, and the app may take it over."""
-        return next((app for app in (self.app, self.direct) if app and run.name in (app.name, "")), None)
+        for app in (self.app, self.direct):
+            if app and run.name in (app.name, ""):
+                return app
+        return None
 
     def send(
         self,
@@ -56,16 +65,21 @@ class RunService:
         variables: Mapping[str, Any] | None = None,
         key: str | None = None,
     ) -> Run:
-        _require(role, run_role or "operator", "Starting a run" + (f" as {run_role}" if run_role else ""))
+        if run_role:
+            _require(role, run_role, f"Starting a run as {run_role}")
+        else:
+            _require(role, "operator", "Starting a run")
         if self.app is None:
             raise Refused(409, "This server was started with no APP, so it cannot run anything.")
         if input is None or (isinstance(self.app, Agent) and not isinstance(input, str)):
-            raise ValueError(f"input must be {'the message, as text' if self.direct else 'the state to start from'}.")
-        try:
-            run = None if thread_id is None else self._steered(role, thread_id, "Sending it a message")
-        except UnknownThread:
-            run = None
-            _check_new_id(thread_id)
+            wanted = "the message, as text" if self.direct else "the state to start from"
+            raise ValueError(f"input must be {wanted}.")
+        run = None
+        if thread_id is not None:
+            try:
+                run = self._steered(role, thread_id, "Sending it a message")
+            except UnknownThread:
+                _check_new_id(thread_id)
         if run and self.runner_of(run) is not self.app:
             raise _not_ours(run)
         # Always named, so that a thread which another caller has made or raised meanwhile cannot lend its role.
@@ -74,7 +88,8 @@ class RunService:
 
     def resume(self, role: str, thread_id: str) -> Run:
         run = self._steered(role, thread_id, "Resuming it")
-        if (app := self.runner_of(run)) is None:
+        app = self.runner_of(run)
+        if app is None:
             raise _not_ours(run)
         if run.parent:
             raise Refused(409, f"Thread {thread_id!r} is part of the run {run.parent!r}. Resume that one.")
@@ -94,17 +109,18 @@ class RunService:
         pending = next((one for one in run.pending if one.id == pending_id), None)
         if pending is None:  # Its role could not be checked, so it must not be decided even if it has just come up.
             made = next((one for one in run.decisions if one.id == pending_id), None)
+            if made and made.by:
+                raise Refused(409, f"That is already decided: {made.action}, by {made.by}.")
             if made:
-                raise Refused(409, f"That is already decided: {made.action}{f', by {made.by}' if made.by else ''}.")
+                raise Refused(409, f"That is already decided: {made.action}.")
             raise ValueError(f"Thread {thread_id!r} does not wait for {pending_id!r}. It is {run.status}.")
         _require(role, self.needed_role(run, pending), f"Deciding on {pending.tool}")
         who = f"{by} ({role})" if by else role
-        root = run = self.runs.decide(thread_id, pending_id, action, value=value, by=who)
-        with suppress(UnknownThread):
-            for _ in range(MAX_DEPTH):
-                root = self.runs.get(root.parent) if root.parent else root
+        run = self.runs.decide(thread_id, pending_id, action, value=value, by=who)
+        root = self._root_of(run)
+        app = self.runner_of(root)
         # One that its own program started is carried on here too. A decision has queued any other already.
-        if root.status == "waiting" and not root.parent and (app := self.runner_of(root)):
+        if app and root.status == "waiting" and not root.parent:
             with suppress(ThreadBusy):  # Someone else has resumed it first.
                 app.submit(None, thread_id=root.thread_id)
         self.on_queued()
@@ -125,9 +141,11 @@ class RunService:
     async def call(self, role: str, name: str, args: Any, variables: Mapping[str, Any] | None, key: str | None) -> Run:
         """Waits a while for the call to end, or to come to need a person."""
         run = await run_in_threadpool(self._begin_call, role, name, args, variables, key)
-        deadline, pause = time.monotonic() + CALL_WAIT_SECONDS, 0.02
+        deadline = time.monotonic() + CALL_WAIT_SECONDS
+        pause = 0.02
         while run.status in ("queued", "running") and time.monotonic() < deadline and not self.is_draining:
-            await asyncio.sleep(pause := min(pause * 1.3, 0.5))
+            pause = min(pause * 1.3, 0.5)
+            await asyncio.sleep(pause)
             run = await run_in_threadpool(self.runs.get, run.thread_id)
         return run
 
@@ -142,6 +160,15 @@ class RunService:
         return self._submit(
             self.direct, {"tool": name, "args": args}, role=run_role, variables=variables, request_id=key
         )
+
+    def _root_of(self, run: Run) -> Run:
+        """Its topmost parent that still exists, or the run itself."""
+        with suppress(UnknownThread):
+            for _ in range(MAX_DEPTH):
+                if not run.parent:
+                    break
+                run = self.runs.get(run.parent)
+        return run
 
     def _steered(self, role: str, thread_id: str, what: str) -> Run:
         _require(role, "operator", what.replace(" it", " a run"))

@@ -27,7 +27,9 @@ _LAST_REQUESTS_SECONDS = 10
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0] if ":" in host else socket.AF_INET
+        family = socket.AF_INET
+        if ":" in host:
+            family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, UnicodeError, TypeError) as error:
         number = getattr(error, "errno", None) or 0
@@ -41,7 +43,8 @@ class Server(uvicorn.Server):
     """With a `concurrency` of 0, the app's runs are left to workers."""
 
     def __init__(self, runs: Runs, app: Agent | Workflow | None, tokens: Tokens, concurrency: int) -> None:
-        self._service, self._feed = RunService(runs, app), Feed(runs)
+        self._service = RunService(runs, app)
+        self._feed = Feed(runs)
         sizes = [(app, concurrency), (self._service.direct, _DIRECT_CALLS)]
         self._pollers = [Poller(Job(one, self._feed.publish), size) for one, size in sizes if one and size]
         self._service.on_queued = self._wake
@@ -101,7 +104,8 @@ def _application(service: RunService, feed: Feed, tokens: Tokens) -> ASGIApp:
         exception_handlers=dict.fromkeys((*replies.EXPECTED, Exception), replies.for_error),
         telemetry={"logs": False},  # They would quote what a request held.
     )
-    app.state.service, app.state.feed = service, feed
+    app.state.service = service
+    app.state.feed = feed
     for router in (api.unguarded, api.routes, console.routes):
         app.include_router(router)
     return Guard(app, tokens)

@@ -2,7 +2,7 @@
 
 from agent_runtime import Pending, Run
 from agent_runtime.checkpointers import StorageError
-from agent_runtime.display.run_view import pending_html
+from agent_runtime.display.pending_view import pending_html
 from agent_runtime.registry.definition.roles import allows
 from agent_runtime.registry.notebook.markup import Html, dim, join, one_line, tag
 from agent_runtime.server.console.parts import (
@@ -33,18 +33,21 @@ def inbox(service: RunService, role: str, runs: list[Run]) -> Page:
     items = [(run, pending) for run in runs for pending in run.pending]
     cards = [card(service, role, run, pending, _context(run)) for run, pending in items[:MOST]]
     name = tag("input", data_name="yes", maxlength=200, autocomplete="name", placeholder="Recorded with your decisions")
-    body = [
-        heading("Inbox"),
-        tag("div", labelled("Your name", name), kind="name") if cards and allows(role, "operator") else None,
-        *(cards or [empty("Nothing needs you.", "Approvals, questions and calls in doubt appear here as they come.")]),
-        dim(link("There are more, among the waiting runs.", "runs", status="waiting")) if items[MOST:] else None,
-    ]
+    body = [heading("Inbox")]
+    if cards and allows(role, "operator"):
+        body.append(tag("div", labelled("Your name", name), kind="name"))
+    body += cards or [empty("Nothing needs you.", "Approvals, questions and calls in doubt appear here as they come.")]
+    if len(items) > MOST:
+        body.append(dim(link("There are more, among the waiting runs.", "runs", status="waiting")))
     return Page("Inbox", "inbox", join(body))
 
 
 def card(service: RunService, role: str, run: Run, pending: Pending, context: Html | None = None) -> Html:
     needed = service.needed_role(run, pending)
-    controls = _controls(run, pending) if allows(role, needed) else [dim(f"Deciding this needs the role {needed}.")]
+    if allows(role, needed):
+        controls = _controls(run, pending)
+    else:
+        controls = [dim(f"Deciding this needs the role {needed}.")]
     key = address("pending", thread=run.thread_id, id=pending.id)
     return tag("article", context, pending_html(pending), tag("div", *controls, kind="actions"), data_key=key)
 
@@ -89,13 +92,25 @@ def _controls(run: Run, pending: Pending) -> list[Html]:
 
 
 def _context(run: Run) -> Html:
+    asked = _last_asked(run)
+    thread = link(one_line(run.thread_id, 60), "run", thread=run.thread_id)
+    facts = [thread, one_line(run.name, 60), when(run.updated_at)]
+    if run.reason:
+        facts.append(f"the run is {run.status}, and stays so until it is resumed")
+    if isinstance(asked, str) and asked:
+        return join([dim(*facts), tag("q", one_line(asked, 300))])
+    return dim(*facts)
+
+
+def _last_asked(run: Run) -> object:
+    """The text of the last message in the run's newest input. A workflow's input may hold anything, or none."""
     try:
         given = run.inputs[-1]
     except (StorageError, IndexError):
-        given = None
-    messages = given.get("messages") if isinstance(given, dict) else None
-    asked = getattr(messages[-1], "text", None) if isinstance(messages, list) and messages else None
-    ended = f"the run is {run.status}, and stays so until it is resumed" if run.reason else None
-    thread = link(one_line(run.thread_id, 60), "run", thread=run.thread_id)
-    where = dim(thread, one_line(run.name, 60), when(run.updated_at), ended)
-    return join([where, tag("q", one_line(asked, 300)) if isinstance(asked, str) and asked else None])
+        return None
+    if not isinstance(given, dict):
+        return None
+    messages = given.get("messages")
+    if not isinstance(messages, list) or not messages:
+        return None
+    return getattr(messages[-1], "text", None)

@@ -20,7 +20,9 @@ class Page:
 
 def address(name: str, /, **query: object) -> str:
     given = urlencode({key: value for key, value in query.items() if value is not None}, errors="surrogatepass")
-    return f"{name}?{given}" if given else name
+    if not given:
+        return name
+    return f"{name}?{given}"
 
 
 def link(text: object, page: str, /, *, kind: str = "", **query: object) -> Html:
@@ -37,7 +39,8 @@ def button(label: str, tone: str = "", **attributes: object) -> Html:
 
 
 def labelled(label: object, control: Html, hint: object = None) -> Html:
-    return tag("label", tag("span", label), control, tag("small", hint) if hint else None)
+    below = tag("small", hint) if hint else None
+    return tag("label", tag("span", label), control, below)
 
 
 def empty(heading: str, *text: object) -> Html:
@@ -56,7 +59,9 @@ def when(moment: datetime) -> Html:
 def pretty(value: Any) -> str:
     """JSON that still means the same after it has been shown, edited and sent back."""
     text = json.dumps(plain(value), indent=2, ensure_ascii=False)
-    return text if visible(text) == text else json.dumps(plain(value), indent=2)
+    if visible(text) == text:
+        return text
+    return json.dumps(plain(value), indent=2)
 
 
 def heading(text: object, *beside: object) -> Html:

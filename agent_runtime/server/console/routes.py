@@ -64,23 +64,29 @@ def page(
         "chat": lambda: run_pages.chat(service, role, run),
         "tools": lambda: tool_pages.tools(service, find),
         "tool": lambda: tool_pages.tool(service, role, name),
-        **({"run": lambda: run_pages.run(service, role, run, whole=whole)} if run else {}),
     }
+    if run:
+        pages["run"] = lambda: run_pages.run(service, role, run, whole=whole)
     if view not in pages:
         raise Refused(404, "The console has no such page.")
     about = {"role": role, "app": service.app and service.app.name, "waiting": sum(len(one.pending) for one in waiting)}
-    version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, role) if run else None
+    version = None
+    if run:
+        version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, role)
     if version == seen:
         return reply(about)
     made = pages[view]()
     version = version or _hash(made.html)
-    return reply(about if version == seen else about | {"version": version, "page": made})
+    if version == seen:
+        return reply(about)
+    return reply(about | {"version": version, "page": made})
 
 
 @routes.post("/console/send")
 def send(typed: Typed, service: TheDesk, role: Role, thread: str | None = None, key: Key = None) -> Response:
-    text = typed.get("input", "")
-    given = text if isinstance(service.app, Agent) else json_or_text(text, "The input state")
+    given: Any = typed.get("input", "")
+    if not isinstance(service.app, Agent):
+        given = json_or_text(given, "The input state")
     run_role = shapes.Message.model_validate({"input": None, "role": typed.get("role")}).role
     run = service.send(role, given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
     return reply({"go": address("chat", thread=run.thread_id), "clear": True})
@@ -94,10 +100,10 @@ def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDes
         value = (text or "").strip() or None
     elif text is not None:
         value = json_or_text(text, "The text")
-        if not text.strip() or (action == "approve" and not isinstance(value, dict)):
-            raise ValueError(
-                "Give all of the arguments, as a JSON object." if action == "approve" else "Type it first."
-            )
+        if action == "approve" and not isinstance(value, dict):
+            raise ValueError("Give all of the arguments, as a JSON object.")
+        if not text.strip():
+            raise ValueError("Type it first.")
     run = service.decide(role, thread, pending, action, value, typed.get("by", "").strip()[:200] or None)
     return _said(f"Recorded: {action}. ", link("See the run", "run", thread=run.thread_id))
 
@@ -110,13 +116,14 @@ def resume(thread: str, service: TheDesk, role: Role) -> Response:
 @routes.post("/console/cancel")
 def cancel(thread: str, service: TheDesk, role: Role) -> Response:
     status = service.cancel(role, thread).status
-    return _said("It will stop once its running tools are saved." if status == "running" else f"It is {status}.")
+    if status == "running":
+        return _said("It will stop once its running tools are saved.")
+    return _said(f"It is {status}.")
 
 
 @routes.post("/console/fork")
 def fork(thread: str, typed: Typed, service: TheDesk, role: Role) -> Response:
-    at = typed.get("at", "").strip()
-    run = service.fork(role, thread, int(at) if at.removeprefix("-").isdecimal() else at or None, None)
+    run = service.fork(role, thread, _step_or_id(typed.get("at", "").strip()), None)
     return reply({"go": address("run", thread=run.thread_id)})
 
 
@@ -134,16 +141,26 @@ async def call(name: str, typed: Typed, service: TheDesk, role: Role, key: Key =
     return await run_in_threadpool(_outcome, run)
 
 
+def _step_or_id(text: str) -> int | str | None:
+    if text.removeprefix("-").isdecimal():
+        return int(text)
+    return text or None
+
+
 def _variables(typed: Typed) -> Any:
     return json_or_text(typed.get("variables", "").strip() or "null", "The text of the variables")
 
 
 def _outcome(run: Run) -> Response:
-    ended, there = outcome(run), link("See the run", "run", thread=run.thread_id)
+    ended = outcome(run)
+    there = link("See the run", "run", thread=run.thread_id)
     if ended["status"] == "completed":
         return _output("good", join(["It returned this. ", there]), ended["result"])
     if run.pending:
-        what = {"approval": "It needs approval, and has not run. "}.get(run.pending[0].kind, "It waits for a person. ")
+        if run.pending[0].kind == "approval":
+            what = "It needs approval, and has not run. "
+        else:
+            what = "It waits for a person. "
         return _output("warn", join([what, link("Decide", "run", thread=run.thread_id)]))
     if run.status in ("queued", "running"):
         return _output("busy", join(["It is still going. ", there]))

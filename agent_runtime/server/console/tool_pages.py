@@ -15,7 +15,10 @@ _MOST = 200
 
 def tools(service: RunService, words: str) -> Page:
     if not service.tools:
-        why = "Serve an agent that has some, as " if service.app else "It was given only a database. Start it as "
+        if service.app:
+            why = "Serve an agent that has some, as "
+        else:
+            why = "It was given only a database. Start it as "
         none = empty("This server has no tools.", why, tag("code", "agent-runtime serve APP"), ".")
         return Page("Tools", "tools", join([heading("Tools"), none]))
     wanted = words.casefold()
@@ -32,22 +35,30 @@ def tools(service: RunService, words: str) -> Page:
         for tool in map(service.describe, names[:_MOST])
     ]
     search = tag("input", name="find", type="search", value=words, placeholder="Find a tool", aria_label="Find a tool")
-    body = [
-        heading("Tools", tag("form", search, data_go="tools", role="search")),
-        tag("ul", *items, kind="list tools") if items else empty("No tool matches.", link("See all tools", "tools")),
-        dim(f"… and {count(len(names) - _MOST, 'more tool')}. Search to find them.") if names[_MOST:] else None,
-    ]
+    body = [heading("Tools", tag("form", search, data_go="tools", role="search"))]
+    if items:
+        body.append(tag("ul", *items, kind="list tools"))
+    else:
+        body.append(empty("No tool matches.", link("See all tools", "tools")))
+    if len(names) > _MOST:
+        body.append(dim(f"… and {count(len(names) - _MOST, 'more tool')}. Search to find them."))
     return Page("Tools", "tools", join(body))
 
 
 def tool(service: RunService, role: str, name: str) -> Page:
     tool = service.describe(name)
     needed = tool["role"] if allows(tool["role"], "operator") else "operator"
-    if not tool["enabled"] or not allows(role, needed):
-        run, note = None, f"Running it needs the role {needed}." if tool["enabled"] else "It is switched off."
+    run = None
+    if not tool["enabled"]:
+        note = "It is switched off."
+    elif not allows(role, needed):
+        note = f"Running it needs the role {needed}."
     else:
         run = button("Run", "main", data_post=address("call", name=name))
-        note = f"Run calls the tool for real{', once it is approved' if tool['approval'] is True else ''}."
+        if tool["approval"] is True:
+            note = "Run calls the tool for real, once it is approved."
+        else:
+            note = "Run calls the tool for real."
     whole = labelled(
         "All arguments, as JSON", tag("textarea", name="args", rows=5), "If filled, the fields are not used."
     )
@@ -68,7 +79,8 @@ def tool(service: RunService, role: str, name: str) -> Page:
 
 
 def typed_arguments(tool: Mapping[str, Any], typed: Mapping[str, str]) -> Any:
-    if whole := typed.get("args", "").strip():
+    whole = typed.get("args", "").strip()
+    if whole:
         return json_or_text(whole, "The text")
     fields = fields_of(tool)
     return arguments(fields, [typed.get(f"field{at}", "") for at in range(len(fields))])
@@ -76,7 +88,9 @@ def typed_arguments(tool: Mapping[str, Any], typed: Mapping[str, str]) -> Any:
 
 def _field(field: Field, at: int) -> Html:
     name = f"field{at}"
-    default = f"default: {as_text(field.schema['default'])}" if field.schema.get("default") is not None else None
+    default = None
+    if field.schema.get("default") is not None:
+        default = f"default: {as_text(field.schema['default'])}"
     if field.options:
         control = tag(
             "select",
@@ -84,8 +98,10 @@ def _field(field: Field, at: int) -> Html:
             *(tag("option", text, value=key) for text, key in field.options),
             name=name,
         )
-    elif field.is_structure or (field.is_text and field.hint == "string"):
-        control = tag("textarea", name=name, rows=3 if field.is_structure else 1, placeholder=field.hint)
+    elif field.is_structure:
+        control = tag("textarea", name=name, rows=3, placeholder=field.hint)
+    elif field.is_text and field.hint == "string":
+        control = tag("textarea", name=name, rows=1, placeholder=field.hint)
     else:
         control = tag("input", name=name, placeholder=field.hint, autocomplete="off")
     return labelled(field.label, control, clip(field.about, 600))

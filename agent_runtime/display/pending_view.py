@@ -1,0 +1,45 @@
+"""What a run waits for, as HTML and as text."""
+
+from typing import Any
+
+from agent_runtime.display.item_view import MAX_CHARACTERS
+from agent_runtime.display.story import arguments
+from agent_runtime.registry.notebook.markup import Html, as_text, clip, dim, join, one_line, tag
+from agent_runtime.values import Pending
+
+_HEADINGS = {"approval": "Approval needed", "in_doubt": "In doubt", "question": "Question"}
+
+
+def pending_html(pending: Pending) -> Html:
+    """Arguments are never shortened here: a person is about to vouch for them."""
+    head = [tag("b", _HEADINGS[pending.kind])]
+    if pending.tool:
+        head.append(tag("code", pending.tool))
+
+    parts = [tag("div", join(head, ": "))]
+    if pending.kind == "question":
+        parts.append(tag("div", as_text(pending.question), kind="text"))
+    for name, value in (pending.args or {}).items():
+        parts.append(tag("div", tag("span", f"{name}: ", kind="dim"), tag("code", _exactly(value))))
+    if pending.reason:
+        parts.append(tag("div", clip(pending.reason, MAX_CHARACTERS), kind="text"))
+    if pending.idempotency_key:
+        parts.append(dim(join(["Its idempotency key is ", tag("code", pending.idempotency_key)])))
+    return tag("div", *parts, kind="note warn")
+
+
+def pending_text(pending: Pending) -> str:
+    return f"{_HEADINGS[pending.kind]}: {one_line(subject_of(pending), 300)}"
+
+
+def subject_of(pending: Pending) -> str:
+    if pending.kind == "question":
+        return as_text(pending.question)
+    return f"{pending.tool}({arguments(pending.args)})"
+
+
+def _exactly(value: Any) -> str:
+    """Text of several lines is shown as it is, and all else as JSON, so that "7" is not taken for 7."""
+    if isinstance(value, str) and "\n" in value.strip():
+        return f"\n{value}"
+    return as_text([value])[1:-1]
