@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 import traceback
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -34,8 +35,10 @@ def load(reference: str, db: str | None, *, runs_tools: bool = True) -> Agent | 
 def warn_of_unset(tools: ToolRegistry) -> None:
     """Now, and not only when a call fails, which may be after someone has approved it."""
     for name, users in sorted(unset_environment(tools).items()):
-        more = f" and {len(users) - 3} more" if users[3:] else ""
-        output.note(f"${name} is not set, so calls of {', '.join(users[:3])}{more} will fail.", "yellow")
+        named = ", ".join(users[:3])
+        if len(users) > 3:
+            named += f" and {len(users) - 3} more"
+        output.note(f"${name} is not set, so calls of {named} will fail.", "yellow")
 
 
 def _load(reference: str, db: str | None) -> Agent | Workflow:
@@ -46,7 +49,10 @@ def _load(reference: str, db: str | None) -> Agent | Workflow:
         return Agent.from_preset(reference, checkpointer=checkpointer)
     where, name = _split(reference)
     module = _run(where, checkpointer)
-    found = _named(module, name, where) if name else _only(module, where)
+    if name:
+        found = _named(module, name, where)
+    else:
+        found = _only(module, where)
     app = found if isinstance(found, Agent | Workflow) else Workflow(found)
     if db is not None:
         app.checkpointer = checkpointer
@@ -62,30 +68,29 @@ def load_tools(source: str) -> ToolRegistry:
     if not hasattr(module, name):
         raise WrongUse(f"{where} has nothing named {name!r}.")
     found = getattr(module, name)
-    return direct_tools(found) if isinstance(found, Agent) else ToolRegistry(found)
+    if isinstance(found, Agent):
+        return direct_tools(found)
+    return ToolRegistry(found)
 
 
 def _split(reference: str) -> tuple[str, str]:
     where, _, name = reference.rpartition(":")
-    return (where, name) if where and name.isidentifier() else (reference, "")
+    if where and name.isidentifier():
+        return where, name
+    return reference, ""
 
 
 def _run(where: str, checkpointer: object) -> ModuleType:
-    is_file = where.endswith(".py")
-    sys.path.insert(0, str(Path(where).resolve().parent) if is_file else os.getcwd())
-    try:
-        if is_file:
-            name = Path(where).stem
-            name = f"{name}_app" if name in sys.modules else name
-            spec = importlib.util.spec_from_file_location(name, where) if Path(where).is_file() else None
-        else:
-            spec = importlib.util.find_spec(where) if all(part.isidentifier() for part in where.split(".")) else None
-    except ModuleNotFoundError:
-        spec = None
+    if where.endswith(".py"):
+        kind = "file"
+        sys.path.insert(0, str(Path(where).resolve().parent))
+        spec = _file_spec(where)
+    else:
+        kind = "module"
+        sys.path.insert(0, os.getcwd())
+        spec = _module_spec(where)
     if spec is None or spec.loader is None:
-        raise WrongUse(
-            f"There is no {'file' if is_file else 'module'} {where}. APP is file.py[:name], module:name or a preset."
-        )
+        raise WrongUse(f"There is no {kind} {where}. APP is file.py[:name], module:name or a preset.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     vars(module)["checkpointer"] = checkpointer
     try:
@@ -94,11 +99,30 @@ def _run(where: str, checkpointer: object) -> ModuleType:
         if os.environ.get("AGENT_RUNTIME_DEBUG") or isinstance(error, StorageError):
             raise
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin]
-        place = f"{where}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}"
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        place = f"{where}, line {line}"
         if isinstance(error, DefinitionError):
             raise DefinitionError(f"{place}: {error}") from error
         raise WrongUse(f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}") from error
     return module
+
+
+def _file_spec(path: str) -> ModuleSpec | None:
+    if not Path(path).is_file():
+        return None
+    name = Path(path).stem
+    if name in sys.modules:
+        name += "_app"
+    return importlib.util.spec_from_file_location(name, path)
+
+
+def _module_spec(name: str) -> ModuleSpec | None:
+    if not all(part.isidentifier() for part in name.split(".")):
+        return None
+    try:
+        return importlib.util.find_spec(name)
+    except ModuleNotFoundError:
+        return None
 
 
 def _named(module: ModuleType, name: str, where: str) -> Any:
@@ -113,8 +137,9 @@ def _only(module: ModuleType, where: str) -> Any:
     found = _of_kind(module, Agent | Workflow) or _of_kind(module, Pregel) or _of_kind(module, StateGraph)
     if len({id(app) for app in found.values()}) == 1:
         return next(iter(found.values()))
-    if usual := [name for name in ("app", "agent", "workflow") if name in found]:
-        return found[usual[0]]
+    for usual in ("app", "agent", "workflow"):
+        if usual in found:
+            return found[usual]
     if found:
         raise WrongUse(f"{where} has several: {', '.join(found)}. Name one, as in {where}:{next(iter(found))}.")
     raise WrongUse(f"{where} has no Agent, Workflow or graph. Assign one to a name at its top level.")

@@ -34,16 +34,20 @@ def converse(session: Session, thread_id: str | None) -> int:
             if run is not None and run.status == "waiting":
                 for pending in run.pending:
                     _decide(session, thread_id, pending)
-            elif (line := _read("you")) in ("/exit", "/quit"):
-                raise EOFError
-            elif not line:
-                continue
-            elif line != "/resume":
-                message = line
+            else:
+                line = _read("you")
+                if line in ("/exit", "/quit"):
+                    raise EOFError
+                if not line:
+                    continue
+                if line != "/resume":
+                    message = line
         except (EOFError, KeyboardInterrupt):
-            if run is not None and run.status == "waiting":
+            if run is None:
+                return DONE
+            if run.status == "waiting":
                 session.report(session.app.runs.get(thread_id))
-            return DONE if run is None else exit_code(run.status)
+            return exit_code(run.status)
         run = _turn(session, message, thread_id) or run
 
 
@@ -54,8 +58,12 @@ def _turn(session: Session, message: str | None, thread_id: str) -> Run | None:
         run = session.app.runs.get(thread_id)
     except (ThreadBusy, UnknownThread, WrongUse) as error:
         output.note(str(error), "red")
-        return session.app.runs.get(thread_id) if isinstance(error, ThreadBusy) else None
-    return run if run.status == "waiting" and not session.as_json else session.report(run)
+        if isinstance(error, ThreadBusy):
+            return session.app.runs.get(thread_id)
+        return None
+    if run.status == "waiting" and not session.as_json:
+        return run
+    return session.report(run)
 
 
 def _decide(session: Session, thread_id: str, pending: Pending) -> None:
@@ -74,12 +82,16 @@ def _decision(pending: Pending, line: str) -> tuple[str, Any]:
     if pending.kind == "question":
         return "answer", _json_or_text(line)
     word, _, rest = line.partition(" ")
-    action = _SHORT.get(word.lower(), word.lower()) if pending.kind == "approval" else word.lower()
+    action = word.lower()
+    if pending.kind == "approval":
+        action = _SHORT.get(action, action)
     if action == "edit" or (action == "approve" and rest):
         return "approve", parse_json(rest, "The new arguments")
-    if action == "resolve" and not rest:
-        raise WrongUse("Write the result that you found after resolve.")
-    return action, _json_or_text(rest) if action == "resolve" else rest or None
+    if action == "resolve":
+        if not rest:
+            raise WrongUse("Write the result that you found after resolve.")
+        return action, _json_or_text(rest)
+    return action, rest or None
 
 
 def _json_or_text(text: str) -> Any:

@@ -30,8 +30,10 @@ def runs(
         output.print_json([data.summary(run) for run in found[:limit]])
     elif found:
         reports.table(found[:limit])
+    elif status:
+        output.say(f"No {status} runs in {store.location}.")
     else:
-        output.say(f"No {f'{status} ' if status else ''}runs in {store.location}.")
+        output.say(f"No runs in {store.location}.")
     if len(found) > limit:
         output.note(f"There are more. Add --before {found[limit - 1].thread_id}, or a larger --limit.")
     return DONE
@@ -104,9 +106,12 @@ def location_to_name(store: "Runs") -> str | None:
     from agent_runtime.checkpointers import StorageError
 
     try:
-        return None if store.location == Runs().location else store.location
+        default = Runs().location
     except StorageError:
         return store.location
+    if store.location == default:
+        return None
+    return store.location
 
 
 def report(store: "Runs", run: "Run", text: str, *, as_json: bool) -> int:

@@ -84,17 +84,25 @@ def _report(error: Exception) -> int:
     if os.environ.get("AGENT_RUNTIME_DEBUG"):
         raise error
     if hasattr(error, "format_message"):  # Typer's own.
-        text, code = f"{error.format_message().rstrip('.')}. See --help.".replace("?.", "?"), WRONG_USE
+        text = f"{error.format_message().rstrip('.')}. See --help.".replace("?.", "?")
+        code = WRONG_USE
     elif isinstance(
         error, WrongUse | DefinitionError | InvalidArguments | InvalidDecision | UnknownThread | ValueError
     ):
-        text, code = str(error), WRONG_USE
+        text = str(error)
+        code = WRONG_USE
     elif isinstance(error, StorageError | ThreadBusy | RunFailed | ToolError | TimeoutError):
-        text, code = str(error), FAILED
+        text = str(error)
+        code = FAILED
     else:
-        text, code = f"{type(error).__name__}: {error}. Set AGENT_RUNTIME_DEBUG=1 for the traceback.", FAILED
+        text = f"{type(error).__name__}: {error}. Set AGENT_RUNTIME_DEBUG=1 for the traceback."
+        code = FAILED
     if "--json" in sys.argv:
         output.print_json({"error": text})
-    for line in text.splitlines() if isinstance(error, DefinitionError) else [" ".join(text.split())]:
+    if isinstance(error, DefinitionError):
+        lines = text.splitlines()
+    else:
+        lines = [" ".join(text.split())]
+    for line in lines:
         output.note(f"Error: {line}", "red")
     return code

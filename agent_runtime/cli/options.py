@@ -1,6 +1,7 @@
 """Arguments, options and exit codes that commands share."""
 
 import json
+import shlex
 from typing import Annotated, Any
 
 import typer
@@ -31,6 +32,13 @@ class WrongUse(Exception):
 
 def exit_code(status: str) -> int:
     return {"completed": DONE, "waiting": WAITING}.get(status, FAILED)
+
+
+def db_option(location: str | None) -> str:
+    """What to add to a suggested command, so that it uses that database."""
+    if not location:
+        return ""
+    return f" --db {shlex.quote(location)}"
 
 
 def parse_json(text: str, what: str) -> Any:

@@ -19,11 +19,15 @@ err = Console(file=sys.stderr, highlight=False, markup=False, emoji=False, soft_
 
 def one_line(value: Any, width: int | None = 120) -> str:
     text = visible(as_text(value)).replace("\n", "\\n").replace("\t", " ")
-    return text if width is None or len(text) <= width else f"{text[: width - 3]}..."
+    if width is None or len(text) <= width:
+        return text
+    return f"{text[: width - 3]}..."
 
 
 def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
+    if isinstance(value, str):
+        return value
+    return json.dumps(plain(value), ensure_ascii=False)
 
 
 def say(text: str, style: str = "", *, end: str = "\n") -> None:
@@ -46,12 +50,14 @@ def show_log(*, as_json: bool) -> None:
 
     class Lines(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            text, at = self.format(record), datetime.fromtimestamp(record.created).astimezone()
+            text = self.format(record)
+            at = datetime.fromtimestamp(record.created).astimezone()
             if as_json:
                 line = {"at": at, "level": record.levelname, "thread_id": getattr(record, "thread_id", None)}
                 print(json.dumps(plain(line | {"text": text})), file=err.file, flush=True)
             else:
-                note(f"{at:%H:%M:%S} {text}", "yellow" if record.levelno >= logging.WARNING else "")
+                style = "yellow" if record.levelno >= logging.WARNING else ""
+                note(f"{at:%H:%M:%S} {text}", style)
 
     logging.getLogger("agent_runtime").handlers = []
     if not logging.getLogger().handlers:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
+from agent_runtime.cli.options import db_option
 from agent_runtime.cli.output import as_text, one_line, out, say
 from agent_runtime.display import lists, local
 
 if TYPE_CHECKING:
-    from agent_runtime import Call, Pending, Run
+    from agent_runtime import Call, Decision, Pending, Run
 
 STYLES = {
     "completed": "green",
@@ -23,6 +24,7 @@ STYLES = {
     "crashed": "red",
     "failed": "red",
 }
+_STATUS_COLUMN = 1
 _VALUES = {"resolve": " --value '\"the result that you found\"'", "answer": " --value '\"your answer\"'"}
 
 
@@ -49,7 +51,9 @@ def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
     for row in rows:
         line = Text(style="bold" if row is rows[0] else "")
         for at, cell in enumerate(row):
-            line.append(cell + " " * (widths[at] - cell_len(cell) + 2), STYLES.get(cell, "") if at == 1 else "")
+            padding = " " * (widths[at] - cell_len(cell) + 2)
+            style = STYLES.get(cell, "") if at == _STATUS_COLUMN else ""
+            line.append(cell + padding, style)
         line.rstrip()
         out.print(line)
 
@@ -57,24 +61,16 @@ def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
 def in_full(run: "Run") -> None:
     usage = run.usage
     say(f"Thread {one_line(run.thread_id, None)}: {run.status}", f"bold {STYLES.get(run.status, '')}")
-    about = f"{run.name}, role {run.role}, turn {run.turn}" if run.turn else "Saved by a graph, with no journal"
+    if run.turn:
+        about = f"{run.name}, role {run.role}, turn {run.turn}"
+    else:
+        about = "Saved by a graph, with no journal"
     say(f"{about}, updated {local.time(run.updated_at)}", "dim")
     if usage.model_calls:
-        say(
-            f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens",
-            "dim",
-        )
+        say(f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens", "dim")
     _section("Conversation", [line for message in run.messages for line in _message(message)])
     _section("Tool calls", [line for call in run.calls for line in _call(call)])
-    _section(
-        "Decisions",
-        [
-            f"{local.time(made.at)}  {made.action} {made.tool or made.kind}"
-            + (f" by {one_line(made.by)}" if made.by else "")
-            + ("" if made.value is None else f": {one_line(made.value)}")
-            for made in run.decisions
-        ],
-    )
+    _section("Decisions", [_decision(made) for made in run.decisions])
     if run.status == "completed" and run.turn and not isinstance(run.output, str):
         _section("Output", [one_line(run.output, 2000)])
 
@@ -84,35 +80,42 @@ def call_line(call: "Call | Pending", width: int | None = 120) -> str:
 
 
 def outcome(call: "Call") -> str:
-    tries = f" (attempt {call.attempts})" if call.attempts > 1 else ""
+    text = ""
     if call.status == "completed":
-        return f" -> {one_line(getattr(call.result, 'content', call.result))}{tries}"
-    return f" -> {one_line(call.error, 300)}{tries}" if call.error else tries
+        text = f" -> {one_line(getattr(call.result, 'content', call.result))}"
+    elif call.error:
+        text = f" -> {one_line(call.error, 300)}"
+    if call.attempts > 1:
+        text += f" (attempt {call.attempts})"
+    return text
 
 
 def describe(pending: "Pending") -> str:
     """Arguments are never shortened here: a person is about to vouch for them."""
     if pending.kind == "question":
-        return (
-            f"Question{f' from {one_line(pending.tool)}' if pending.tool else ''}: {one_line(pending.question, None)}"
-        )
+        question = one_line(pending.question, None)
+        if pending.tool:
+            return f"Question from {one_line(pending.tool)}: {question}"
+        return f"Question: {question}"
     if pending.kind == "approval":
         return f"Approval needed: {call_line(pending, None)}"
-    key = f" Its idempotency key is {pending.idempotency_key}." if pending.idempotency_key else ""
-    return f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}{key}"
+    text = f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}"
+    if pending.idempotency_key:
+        text += f" Its idempotency key is {pending.idempotency_key}."
+    return text
 
 
 def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, location: str | None) -> None:
     """What the run waits for, and the commands that move it on."""
     thread = shlex.quote(run.thread_id)
-    db = f" --db {shlex.quote(location)}" if location else ""
+    db = db_option(location)
 
     def command(verb: str, *words: str, options: str = "") -> None:
-        text = (
-            f"{db}{options} -- {' '.join(words)}"
-            if run.thread_id.startswith("-")
-            else f" {' '.join(words)}{options}{db}"
-        )
+        arguments = " ".join(words)
+        if run.thread_id.startswith("-"):  # It would be read as an option.
+            text = f"{db}{options} -- {arguments}"
+        else:
+            text = f" {arguments}{options}{db}"
         write(f"  agent-runtime {verb}{one_line(text, None)}", "cyan")
 
     if run.reason:
@@ -122,14 +125,16 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         for action in pending.actions:
             command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
     if not run.turn and run.status == "stopped":
-        at_interrupt = "interrupt" in (run.reason or "")
-        write(f"Carry it on with its own graph{', or see its question with:' if at_interrupt else '.'}", "")
-        if at_interrupt:
+        if "interrupt" in (run.reason or ""):
+            write("Carry it on with its own graph, or see its question with:", "")
             command("resume", shlex.quote(app), thread)
+        else:
+            write("Carry it on with its own graph.", "")
     elif run.status == "queued" or (run.submitted and run.status in ("waiting", "crashed")):
-        write(
-            f"{'It then goes' if run.status == 'waiting' else 'It goes'} on in a server or a worker. If none is up:", ""
-        )
+        if run.status == "waiting":
+            write("It then goes on in a server or a worker. If none is up:", "")
+        else:
+            write("It goes on in a server or a worker. If none is up:", "")
         write(f"  agent-runtime worker {one_line(shlex.quote(app) + db, None)}", "cyan")
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
@@ -152,9 +157,25 @@ def _call(call: "Call") -> list[str]:
     return lines
 
 
+def _decision(made: "Decision") -> str:
+    line = f"{local.time(made.at)}  {made.action} {made.tool or made.kind}"
+    if made.by:
+        line += f" by {one_line(made.by)}"
+    if made.value is not None:
+        line += f": {one_line(made.value)}"
+    return line
+
+
 def _message(message: object) -> list[str]:
-    kind, text = getattr(message, "type", ""), str(getattr(message, "text", ""))
-    who = {"human": "user", "ai": "model"}.get(kind, kind)
-    lines = [one_line(text, 200)] if kind == "tool" else as_text(text).splitlines()
+    kind = getattr(message, "type", "")
+    text = str(getattr(message, "text", ""))
+    if kind == "tool":
+        lines = [one_line(text, 200)]
+    else:
+        lines = as_text(text).splitlines()
     lines += [f"calls {one_line(call['name'])} {one_line(call['args'])}" for call in getattr(message, "tool_calls", ())]
-    return [f"{'' if at else who:6} {line}" for at, line in enumerate(lines)]
+    if not lines:
+        return []
+    who = {"human": "user", "ai": "model"}.get(kind, kind)
+    first, *rest = lines
+    return [f"{who:6} {first}", *(f"{'':6} {line}" for line in rest)]

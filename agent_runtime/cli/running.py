@@ -100,4 +100,8 @@ def recover(app: App, db: Db = None, as_json: Json = False) -> int:
     else:
         output.say(f"Recovered no runs of {session.app.name!r} in {session.app.runs.location}.")
     codes = {exit_code(run.status) for run in recovered}
-    return FAILED if FAILED in codes else WAITING if WAITING in codes else DONE
+    if FAILED in codes:
+        return FAILED
+    if WAITING in codes:
+        return WAITING
+    return DONE

@@ -55,17 +55,29 @@ def serve(
         tokens = access.Tokens(os.environ.pop(access.VARIABLE, ""))
         runs = loaded.runs if loaded else Runs(db)
         is_empty = not runs.list(limit=1)
-        server = serving.Server(runs, loaded, tokens, CONCURRENCY if concurrency is None else concurrency)
+        if concurrency is None:
+            concurrency = CONCURRENCY
+        server = serving.Server(runs, loaded, tokens, concurrency)
         listener = serving.listen(host, port)
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
-        shown = "localhost" if address.is_unspecified else f"[{bound}]" if address.version == 6 else bound
-        url = f"http://{shown}:{port}/"
+        if address.is_unspecified:
+            url = f"http://localhost:{port}/"
+        elif address.version == 6:
+            url = f"http://[{bound}]:{port}/"
+        else:
+            url = f"http://{bound}:{port}/"
         if as_json:
             output.print_json({"url": url, "token": tokens.made})
         else:
-            output.say(f"Serving {f'{loaded.name!r} and ' if loaded else ''}the runs in {runs.location}")
-            output.say(f"Sign in: {url}#token={tokens.made}" if tokens.made else f"Console: {url}", "bold")
+            if loaded:
+                output.say(f"Serving {loaded.name!r} and the runs in {runs.location}")
+            else:
+                output.say(f"Serving the runs in {runs.location}")
+            if tokens.made:
+                output.say(f"Sign in: {url}#token={tokens.made}", "bold")
+            else:
+                output.say(f"Console: {url}", "bold")
             output.say(f"API:     {url}api/openapi.json")
         output.show_log(as_json=as_json)
         if is_empty and not loaded:
@@ -92,7 +104,8 @@ def worker(
 
     with redirect_stdout(sys.stderr):
         job = Job(apps.load(app, db))
-        name, location = job.app.name, job.app.runs.location
+        name = job.app.name
+        location = job.app.runs.location
         taker: Poller | Worker = Poller(job, concurrency)
         if location.startswith("postgresql://"):
             with _extra("workers", "A worker on Postgres"):

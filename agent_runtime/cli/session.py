@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout, suppress
 from typing import Any
 
 from rich.status import Status
@@ -44,10 +44,9 @@ class Session:
     def send(self, message: str | None, thread_id: str | None) -> Run:
         """Run a turn, or with no message resume one. A failed run is returned, not raised."""
         self._shown = ""
+        options = {} if message is None else self._options
         try:
-            events = self.app.stream(
-                self._input(message), thread_id=thread_id, **({} if message is None else self._options)
-            )
+            events = self.app.stream(self._input(message), thread_id=thread_id, **options)
         except TypeError as error:
             raise WrongUse(str(error)) from None
         try:
@@ -85,7 +84,8 @@ class Session:
         return run
 
     def show_progress(self, text: str) -> None:
-        if spinner := self._spinner:
+        spinner = self._spinner  # Read once: a tool's thread calls this.
+        if spinner:
             spinner.update(Text(output.one_line(text), "dim"))
 
     def _input(self, message: str | None) -> Any:
@@ -93,13 +93,14 @@ class Session:
             return message
         if message.lstrip().startswith("{"):
             return parse_json(message, "The input state")
-        try:
-            return json.loads(message) if message.lstrip().startswith("[") else message
-        except ValueError:
-            return message
+        if message.lstrip().startswith("["):
+            with suppress(ValueError):
+                return json.loads(message)
+        return message
 
     def _show(self, event: Event) -> None:
-        is_new, self.thread_id = self.thread_id != event.thread_id, event.thread_id
+        is_new = self.thread_id != event.thread_id
+        self.thread_id = event.thread_id
         if self.as_json:
             return
         if event.kind == "token" and self._shows_tokens:
@@ -110,7 +111,8 @@ class Session:
             if is_new and output.err.is_terminal:
                 output.note(f"Thread {event.thread_id}")
             self._spin("thinking")
-        elif call := event.call:
+        elif event.call:
+            call = event.call
             if self._shown:
                 self._shown = ""
                 output.say("")
@@ -126,9 +128,11 @@ class Session:
     def _spin(self, text: str | None) -> None:
         if self._spinner is not None:
             self._spinner.stop()
-        self._spinner = output.err.status(Text(text, "dim")) if text and output.err.is_terminal else None
-        if self._spinner is not None:
+        if text and output.err.is_terminal:
+            self._spinner = output.err.status(Text(text, "dim"))
             self._spinner.start()
+        else:
+            self._spinner = None
 
 
 class _Notes(logging.Handler):
@@ -155,14 +159,14 @@ def opened(reference: str, db: str | None, *, as_json: bool, runs_tools: bool = 
     session = None
     try:
         with redirect_stdout(sys.stderr):  # Standard output is for the answer.
-            session = notes.session = Session(
-                apps.load(reference, db, runs_tools=runs_tools), reference, as_json=as_json
-            )
+            app = apps.load(reference, db, runs_tools=runs_tools)
+            session = notes.session = Session(app, reference, as_json=as_json)
             yield session
     except (KeyboardInterrupt, Terminated) as stop:
         if session is not None and session.thread_id is not None:
             session.report(session.app.runs.get(session.thread_id))
+        code = 130 if isinstance(stop, KeyboardInterrupt) else 143
         # A node that is still running would hold up an ordinary exit. All that counts is committed.
         if isinstance(stop.__context__, KeyboardInterrupt | Terminated | GeneratorExit):
-            os._exit(130 if isinstance(stop, KeyboardInterrupt) else 143)
-        sys.exit(130 if isinstance(stop, KeyboardInterrupt) else 143)
+            os._exit(code)
+        sys.exit(code)

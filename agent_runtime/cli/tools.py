@@ -43,11 +43,14 @@ def show(source: Source, name: AnyName = None, as_json: Json = False) -> int:
     from agent_runtime.cli import output
 
     tools = _load(source)
-    shown = [tools.describe(one)["shown"] for one in ([_known(tools, name)] if name else tools)]
-    if as_json:
-        output.print_json(shown[0] if name else shown)
+    if name:
+        shown = tools.describe(_known(tools, name))["shown"]
     else:
-        output.say(json.dumps(data.plain(shown[0] if name else shown), indent=2, ensure_ascii=False))
+        shown = [tools.describe(one)["shown"] for one in tools]
+    if as_json:
+        output.print_json(shown)
+    else:
+        output.say(json.dumps(data.plain(shown), indent=2, ensure_ascii=False))
     return DONE
 
 
@@ -59,13 +62,19 @@ def validate(source: Source, name: AnyName = None, args: Args = None, as_json: J
     if name is None and args is not None:
         raise WrongUse("--args needs the NAME of a tool.")
     tools = _load(source)
+    result: dict[str, Any]
     if name is None:
         apps.warn_of_unset(tools)
-    result = {"tools": list(tools)} if name is None else tools.validate(_known(tools, name), _arguments(args))
+        result = {"tools": list(tools)}
+    else:
+        result = tools.validate(_known(tools, name), _arguments(args))
     if as_json:
         output.print_json(result)
+    elif name:
+        output.say(output.as_text(result))
     else:
-        output.say(output.as_text(result) if name else f"No faults in {len(tools)} tool{'s' * (len(tools) != 1)}.")
+        noun = "tool" if len(tools) == 1 else "tools"
+        output.say(f"No faults in {len(tools)} {noun}.")
     return DONE
 
 
@@ -100,7 +109,9 @@ def _known(tools: "ToolRegistry", name: str) -> str:
 
 
 def _arguments(text: str | None) -> Any:
-    return {} if text is None else parse_json(text, "--args")
+    if text is None:
+        return {}
+    return parse_json(text, "--args")
 
 
 def _row(tool: dict[str, Any]) -> tuple[str, ...]:
@@ -108,4 +119,5 @@ def _row(tool: dict[str, Any]) -> tuple[str, ...]:
 
     approval = {True: "always", False: "no"}.get(tool["approval"], "by rule")
     summary = one_line(tool["description"].strip().partition("\n")[0], 60)
-    return tool["name"], tool["role"] if tool["enabled"] else "disabled", approval, tool["on_crash"], summary
+    role = tool["role"] if tool["enabled"] else "disabled"
+    return tool["name"], role, approval, tool["on_crash"], summary

@@ -6,13 +6,16 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from agent_runtime.cli.inspecting import location_to_name, report
-from agent_runtime.cli.options import DONE, FAILED, Db, Json, Thread, WrongUse
+from agent_runtime.cli.options import DONE, FAILED, Db, Json, Thread, WrongUse, db_option
 from agent_runtime.display import data
+
+if TYPE_CHECKING:
+    from agent_runtime import Runs
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _UNFINISHED = ("queued", "waiting", "crashed", "stopped", "failed")
@@ -36,7 +39,7 @@ def fork(
     from agent_runtime.cli import output
 
     store = Runs(db)
-    run = store.fork(source, at=int(at) if at and re.fullmatch(r"-?\d{1,9}", at) else at, thread_id=thread)
+    run = store.fork(source, at=_step_or_id(at), thread_id=thread)
     return report(store, run, f"Made thread {output.one_line(run.thread_id, None)}.", as_json=as_json)
 
 
@@ -71,19 +74,21 @@ def prune(
     if older_than is None and keep_last is None:
         raise WrongUse("Say what to prune: --older-than 30d, --keep-last 10, or both.")
     store = Runs(db)
-    pruned = store.prune(
-        older_than=None if older_than is None else _age(older_than), keep_last=keep_last, dry_run=dry_run
-    )
+    age = None if older_than is None else _age(older_than)
+    pruned = store.prune(older_than=age, keep_last=keep_last, dry_run=dry_run)
     if as_json:
         output.print_json(data.plain(pruned) | {"dry_run": dry_run})
         return DONE
-    threads, checkpoints = _count(len(pruned.threads), "thread"), _count(pruned.checkpoints, "checkpoint")
+    threads = _count(len(pruned.threads), "thread")
+    checkpoints = _count(pruned.checkpoints, "checkpoint")
     if not pruned.threads:
         output.say(f"Nothing to prune in {store.location}.")
     elif keep_last is None:
-        output.say(f"{'Would delete' if dry_run else 'Deleted'} {threads}, with {checkpoints}: {_some(pruned.threads)}")
+        verb = "Would delete" if dry_run else "Deleted"
+        output.say(f"{verb} {threads}, with {checkpoints}: {_some(pruned.threads)}")
     else:
-        output.say(f"{'Would remove' if dry_run else 'Removed'} {checkpoints} from {threads}: {_some(pruned.threads)}")
+        verb = "Would remove" if dry_run else "Removed"
+        output.say(f"{verb} {checkpoints} from {threads}: {_some(pruned.threads)}")
     if pruned.spared:
         output.say(f"Spared {_count(len(pruned.spared), 'unfinished thread')}: {_some(pruned.spared)}")
     return DONE
@@ -104,30 +109,42 @@ def import_threads(
     store = Runs(db)
     with _progress_bar() as advance:
         done = store.import_threads(source, source_key=os.environ.get("AGENT_RUNTIME_SOURCE_KEY"), on_progress=advance)
+    code = FAILED if done.failed else DONE
     if as_json:
         output.print_json(done)
-        return FAILED if done.failed else DONE
-    names = f": {_some(done.copied)}" if done.copied else "."
-    output.say(f"Copied {_count(len(done.copied), 'thread')} into {store.location}{names}")
+        return code
+    summary = f"Copied {_count(len(done.copied), 'thread')} into {store.location}"
+    if done.copied:
+        output.say(f"{summary}: {_some(done.copied)}")
+    else:
+        output.say(f"{summary}.")
     if done.skipped:
         output.say(f"Skipped {_count(len(done.skipped), 'thread')} that had been copied before.")
     for thread_id, reason in done.failed.items():
         output.note(f"Not copied: {output.one_line(thread_id, None)}. {reason}", "red")
-    copied = set(done.copied)
-    open_runs = (run for status in _UNFINISHED for run in store.list(status=status)) if copied else ()
-    if unfinished := [run.thread_id for run in open_runs if run.thread_id in copied]:
+    unfinished = _unfinished_among(store, set(done.copied))
+    if unfinished:
         output.note(
             f"Unfinished here and in the source: {_some(unfinished)}. If both go on, both make the next call, "
             "so delete each from the database that you leave.",
             "yellow",
         )
     if done.copied and not done.copied[-1].startswith("-"):
-        where = f" --db {shlex.quote(location)}" if (location := location_to_name(store)) else ""
+        where = db_option(location_to_name(store))
         if not store.list(limit=1):
             output.say("They have no journal, so `runs` lists one only once an Agent or Workflow has carried it on.")
         output.say("Look at one with:")
         output.say(f"  agent-runtime show {output.one_line(shlex.quote(done.copied[-1]), None)}{where}", "cyan")
-    return FAILED if done.failed else DONE
+    return code
+
+
+def _unfinished_among(store: "Runs", thread_ids: set[str]) -> list[str]:
+    if not thread_ids:
+        return []
+    unfinished = []
+    for status in _UNFINISHED:
+        unfinished += [run.thread_id for run in store.list(status=status) if run.thread_id in thread_ids]
+    return unfinished
 
 
 @contextmanager
@@ -145,20 +162,32 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+def _step_or_id(at: str | None) -> int | str | None:
+    if at and re.fullmatch(r"-?\d{1,9}", at):
+        return int(at)
+    return at
+
+
 def _age(text: str) -> timedelta:
     found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([a-z]+)", text.strip().lower())
-    unit = _UNITS.get(found[2][0], "") if found else ""
-    if not found or not unit.startswith(found[2]) or found[2] == "m":  # It could as well mean months.
-        raise WrongUse(f"--older-than takes a number and a unit (s, min, h, d or w), such as 30d, not {text!r}.")
-    return timedelta(**{unit: float(found[1])})
+    if found:
+        number, typed_unit = found.groups()
+        unit = _UNITS.get(typed_unit[0], "")
+        if unit.startswith(typed_unit) and typed_unit != "m":  # It could as well mean months.
+            return timedelta(**{unit: float(number)})
+    raise WrongUse(f"--older-than takes a number and a unit (s, min, h, d or w), such as 30d, not {text!r}.")
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def _some(thread_ids: list[str]) -> str:
     from agent_runtime.cli.output import one_line
 
-    more = f", and {len(thread_ids) - _SHOWN:,} more (--json lists all)" if len(thread_ids) > _SHOWN else ""
-    return ", ".join(one_line(thread_id, None) for thread_id in thread_ids[:_SHOWN]) + more
+    text = ", ".join(one_line(thread_id, None) for thread_id in thread_ids[:_SHOWN])
+    if len(thread_ids) > _SHOWN:
+        text += f", and {len(thread_ids) - _SHOWN:,} more (--json lists all)"
+    return text
