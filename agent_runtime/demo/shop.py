@@ -26,7 +26,9 @@ def make_agent(folder: Path, *, stall_at: str | None = None) -> Agent:
 
     def find_refund(call: Any, args: dict[str, Any]) -> str | None:
         paid = [payment for payment in ledger.payments(folder) if payment["key"] == call.idempotency_key]
-        return f"paid {paid[0]['amount']} (found in the ledger, not paid again)" if paid else None
+        if not paid:
+            return None
+        return f"paid {paid[0]['amount']} (found in the ledger, not paid again)"
 
     tools = {
         "lost_orders": {
@@ -51,7 +53,8 @@ def make_agent(folder: Path, *, stall_at: str | None = None) -> Agent:
 
 def progress(events: Iterable[Event]) -> Iterator[dict[str, Any]]:
     for event in events:
-        if call := event.call:
+        call = event.call
+        if call:
             yield {"kind": event.kind, "tool": call.tool, "args": call.args, "result": call.result}
 
 

@@ -65,10 +65,11 @@ def _play(console: Console, folder: Path) -> dict[str, Any]:
     for payment in payments:
         console.print(f"   {payment['order']}  {payment['amount']:>7}")
     once_each = Counter(payment["order"] for payment in payments) == Counter(list(shop.ORDERS))
-    verdict = "Nothing was paid twice, and nothing was missed." if once_each else "That is wrong: please report it."
-    console.print(
-        f"\n{len(shop.ORDERS)} orders, {len(payments)} payments. {verdict}", style="bold green" if once_each else "red"
-    )
+    totals = f"{len(shop.ORDERS)} orders, {len(payments)} payments."
+    if once_each:
+        console.print(f"\n{totals} Nothing was paid twice, and nothing was missed.", style="bold green")
+    else:
+        console.print(f"\n{totals} That is wrong: please report it.", style="red")
     return {
         "model": "scripted",
         "status_after_kill": crashed.status,
@@ -98,4 +99,6 @@ def _show(console: Console, step: dict[str, Any]) -> None:
         console.print(f"   > {call}", style="dim")
     else:
         result = step["result"]
-        console.print(f"   < {call}: {result if isinstance(result, str) else ', '.join(result)}", style="green")
+        if not isinstance(result, str):
+            result = ", ".join(result)
+        console.print(f"   < {call}: {result}", style="green")

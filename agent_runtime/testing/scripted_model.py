@@ -58,13 +58,19 @@ class ScriptedModel(BaseChatModel):
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **_: Any
     ) -> Iterator[ChatGenerationChunk]:
         reply = self._reply(messages)
-        for part in re.findall(r"\S+\s*|\s+", reply.content) if isinstance(reply.content, str) else [reply.content]:
-            yield ChatGenerationChunk(message=AIMessageChunk(content=part))
+        if isinstance(reply.content, str):
+            for word in re.findall(r"\S+\s*|\s+", reply.content):
+                yield ChatGenerationChunk(message=AIMessageChunk(content=word))
+        else:
+            yield ChatGenerationChunk(message=AIMessageChunk(content=reply.content))
         calls = [(call["name"], json.dumps(call["args"]), call["id"]) for call in reply.tool_calls]
         calls += [(call["name"] or "", call["args"] or "", call["id"]) for call in reply.invalid_tool_calls]
         last = AIMessageChunk(
             content="",
-            tool_call_chunks=[tool_call_chunk(name=n, args=a, id=i, index=at) for at, (n, a, i) in enumerate(calls)],
+            tool_call_chunks=[
+                tool_call_chunk(name=name, args=args, id=call_id, index=index)
+                for index, (name, args, call_id) in enumerate(calls)
+            ],
             usage_metadata=reply.usage_metadata,
             response_metadata=reply.response_metadata,
             additional_kwargs=reply.additional_kwargs,
@@ -80,7 +86,9 @@ class ScriptedModel(BaseChatModel):
                 f"after the message {messages[-1].text[:200]!r}. Add a reply to the script."
             )
         reply = self.script if callable(self.script) else self.script[position]
-        message = _as_message(reply(messages) if callable(reply) else reply)
+        if callable(reply):
+            reply = reply(messages)
+        message = _as_message(reply)
         read = sum([len(earlier.content) for earlier in messages]) // 4 + 1
         written = len(f"{message.content}{message.tool_calls or ''}") // 4 + 1
         usage = UsageMetadata(input_tokens=read, output_tokens=written, total_tokens=read + written)
@@ -107,17 +115,18 @@ def _as_message(reply: Any) -> AIMessage:
     if isinstance(reply, str):
         return AIMessage(reply)
     calls = reply if isinstance(reply, list) else [reply]
-    if not all(
-        isinstance(call, Mapping) and "name" in call and call.keys() <= {"name", "args", "id", "type"} for call in calls
-    ):
+    if not all(map(_is_call, calls)):
         raise TypeError(
             f"{reply!r:.80} is not a reply. Use text, a call such as {{'name': 'refund', 'args': {{...}}}}, "
             "a list of calls, an AIMessage, or a function of the messages."
         )
-    return AIMessage(
-        "",
-        tool_calls=[
-            ToolCall(name=c["name"], args=dict(c.get("args", {})), id=c.get("id", f"call_{uuid.uuid4().hex[:12]}"))
-            for c in calls
-        ],
-    )
+    return AIMessage("", tool_calls=[_as_tool_call(call) for call in calls])
+
+
+def _is_call(value: Any) -> bool:
+    return isinstance(value, Mapping) and "name" in value and value.keys() <= {"name", "args", "id", "type"}
+
+
+def _as_tool_call(call: Mapping[str, Any]) -> ToolCall:
+    call_id = call.get("id", f"call_{uuid.uuid4().hex[:12]}")
+    return ToolCall(name=call["name"], args=dict(call.get("args", {})), id=call_id)

@@ -40,7 +40,8 @@ class Job:
         return asyncio.run_coroutine_threadsafe(self._do(thread_id), threads.background_loop(0))
 
     async def _do(self, thread_id: str) -> None:
-        event, pause = None, 0.0
+        event = None
+        pause = 0.0
         try:
             run = await self._get(thread_id)
             if not self._is_put_off(thread_id, run.last_event_id):
@@ -83,4 +84,6 @@ class Job:
 
 def cause_of(error: BaseException) -> str:
     """For a log. An error that is not ours may quote a secret."""
-    return str(error) if isinstance(error, StorageError) else type(error).__name__
+    if isinstance(error, StorageError):
+        return str(error)
+    return type(error).__name__

@@ -48,10 +48,14 @@ class Poller:
         """Crashed runs come first."""
         if room <= 0:
             return []
-        job, crashed = self._job, []
+        job = self._job
+        crashed = []
         if time.monotonic() >= self._next_sweep:
             crashed = job.crashed()
-            self._next_sweep = 0 if len(crashed) > room else time.monotonic() + _SWEEP_SECONDS
+            if len(crashed) > room:
+                self._next_sweep = 0  # Some are left over, so look again as soon as there is room.
+            else:
+                self._next_sweep = time.monotonic() + _SWEEP_SECONDS
         limit = self._concurrency + job.count_put_off()
         queued = job.app.runs.list(status="queued", name=job.app.name, limit=limit, oldest_first=True)
         due = dict.fromkeys(run.thread_id for run in [*crashed, *queued] if not job.is_put_off(run))
