@@ -17,7 +17,9 @@ def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
     def copy(item: Any, path: tuple[str | int, ...]) -> Any:
         nonlocal size
         cls = type(item)
-        size += 8 + (len(item) if cls is str else 0)
+        size += 8
+        if cls is str:
+            size += len(item)
         if size > max_size:
             raise NotData(f"larger than the limit of {max_size:,} characters")
         if cls is str:
@@ -43,8 +45,20 @@ def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
 
 def place(path: Sequence[str | int]) -> str:
     """A path as people write it: `items[0].price`."""
-    text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    text = ""
+    for step in path:
+        if isinstance(step, int):
+            text += f"[{step}]"
+        else:
+            text += f".{step}"
     return text.removeprefix(".") or "the top level"
+
+
+def as_list(value: Any) -> list[Any]:
+    """For a place that takes one value or a list of them."""
+    if isinstance(value, list):
+        return value
+    return [value]
 
 
 def _jsonable(item: Any, path: Sequence[str | int]) -> Any:

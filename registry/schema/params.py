@@ -36,12 +36,16 @@ def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
     required = []
     converters: dict[str, Callable[[Any], Any]] = {}
     for at, param in enumerate(params):
-        if not isinstance(param, Mapping) or not isinstance(name := param.get("name"), str):
+        if not isinstance(param, Mapping) or not isinstance(param.get("name"), str):
             raise DefinitionError(f"entry {at + 1} must be a dict whose 'name' is text, not {param!r:.60}.")
+        name = param["name"]
         if name in properties:
             raise DefinitionError(f"the parameter {name!r} is there twice. Remove or rename one.")
+        spelling = param.get("type", "any")
+        if spelling is None:
+            spelling = "null"
         try:
-            typed = spellings.schema_of("null" if param.get("type", "") is None else param.get("type", "any"))
+            typed = spellings.schema_of(spelling)
             properties[name] = _property(param, typed)
             if _is_required(param):
                 required.append(name)
@@ -65,9 +69,10 @@ def is_by_name(parameters: object) -> bool:
 def warn_of_broken_defaults(tool: str, schema: Schema) -> None:
     """Blank ones are how some editors write "no default", and pass without a word."""
     defaults = {
-        name: value for name, child in schema.properties.items() if (value := child.get("default")) not in (None, "")
+        name: child["default"] for name, child in schema.properties.items() if child.get("default") not in (None, "")
     }
-    for name in sorted({str(e.instance_path[0]) for e in schema.validator.iter_errors(defaults) if e.instance_path}):
+    broken = {str(error.instance_path[0]) for error in schema.validator.iter_errors(defaults) if error.instance_path}
+    for name in sorted(broken):
         _log.warning("Tool %r: the default of %r does not fit its type, so it is not filled in.", tool, name)
 
 
@@ -86,7 +91,8 @@ def _property(param: Mapping[str, Any], typed: Json) -> Json:
 
 def _is_required(param: Mapping[str, Any]) -> bool:
     flag = param.get("required", True)
-    flag = _WORDS.get(flag.strip().lower(), flag) if isinstance(flag, str) else flag
+    if isinstance(flag, str):
+        flag = _WORDS.get(flag.strip().lower(), flag)
     if not isinstance(flag, bool | list):
         raise DefinitionError(f"'required' must be true or false, not {flag!r:.60}.")
     defaults = [param[key] for key in ("default", "defaultValue") if key in param]
@@ -120,7 +126,9 @@ def _with_dates(typed: Json, value: Any) -> Any:
             return {key: _with_dates(option["additionalProperties"], part) for key, part in value.items()}
         if isinstance(value, str) and "format" in option:
             try:
-                return (datetime.date if option["format"] == "date" else datetime.datetime).fromisoformat(value.upper())
+                if option["format"] == "date":
+                    return datetime.date.fromisoformat(value.upper())
+                return datetime.datetime.fromisoformat(value.upper())
             except ValueError:
                 if "anyOf" not in typed:
                     raise

@@ -46,19 +46,28 @@ def _mend(schema: Schema, args: Json, path: Path) -> bool:
     """Try the one change that fits this place, and undo it unless the place is then free of faults."""
     holder: Any = args
     for step in path[:-1]:
-        holder = holder[step if isinstance(holder, list) else str(step)]
-    key = path[-1] if isinstance(holder, list) else str(path[-1])
+        holder = holder[_key_in(holder, step)]
+    key = _key_in(holder, path[-1])
     value = holder[key]
     if value is None and isinstance(holder, dict):
         del holder[key]
         if not any(_misses(error, path) for error in schema.validator.iter_errors(args)):
             return True
-    elif isinstance(value, str) and (meant := _decode(value)) is not _NOT_JSON:
+    elif isinstance(value, str):
+        meant = _decode(value)
+        if meant is _NOT_JSON:
+            return False
         holder[key] = meant
         if not _refuses_type(schema.validator.iter_errors(args), path):
             return True
     holder[key] = value
     return False
+
+
+def _key_in(holder: Any, step: str | int) -> str | int:
+    if isinstance(holder, list):
+        return step
+    return str(step)
 
 
 def _misses(error: ValidationError, path: Path) -> bool:
@@ -79,6 +88,8 @@ def _refuses_type(errors: Iterable[ValidationError], path: Path) -> bool:
 def _decode(text: str) -> Any:
     try:
         value = json.loads({"True": "true", "False": "false"}.get(text, text))
-        return _NOT_JSON if isinstance(value, str) else as_data("", {"value": value})["value"]
+        if isinstance(value, str):
+            return _NOT_JSON
+        return as_data("", {"value": value})["value"]
     except (ValueError, RecursionError, InvalidArguments):
         return _NOT_JSON

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic_core import to_json, to_jsonable_python
 
 _BLOCKS = ("text", "image", "image_url", "audio", "file")
+_TEXT_BLOCK_KEYS = {"type", "text", "id", "annotations", "extras", "cache_control"}
 
 
 def as_text(result: Any) -> str:
@@ -14,7 +15,8 @@ def as_text(result: Any) -> str:
     if not isinstance(result, str):
         try:
             text = to_json(result, fallback=stand_in, bytes_mode="base64", inf_nan_mode="strings").decode()
-            result = json.loads(text) if text.startswith('"') else text
+            is_one_string = text.startswith('"')
+            result = json.loads(text) if is_one_string else text
         except (ValueError, RecursionError):
             result = describe(result)
     return str(result).encode(errors="replace").decode()  # A lone surrogate cannot be sent.
@@ -41,7 +43,9 @@ def stand_in(value: Any) -> Any:
         data = to_jsonable_python(value, fallback=describe)
     except Exception:
         return describe(value)
-    return describe(value) if type(data) is type(value) else data
+    if type(data) is type(value):
+        return describe(value)
+    return data
 
 
 def describe(value: Any) -> str:
@@ -55,14 +59,7 @@ def _is_block(block: Any) -> bool:
     if not isinstance(block, dict) or block.get("type") not in _BLOCKS:
         return False
     if block["type"] == "text":
-        return isinstance(block.get("text"), str) and block.keys() <= {
-            "type",
-            "text",
-            "id",
-            "annotations",
-            "extras",
-            "cache_control",
-        }
+        return isinstance(block.get("text"), str) and block.keys() <= _TEXT_BLOCK_KEYS
     return (
         "image_url" in block or "source" in block or ("mime_type" in block and ("base64" in block or "data" in block))
     )

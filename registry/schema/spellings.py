@@ -28,18 +28,20 @@ def schema_of(spelling: object) -> dict[str, Any]:
     """The JSON Schema for a type name, a list of them, or a Python type."""
     if isinstance(spelling, list):
         return _either([schema_of(part) for part in spelling])
-    text = normalize("NFKC", spelling.__name__ if isinstance(spelling, type) else str(spelling)).strip().lower()
+    written = spelling.__name__ if isinstance(spelling, type) else str(spelling)
+    text = normalize("NFKC", written).strip().lower()
     if len(text) > _MAX_LENGTH:
         raise DefinitionError(f"a type name has at most {_MAX_LENGTH} characters. Use a JSON Schema instead.")
-    if len(options := _split(text, "|")) > 1:
+    options = _split(text, "|")
+    if len(options) > 1:
         return schema_of(options)
     if text.endswith("[]"):
         return {"type": "array", "items": schema_of(text[:-2])}
-    generic = _GENERIC.fullmatch(text)
-    name = (generic[1] if generic else text).rpartition(".")[2]  # Drops `typing.` and `datetime.`
-    parts = _split(generic[2], ",") if generic else []
-    if parts and name in ("optional", "union"):
-        return schema_of([*parts, "null"] if name == "optional" else parts)
+    name, parts = _name_and_parts(text)
+    if parts and name == "optional":
+        return schema_of([*parts, "null"])
+    if parts and name == "union":
+        return schema_of(parts)
     if name not in _NAMES:
         raise DefinitionError(f"{spelling!r} is not a type. {suggestion(name, _NAMES)}")
     schema = dict(_NAMES[name])
@@ -54,6 +56,17 @@ def schema_of(spelling: object) -> dict[str, Any]:
     raise DefinitionError(f"{spelling!r} is not a type: {name} takes nothing in brackets.")
 
 
+def _name_and_parts(text: str) -> tuple[str, list[str]]:
+    """`typing.dict[str, int]` has the name `dict`, and the parts `str` and `int`."""
+    name = text
+    parts = []
+    generic = _GENERIC.fullmatch(text)
+    if generic:
+        name = generic[1]
+        parts = _split(generic[2], ",")
+    return name.rpartition(".")[2], parts
+
+
 def _either(options: list[dict[str, Any]]) -> dict[str, Any]:
     if {} in options:
         return {}
@@ -66,9 +79,13 @@ def _either(options: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _split(text: str, separator: str) -> list[str]:
     """Split outside brackets."""
-    parts, depth = [""], 0
+    parts = [""]
+    depth = 0
     for character in text:
-        depth += (character in "[<") - (character in "]>")
+        if character in "[<":
+            depth += 1
+        elif character in "]>":
+            depth -= 1
         if character == separator and depth == 0:
             parts.append("")
         else:

@@ -43,7 +43,10 @@ def resolve(root: Json, ref: str) -> Any:
         target: Any = root
         try:
             for step in unquote(ref).split("/")[1:]:
-                target = target[int(step) if isinstance(target, list) else step.replace("~1", "/").replace("~0", "~")]
+                if isinstance(target, list):
+                    target = target[int(step)]
+                else:
+                    target = target[step.replace("~1", "/").replace("~0", "~")]
         except (LookupError, ValueError, TypeError):
             return None
         return target
@@ -52,8 +55,10 @@ def resolve(root: Json, ref: str) -> Any:
 
 def names_of(node: Json) -> list[str]:
     """The references, other than pointers, that lead to this subschema."""
-    anchors = [f"#{node[keyword]}" for keyword in ("$anchor", "$dynamicAnchor") if keyword in node]
-    return [*anchors, node["$id"]] if isinstance(node.get("$id"), str) else anchors
+    names = [f"#{node[keyword]}" for keyword in ("$anchor", "$dynamicAnchor") if keyword in node]
+    if isinstance(node.get("$id"), str):
+        names.append(node["$id"])
+    return names
 
 
 def pointer(path: Path) -> str:

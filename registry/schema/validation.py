@@ -11,7 +11,7 @@ import jsonschema_rs
 
 from agent_runtime.registry.errors import DefinitionError, InvalidArguments, suggestion
 from agent_runtime.registry.schema import spellings, subschemas
-from agent_runtime.registry.schema.data import NotData, place, plain
+from agent_runtime.registry.schema.data import NotData, as_list, place, plain
 from agent_runtime.registry.schema.subschemas import Json
 
 MAX_SCHEMA_DEPTH = 64
@@ -64,9 +64,9 @@ class Schema:
             f"{name[:100]}: there is no such argument. {suggestion(name, self.properties)}"
             for name in unknown[:_MAX_FAULTS]
         ]
-        for error in self.validator.iter_errors(
-            {name: args[name] for name in args.keys() - set(unknown)} if unknown else args
-        ):
+        if unknown:
+            args = {name: args[name] for name in args.keys() - set(unknown)}
+        for error in self.validator.iter_errors(args):
             found += _in_words(error)
             if len(found) > _MAX_FAULTS:
                 return [*found[:_MAX_FAULTS], "and more"]
@@ -79,9 +79,13 @@ class Schema:
         return bool(difflib.get_close_matches(name[:100].lower(), absent, n=1, cutoff=0.75))
 
     def check(self, tool: str, args: Json) -> None:
-        if faults := self.faults(args):
-            listed = "; ".join(fault.rstrip(".") for fault in faults)
-            raise InvalidArguments(f"Invalid arguments for {tool}: {listed}{'' if listed.endswith('?') else '.'}")
+        faults = self.faults(args)
+        if not faults:
+            return
+        listed = "; ".join(fault.rstrip(".") for fault in faults)
+        if not listed.endswith("?"):
+            listed += "."
+        raise InvalidArguments(f"Invalid arguments for {tool}: {listed}")
 
 
 def as_data(tool: str, args: object) -> Json:
@@ -123,7 +127,8 @@ def compile_schema(schema: Json, *, takes_others: bool, local_times: bool = Fals
     """
     if "object" not in schema.setdefault("type", "object"):
         raise DefinitionError(f"the schema must describe an object of arguments, but its type is {schema['type']!r}.")
-    validator = _validator(schema, _LOCAL_TIMES if local_times else None)
+    formats = _LOCAL_TIMES if local_times else None
+    validator = _validator(schema, formats)
     parts = subschemas.in_place(schema)
     properties: dict[str, Any] = {}
     for part in parts:
@@ -134,24 +139,27 @@ def compile_schema(schema: Json, *, takes_others: bool, local_times: bool = Fals
     opened = any(part.get(keyword, False) is not False for part in parts for keyword in _OPENERS)
     if opened or not any("properties" in part for part in parts):
         return Schema(schema, validator, properties, "by the schema", local_times)
-    closed = schema.get("additionalProperties") is False or not takes_others
-    return Schema(schema, validator, properties, "none" if closed else "unless misspelt", local_times)
+    if schema.get("additionalProperties") is False or not takes_others:
+        return Schema(schema, validator, properties, "none", local_times)
+    return Schema(schema, validator, properties, "unless misspelt", local_times)
 
 
 def _standardize(node: Json) -> None:
     for keyword in ("properties", "required", "description"):
-        if keyword in node and node[keyword] in (None, [] if keyword == "properties" else None):
+        if keyword in node and node[keyword] is None:
             del node[keyword]
+    if node.get("properties") == []:
+        del node["properties"]
     declared = node.get("type", "null")
-    if any(name not in _JSON_TYPES for name in (declared if isinstance(declared, list) else [declared])):
+    if any(name not in _JSON_TYPES for name in as_list(declared)):
         del node["type"]
         node.update({**spellings.schema_of(declared or "any"), **node})
     if node.get("nullable") is True and "type" in node:  # OpenAPI's way to say it.
-        types = node["type"] if isinstance(node["type"], list) else [node["type"]]
-        node["type"] = list(dict.fromkeys([*types, "null"]))
+        node["type"] = list(dict.fromkeys([*as_list(node["type"]), "null"]))
     if isinstance(node.get("required"), bool):
         del node["required"]
-    if isinstance(properties := node.get("properties"), dict):  # Draft 3 marked each property.
+    properties = node.get("properties")
+    if isinstance(properties, dict):  # Draft 3 marked each property.
         marked = [
             name for name, child in properties.items() if isinstance(child, dict) and child.get("required") is True
         ]
@@ -171,20 +179,24 @@ def _validator(schema: Json, formats: dict[str, Callable[[str], bool]] | None = 
         else:
             return validator
     for path, node in subschemas.walk(schema):
-        if isinstance(ref := node.get("$ref"), str) and subschemas.resolve(schema, ref) is None:
+        ref = node.get("$ref")
+        if isinstance(ref, str) and subschemas.resolve(schema, ref) is None:
             raise DefinitionError(
                 f"at {place(path)}, the $ref {ref!r} leads nowhere in this schema. "
                 "Other documents are never fetched: put the target under $defs."
             )
     first = errors[0]
-    where, why = (
-        (first.instance_path, first.message) if isinstance(first, jsonschema_rs.ValidationError) else ((), first)
-    )
-    raise DefinitionError(f"the schema is not valid JSON Schema at {place(where)}: {_short(str(why))}.")
+    where = []
+    why = str(first)
+    if isinstance(first, jsonschema_rs.ValidationError):
+        where = first.instance_path
+        why = first.message
+    raise DefinitionError(f"the schema is not valid JSON Schema at {place(where)}: {_short(why)}.")
 
 
 def _in_words(error: jsonschema_rs.ValidationError) -> Iterator[str]:
-    kind, path = error.kind, error.instance_path
+    kind = error.kind
+    path = error.instance_path
     kinds = jsonschema_rs.ValidationErrorKind
     if isinstance(kind, kinds.Required):
         yield f"{place([*path, str(kind.property)])}: is required"
@@ -194,16 +206,21 @@ def _in_words(error: jsonschema_rs.ValidationError) -> Iterator[str]:
         yield f"{place(path)}: {_short(repr(error.instance))} is not one of {_short(repr(kind.options), 600)}"
     elif isinstance(kind, kinds.AnyOf | kinds.OneOfNotValid) and kind.context:
         # The branches of the right type say what to fix. Failing those, the types that would do.
-        near = [
-            b for b in kind.context if not any(isinstance(e.kind, kinds.Type) and e.instance_path == path for e in b)
-        ]
-        options = [
-            " and ".join(text for e in branch[:5] for text in _in_words(e)) for branch in (near or kind.context)[:5]
-        ]
+        of_right_type = [branch for branch in kind.context if not _has_wrong_type(branch, path)]
+        options = []
+        for branch in (of_right_type or kind.context)[:5]:
+            options.append(" and ".join(text for inner in branch[:5] for text in _in_words(inner)))
         yield ", or else ".join(dict.fromkeys(options))
     else:
         yield f"{place(path)}: {_short(error.message)}"
 
 
+def _has_wrong_type(errors: list[jsonschema_rs.ValidationError], path: list[str | int]) -> bool:
+    wrong_type = jsonschema_rs.ValidationErrorKind.Type
+    return any(isinstance(error.kind, wrong_type) and error.instance_path == path for error in errors)
+
+
 def _short(text: str, limit: int = 240) -> str:
-    return text if len(text) <= limit else f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
