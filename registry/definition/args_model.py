@@ -27,28 +27,30 @@ def args_model(definition: Definition) -> type[BaseModel]:
     fields: dict[str, Any] = {}
     for at, (name, declared) in enumerate(schema.properties.items()):
         child = declared if isinstance(declared, dict) else {}
-        field = name if _is_safe(name) else f"field_{at}"
-        while field != name and field in schema.properties:
-            field += "_"
+        field = name
+        alias = None
+        if not _is_safe(name):
+            field = _spare_name(at, schema.properties)
+            alias = name
+        default = ... if name in required else child.get("default")
         annotation = _annotation(child, schema.json, dates=name in definition.converters, depth=0)
         fields[field] = (
             Annotated[annotation, WrapValidator(_as_given)],
-            Field(
-                ... if name in required else child.get("default"),
-                alias=None if field == name else name,
-                description=child.get("description"),
-            ),
+            Field(default, alias=alias, description=child.get("description")),
         )
 
     def exactly(data: Any) -> Any:
-        return data if isinstance(data, BaseModel) else definition.accept(data)
+        if isinstance(data, BaseModel):
+            return data
+        return definition.accept(data)
 
+    config = ConfigDict(extra="allow", serialize_by_alias=True, defer_build=True)
+    if schema.others == "none":
+        config["extra"] = "forbid"
     return create_model(
         definition.wire_name,
         __doc__=definition.description,
-        __config__=ConfigDict(
-            extra="forbid" if schema.others == "none" else "allow", serialize_by_alias=True, defer_build=True
-        ),
+        __config__=config,
         __validators__={"_exactly": model_validator(mode="before")(exactly)},  # type: ignore[dict-item]
         **fields,
     )
@@ -66,6 +68,13 @@ def _is_safe(name: str) -> bool:
     return name.isascii() and name.isidentifier() and not reserved
 
 
+def _spare_name(position: int, taken: Json) -> str:
+    name = f"field_{position}"
+    while name in taken:
+        name += "_"
+    return name
+
+
 def _annotation(node: Any, root: Json, *, dates: bool, depth: int) -> Any:
     def inner(child: Any) -> Any:
         return _annotation(child, root, dates=dates, depth=depth + 1)
@@ -76,7 +85,8 @@ def _annotation(node: Any, root: Json, *, dates: bool, depth: int) -> Any:
         return inner(resolve(root, node["$ref"]))
     if node.get("enum") and all(type(option) in (str, int, bool) for option in node["enum"]):
         return Literal[tuple(node["enum"])]
-    if branches := node.get("anyOf") or node.get("oneOf"):
+    branches = node.get("anyOf") or node.get("oneOf")
+    if branches:
         return _union([inner(branch) for branch in branches[:20]])
     kind = node.get("type")
     if isinstance(kind, list):
@@ -91,5 +101,11 @@ def _annotation(node: Any, root: Json, *, dates: bool, depth: int) -> Any:
 
 
 def _union(options: list[Any]) -> Any:
-    types = [type(None) if option is None else option for option in options]
-    return Any if Any in types or not types else reduce(operator.or_, types)
+    if Any in options or not options:
+        return Any
+    return reduce(operator.or_, map(_as_type, options))
+
+
+def _as_type(annotation: Any) -> Any:
+    """`None | None` is an error, so None stands in a union as its type."""
+    return type(None) if annotation is None else annotation

@@ -69,8 +69,9 @@ class Definition:
             raise InvalidArguments(f"{self.name} was not run, because {data[UNUSABLE]}. Send the call again.")
         if mend:
             data = repair(self.schema, data)
-        if overridden := [name for name in self.fixed if name in data]:
-            raise InvalidArguments(f"Invalid arguments for {self.name}: {overridden[0]}: is not yours to set.")
+        for name in self.fixed:
+            if name in data:
+                raise InvalidArguments(f"Invalid arguments for {self.name}: {name}: is not yours to set.")
         self.schema.check(self.name, data)
         for name, default in self._defaults.items():
             if name not in data and self.schema.validator.is_valid(data | {name: default}):
@@ -79,7 +80,8 @@ class Definition:
 
     def for_handler(self, accepted: Json) -> Json:
         """The arguments as the handler gets them, except that placeholders in fixed ones are not yet filled."""
-        args, faults = copy.deepcopy(accepted), []
+        args = copy.deepcopy(accepted)
+        faults = []
         for name in args.keys() & self.converters.keys():
             try:
                 args[name] = self.converters[name](args[name])

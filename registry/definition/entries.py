@@ -22,7 +22,8 @@ def as_dict(tool: Any, name: str | None = None) -> dict[str, Any]:
         tool = _instance(tool)
     if isinstance(tool, Mapping):
         entry = dict(tool)
-        if isinstance(inner := entry.get("function"), Mapping) and entry.get("type", "function") == "function":
+        inner = entry.get("function")
+        if isinstance(inner, Mapping) and entry.get("type", "function") == "function":
             del entry["function"]  # OpenAI's wrapper. Our keys may stand inside it or beside it.
             entry = {**inner, **entry}
     elif not isinstance(tool, BaseTool) and is_tool_object(tool):
@@ -38,7 +39,9 @@ def as_dict(tool: Any, name: str | None = None) -> dict[str, Any]:
             f"Tool {name!r}, key 'name': it says {entry['name']!r}. Make the two agree, or leave it out."
         )
     if entry.get("name") is None:
-        entry["name"] = name if name is not None else _own_name(entry.get("handler"))
+        if name is None:
+            name = _own_name(entry.get("handler"))
+        entry["name"] = name
     return entry
 
 
@@ -79,15 +82,12 @@ def has_body(mapping: Mapping[str, Any]) -> bool:
 
 def is_tool_object(value: Any) -> bool:
     """A class, or an instance of one, with a name, a description, and an `execute` or `run` method."""
-    init = (
-        getattr(inspect.getattr_static(value, "__init__", None), "__code__", None) if inspect.isclass(value) else None
-    )
-    later = {
-        *getattr(init, "co_names", ()),
-        *inspect.getattr_static(value, "__pydantic_fields__", ()),
-    }  # Set on an instance.
+    init_code = None
+    if inspect.isclass(value):
+        init_code = getattr(inspect.getattr_static(value, "__init__", None), "__code__", None)
+    set_on_instance = {*getattr(init_code, "co_names", ()), *inspect.getattr_static(value, "__pydantic_fields__", ())}
     described = all(
-        key in later or isinstance(inspect.getattr_static(value, key, None), str | property)
+        key in set_on_instance or isinstance(inspect.getattr_static(value, key, None), str | property)
         for key in ("name", "description")
     )
     return described and callable(getattr(value, "execute", None) or getattr(value, "run", None))
@@ -114,4 +114,6 @@ def _own_name(handler: object) -> str | None:
     if isinstance(handler, BaseTool):
         return handler.name
     name = getattr(getattr(handler, "func", handler), "__name__", None)
-    return None if name == "<lambda>" else name
+    if name == "<lambda>":
+        return None
+    return name

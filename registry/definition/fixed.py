@@ -23,13 +23,15 @@ def check(whole: Schema, fixed: Mapping[str, Any], is_used: Callable[[str], bool
     """`is_used` says whether the handler is known to take a name that the schema does not declare."""
     for name, value in fixed.items():
         if name in whole.properties:
-            if not templates.has_placeholders(value) and (fault := _fault(whole, name, value)):
+            if templates.has_placeholders(value):
+                continue
+            fault = _fault(whole, name, value)
+            if fault:
                 raise DefinitionError(fault)
-        elif not is_used(name) and (
-            near := difflib.get_close_matches(name, whole.properties.keys() - fixed.keys(), n=1, cutoff=0.75)
-        ):
-            # The argument that was meant would be left for the model to set.
-            raise DefinitionError(f"{name!r} is not a parameter. Did you mean {near[0]!r}?")
+        elif not is_used(name):
+            near = difflib.get_close_matches(name, whole.properties.keys() - fixed.keys(), n=1, cutoff=0.75)
+            if near:  # The argument that was meant would be left for the model to set.
+                raise DefinitionError(f"{name!r} is not a parameter. Did you mean {near[0]!r}?")
 
 
 def without(whole: Schema, fixed: Mapping[str, Any]) -> Schema:
@@ -58,10 +60,13 @@ def _converted(whole: Schema, name: str, typed: Callable[[Any], Any] | None, val
         return value
     if name in whole.properties:
         value = repair(whole, {name: value}).get(name)
-        if fault := _fault(whole, name, value):
+        fault = _fault(whole, name, value)
+        if fault:
             raise ToolError(f"The tool is set up wrongly: {fault}")
+    if typed is None:
+        return value
     try:
-        return typed(value) if typed else value
+        return typed(value)
     except ValueError:
         raise ToolError(f"The tool is set up wrongly: the value of {name!r} does not fit its type.") from None
 
@@ -71,7 +76,7 @@ def _fault(whole: Schema, name: str, value: Any) -> str | None:
         data = plain({name: value}, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
     except NotData:  # An object of the program's own, such as a client.
         return None
-    broken = next((error.schema_path[-1] for error in whole.validator.iter_errors(data) if error.instance_path), None)
-    return (
-        None if broken is None else f"the value of {name!r} breaks that parameter's {broken!r}."
-    )  # Unquoted: it may be a key.
+    for error in whole.validator.iter_errors(data):
+        if error.instance_path:  # The value is not quoted: it may be a key.
+            return f"the value of {name!r} breaks that parameter's {error.schema_path[-1]!r}."
+    return None

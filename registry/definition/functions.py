@@ -25,7 +25,7 @@ def signature_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):  # A built-in that does not say what it takes.
         return [inspect.Parameter("arguments", inspect.Parameter.VAR_KEYWORD)]
-    source = inspect.unwrap(function.func if isinstance(function, partial) else function)
+    source = inspect.unwrap(_without_partial(function))
     namespace = getattr(source, "__globals__", None) or getattr(type(source).__call__, "__globals__", {})
     return [parameter.replace(annotation=_evaluate(parameter.annotation, namespace)) for parameter in parameters]
 
@@ -88,10 +88,8 @@ def check_fit(parameters: list[inspect.Parameter], names: list[str], *, closed: 
             if name not in takes:
                 raise DefinitionError(f"it takes no keyword argument {name!r}. Add that parameter, or **kwargs.")
     for parameter in parameters:
-        if parameter.default is not parameter.empty or parameter.kind in (
-            parameter.VAR_KEYWORD,
-            parameter.VAR_POSITIONAL,
-        ):
+        is_variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        if parameter.default is not parameter.empty or is_variadic:
             continue
         if parameter.name not in takes:
             raise DefinitionError(f"its parameter {parameter.name!r} is positional-only, and arguments go by keyword.")
@@ -133,8 +131,14 @@ def _evaluate(annotation: Any, namespace: dict[str, Any]) -> Any:
         return str(annotation)
 
 
+def _without_partial(function: Callable[..., Any]) -> Callable[..., Any]:
+    if isinstance(function, partial):
+        return function.func
+    return function
+
+
 def _docstring(function: Callable[..., Any]) -> str:
-    return inspect.getdoc(function.func if isinstance(function, partial) else function) or ""
+    return inspect.getdoc(_without_partial(function)) or ""
 
 
 def _documented(function: Callable[..., Any]) -> dict[str, str]:
@@ -145,9 +149,10 @@ def _documented(function: Callable[..., Any]) -> dict[str, str]:
     import griffe  # It is slow to load, and many tools have no such docstring.
 
     docstring = griffe.Docstring("\n" + _SECTION.sub(r"\n\g<0>", text))  # It wants a blank line above a section.
-    sections = [
-        one for style in ("google", "sphinx", "numpy") for one in griffe.parse(docstring, style, warnings=False)
-    ]
     listed = griffe.DocstringSectionParameters | griffe.DocstringSectionOtherParameters
-    parameters = [parameter for section in sections if isinstance(section, listed) for parameter in section.value]
+    parameters = []
+    for style in ("google", "sphinx", "numpy"):
+        for section in griffe.parse(docstring, style, warnings=False):
+            if isinstance(section, listed):
+                parameters += section.value
     return {one.name: " ".join(one.description.split()) for one in parameters if one.description}

@@ -25,7 +25,8 @@ SLOT = rf"\{{\{{\s*{_NAME}\s*\}}\}}|\$\{{[A-Za-z_]\w*\}}"
 
 
 def argument_names(template: str, parameters: Mapping[str, Any]) -> list[str]:
-    return [name for found in _PLACEHOLDER.finditer(template) if (name := _argument(found, parameters))]
+    names = [_argument(found, parameters) for found in _PLACEHOLDER.finditer(template)]
+    return [name for name in names if name]
 
 
 def slot_names(text: str) -> list[str]:
@@ -35,11 +36,14 @@ def slot_names(text: str) -> list[str]:
 
 def slot_value(slot: str, args: Mapping[str, Any], variables: Mapping[str, Any]) -> Any:
     names = slot_names(slot)
-    return args.get(names[0]) if names else fill_settings(slot, variables)
+    if names:
+        return args.get(names[0])
+    return fill_settings(slot, variables)
 
 
 def keep_secret(name: str, value: str) -> None:
-    if value and (attempt := active_attempt.get()) is not None:
+    attempt = active_attempt.get()
+    if value and attempt is not None:
         attempt.secrets[value] = name
 
 
@@ -51,9 +55,13 @@ def has_read_secrets() -> bool:
 def without_secrets(text: str, *, min_length: int = 1) -> str:
     """The text with each secret of the current call replaced by its placeholder."""
     attempt = active_attempt.get()
-    secrets = attempt.secrets if attempt else {}
-    for value, name in sorted(secrets.items(), key=lambda secret: -len(secret[0])):
-        for form in {value, quote(value, safe=""), quote_plus(value)} if len(value) >= min_length else ():
+    if attempt is None:
+        return text
+    longest_first = sorted(attempt.secrets.items(), key=lambda secret: -len(secret[0]))
+    for value, name in longest_first:
+        if len(value) < min_length:
+            continue
+        for form in {value, quote(value, safe=""), quote_plus(value)}:
             text = text.replace(form, f"${{{name}}}")
     return text
 
@@ -61,8 +69,11 @@ def without_secrets(text: str, *, min_length: int = 1) -> str:
 def environment_names(setting: Any) -> set[str]:
     if isinstance(setting, str):
         return {found["env"] for found in _PLACEHOLDER.finditer(setting) if found["env"]}
-    parts = setting.values() if type(setting) is dict else setting if type(setting) is list else ()
-    return {name for part in parts for name in environment_names(part)}
+    if type(setting) is dict:
+        return environment_names(list(setting.values()))
+    if type(setting) is list:
+        return {name for part in setting for name in environment_names(part)}
+    return set()
 
 
 def has_placeholders(value: Any) -> bool:
@@ -77,10 +88,16 @@ def fill(
     def value(found: re.Match[str]) -> str:
         if found["variable"]:
             return as_text(_variable(found["variable"], variables))
-        if args is not None and (name := _argument(found, args)):
-            text = "" if args.get(name) is None else as_text(args[name])
-            return f"${text}" if found["env"] else text
-        return _environment(found["env"]) if env and found["env"] else found[0]
+        if args is not None:
+            name = _argument(found, args)
+            if name:
+                text = "" if args.get(name) is None else as_text(args[name])
+                if found["env"]:
+                    return f"${text}"
+                return text
+        if env and found["env"]:
+            return _environment(found["env"])
+        return found[0]
 
     return _PLACEHOLDER.sub(value, template)
 
@@ -89,7 +106,9 @@ def fill_settings(setting: Any, variables: Mapping[str, Any]) -> Any:
     """A setting with its variables and environment filled in. One that is just a variable keeps that value's type."""
     if isinstance(setting, str):
         whole = _PLACEHOLDER.fullmatch(setting)
-        return _variable(whole["variable"], variables) if whole and whole["variable"] else fill(setting, variables)
+        if whole and whole["variable"]:
+            return _variable(whole["variable"], variables)
+        return fill(setting, variables)
     if type(setting) is dict and has_placeholders(setting):
         return {key: fill_settings(part, variables) for key, part in setting.items()}
     if type(setting) is list and has_placeholders(setting):
@@ -98,8 +117,8 @@ def fill_settings(setting: Any, variables: Mapping[str, Any]) -> Any:
 
 
 def _argument(found: re.Match[str], parameters: Mapping[str, Any]) -> str | None:
-    if found["env"]:  # In "It costs ${price}", the dollar sign is only a dollar sign.
-        return found["env"] if found["env"] in parameters else None
+    if found["env"] and found["env"] in parameters:  # In "It costs ${price}", the dollar sign is only a dollar sign.
+        return found["env"]
     return found["double"] or found["single"]
 
 

@@ -21,7 +21,8 @@ def for_langchain(definition: Definition) -> Json:
     paths = {id(node): path for path, node in walk(schema)}
     named = {name: path for path, node in walk(schema) for name in names_of(node)}
     for _, node in walk(schema):
-        if isinstance(ref := node.get("$ref"), str):
+        ref = node.get("$ref")
+        if isinstance(ref, str):
             path = named.get(ref) or paths.get(id(resolve(schema, ref)))
             if path and all(str(step) == pointer((step,))[2:] for step in path):
                 node["$ref"] = pointer(path)
