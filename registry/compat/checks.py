@@ -25,8 +25,9 @@ def need(module: str, path: str, *, takes: Sequence[str] = ()) -> Any:
             found = getattr(found, name)
     except (ImportError, AttributeError):
         raise unsupported(module, f"{module}.{path} is missing") from None
-    if takes and (missing := [name for name in takes if name not in inspect.signature(found).parameters]):
-        raise unsupported(module, f"{module}.{path} has no parameter {missing[0]!r}")
+    for name in takes:
+        if name not in inspect.signature(found).parameters:
+            raise unsupported(module, f"{module}.{path} has no parameter {name!r}")
     return found
 
 

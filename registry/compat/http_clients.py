@@ -37,7 +37,8 @@ _WRITE = "agent_runtime_write"  # On a response.
 
 def look_away() -> None:
     """For a tool class that judges its own requests."""
-    if attempt := active_attempt.get():
+    attempt = active_attempt.get()
+    if attempt:
         attempt.notes_writes = False
 
 
@@ -69,7 +70,8 @@ def _is_in_a_chat_model() -> bool:
 
 def _note_reply(write: Write | None, response: Any, status: int) -> None:
     if write is not None:
-        write.status, write.has_retry_after = status, "Retry-After" in response.headers
+        write.status = status
+        write.has_retry_after = "Retry-After" in response.headers
         setattr(response, _WRITE, write)
 
 
@@ -87,11 +89,15 @@ class _WatchedBody:
     """Stands for the socket's file in a response of http.client, which urllib3 also reads directly."""
 
     def __init__(self, file: Any, write: Write, *, has_known_end: bool) -> None:
-        self._file, self._write, self._has_known_end = file, write, has_known_end
+        self._file = file
+        self._write = write
+        self._has_known_end = has_known_end
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._file, name)
-        return functools.partial(self._read, found) if name in ("read", "read1", "readline", "readinto") else found
+        if name in ("read", "read1", "readline", "readinto"):
+            return functools.partial(self._read, found)
+        return found
 
     def _read(self, method: Any, *args: Any) -> Any:
         with _reading(self._write):
@@ -136,7 +142,9 @@ def _around_httpx_transport(handle: Any) -> Any:
         _note_reply(write, response, response.status_code)
         return response
 
-    return async_wrapper if inspect.iscoroutinefunction(handle) else wrapper
+    if inspect.iscoroutinefunction(handle):
+        return async_wrapper
+    return wrapper
 
 
 def _around_aiohttp_start(start: Any) -> Any:
@@ -158,7 +166,9 @@ def _around_read(read: Any) -> Any:
         with _reading(getattr(response, _WRITE, None)):
             return await read(response)
 
-    return async_wrapper if inspect.iscoroutinefunction(read) else wrapper
+    if inspect.iscoroutinefunction(read):
+        return async_wrapper
+    return wrapper
 
 
 _Wrappers = dict[tuple[str, str], Callable[[Any], Any]]  # By class and method.

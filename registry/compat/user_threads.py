@@ -25,13 +25,16 @@ _start: Any = threading.Thread.start
 
 
 def _as_started_here(function: Callable[..., Any], *, is_job: bool) -> Callable[..., Any]:
-    run, attempt = current_run(), active_attempt.get()
+    run = current_run()
+    attempt = active_attempt.get()
     if (run is None and attempt is None) or _has_its_own_context(function):
         return function
-    run = run.for_thread(is_job=is_job) if run else None
+    if run is not None:
+        run = run.for_thread(is_job=is_job)
 
     def elsewhere(*args: Any, **options: Any) -> Any:
-        run_token, attempt_token = active_run.set(run), active_attempt.set(attempt)
+        run_token = active_run.set(run)
+        attempt_token = active_attempt.set(attempt)
         try:
             return function(*args, **options)
         finally:
@@ -43,7 +46,8 @@ def _as_started_here(function: Callable[..., Any], *, is_job: bool) -> Callable[
 
 def _has_its_own_context(function: Callable[..., Any]) -> bool:
     """As all that LangGraph and asyncio hand to a thread has."""
-    function = function.func if isinstance(function, functools.partial) else function
+    if isinstance(function, functools.partial):
+        function = function.func
     is_in_a_context = isinstance(getattr(function, "__self__", None), Context)
     return is_in_a_context or str(getattr(function, "__module__", "")).startswith(_OWN_CALLBACKS)
 
@@ -56,7 +60,9 @@ def _with_no_caller(function: Callable[..., Any], *, is_job: bool) -> Callable[.
         with suppress(GraphBubbleUp):
             elsewhere(*args)
 
-    return function if elsewhere is function else quietly
+    if elsewhere is function:
+        return function
+    return quietly
 
 
 def _submit_from_here(pool: Any, function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
@@ -72,7 +78,8 @@ def _start_from_here(thread: Any) -> None:
     is_worker = getattr(getattr(thread, "_target", None), "__module__", None) == ThreadPoolExecutor.__module__
     if not is_worker and not thread.name.startswith("agent-runtime"):
         body = thread.run
-        if (wrapped := _with_no_caller(body, is_job=False)) is not body:
+        wrapped = _with_no_caller(body, is_job=False)
+        if wrapped is not body:
             thread.run = wrapped
     _start(thread)
 
