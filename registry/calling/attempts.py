@@ -54,7 +54,8 @@ class Handler:
 
     async def run(self, attempt: Attempt, context: Context, driver: Driver, give_up: Sequence[Flag]) -> Ending:
         """The handler runs in `context`."""
-        definition, caller_is_handling = self.definition, sys.exception()
+        definition = self.definition
+        caller_is_handling = sys.exception()
         on_loop = driver.loop is not None
         http_clients.wrap_those_imported()
         attempt.notes_writes = not definition.read_only
@@ -78,7 +79,8 @@ class Handler:
 
     def handle(self, variables: Mapping[str, Any], *, prefer_async: bool) -> Any:
         """The top frame of a sync handler."""
-        handler, args = self.definition.handler, self.definition.handler_args(self.args, variables)
+        handler = self.definition.handler
+        args = self.definition.handler_args(self.args, variables)
         if isinstance(handler, BaseTool):
             return langchain_tools.run(
                 handler, args | dict(self.injected), self.tool_call_id, prefer_async=prefer_async
@@ -103,8 +105,10 @@ class Handler:
         if isinstance(error, GaveUp | asyncio.CancelledError):
             if timeout is None or isinstance(error, asyncio.CancelledError):
                 return StillRunning(f"{name} was cut short.")
-            kind = ToolError if self.definition.read_only else StillRunning
-            return kind(f"{name} timed out after {timeout:g} s.")
+            timed_out = f"{name} timed out after {timeout:g} s."
+            if self.definition.read_only:
+                return ToolError(timed_out)
+            return StillRunning(timed_out)
         text = self._in_words(error, has_secrets)
         if judgement.outcome is Outcome.FAILED:
             return ToolError(text)
@@ -112,12 +116,15 @@ class Handler:
             return StillRunning(text)
         if not isinstance(error, OutcomeUnknown):
             text = f"The call ended in an error, but may have taken effect: {text}"
-        return ReplyOverdue(text) if judgement.is_overdue else OutcomeUnknown(text)
+        if judgement.is_overdue:
+            return ReplyOverdue(text)
+        return OutcomeUnknown(text)
 
     def _in_words(self, error: BaseException, has_secrets: bool) -> str:
         text = describe(error)
         if not isinstance(error, ToolError | ToolException):
-            kind, traceback = type(error).__name__, None if has_secrets else error
+            kind = type(error).__name__
+            traceback = None if has_secrets else error
             _log.debug("The handler of %s raised %s.", self.definition.name, kind, exc_info=traceback)
             text = f"{kind}: {text}" if text else kind
         return templates.without_secrets(text)

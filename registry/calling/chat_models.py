@@ -12,7 +12,9 @@ def chat_model(model: object, **settings: Any) -> BaseChatModel:
     if isinstance(model, BaseChatModel):
         return model
     if not isinstance(model, str) or not all(model.partition(":")):
-        hint = "Pass the model itself, before bind_tools. " if hasattr(model, "bound") else ""
+        hint = ""
+        if hasattr(model, "bound"):
+            hint = "Pass the model itself, before bind_tools. "
         raise DefinitionError(
             f"{model!r:.60} is not a model. {hint}Use a LangChain chat model, or text like 'openai:NAME'."
         )

@@ -96,7 +96,8 @@ class Driver(ABC):
 
         `is_async` says that it only makes an awaitable, and so needs no thread.
         """
-        context = copy_context() if context is None else context
+        if context is None:
+            context = copy_context()
         task: Task[Any] = Task()
         if is_async or (self.loop is None and timeout is None and not give_up):
             context.copy().run(task.run, function)
@@ -119,12 +120,17 @@ class Driver(ABC):
         running.add_done_callback(lambda _: awaited.done.set())  # It may be cancelled before it begins.
         try:
             ended = await self._end_of(awaited, deadline, give_up)
-            return _given_up() if running.cancelled() else ended
+            if running.cancelled():
+                return _given_up()
+            return ended
         finally:
             running.cancel()
 
     async def _end_of(self, task: Task[Any], deadline: float | None, give_up: Sequence[Flag]) -> Task[Any]:
-        await self.wait([task.done, *give_up], None if deadline is None else max(deadline - time.monotonic(), 0))
+        seconds_left = None
+        if deadline is not None:
+            seconds_left = max(deadline - time.monotonic(), 0)
+        await self.wait([task.done, *give_up], seconds_left)
         if task.done.is_set:
             return task
         task.is_unwanted = True
@@ -203,7 +209,9 @@ class LoopDriver(Driver):
             elif not self.loop.is_closed():
                 _resolve(woken)
 
-        timer = None if deadline is None else self.loop.call_at(deadline, _resolve, woken)
+        timer = None
+        if deadline is not None:
+            timer = self.loop.call_at(deadline, _resolve, woken)
         for flag in flags:
             flag.listen(wake)
         try:

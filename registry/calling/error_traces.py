@@ -61,7 +61,8 @@ class Trace:
             if isinstance(variables.get("method"), str):
                 return str(variables["method"]).upper()
             for name in ("request", "req", "self"):
-                if method := _method_of(variables.get(name)):
+                method = _method_of(variables.get(name))
+                if method:
                     return method
         return _method_of(self.errors[0])
 
@@ -73,13 +74,13 @@ class Trace:
             found += _responses_in(frame)
         redirects = [earlier for one in found for earlier in _history_of(one)]
         method = self.method() or _method_of(error.__cause__ or error.__context__)
-        return [reply for one in [*redirects, *found] if (reply := _as_reply(one, method))]
+        return _replies_among([*redirects, *found], method)
 
     def replies_held_by_handler(self) -> list[Reply]:
         """For a handler that looks at the status itself and raises an error of its own."""
         own_frames = [frame for frame in self._frames if _package_of(frame) not in {*_LIBRARIES, "agent_runtime"}]
         responses = [response for frame in own_frames for response in _responses_in(frame)]
-        return [reply for response in responses if (reply := _as_reply(response, None))]
+        return _replies_among(responses, None)
 
     def _client_frames(self) -> list[FrameType]:
         return [frame for frame in self._frames if _package_of(frame) in _HTTP_CLIENTS]
@@ -94,9 +95,13 @@ def leading_to(error: BaseException, caller_is_handling: BaseException | None) -
         earlier: list[BaseException] = []
         for member in same_request:  # It grows as it is read.
             for cause in _causes_of(member):
-                if id(cause) not in seen and _catcher_of(cause) != "agent_runtime":
-                    seen.add(id(cause))
-                    (same_request if _is_lower_error(cause, member) else earlier).append(cause)
+                if id(cause) in seen or _catcher_of(cause) == "agent_runtime":
+                    continue
+                seen.add(id(cause))
+                if _is_lower_error(cause, member):
+                    same_request.append(cause)
+                else:
+                    earlier.append(cause)
         trace = Trace(same_request)
         if not trace.is_of_a_chat_model():
             yield trace
@@ -110,8 +115,9 @@ def names_of(error: BaseException) -> set[tuple[str, str]]:
 
 def _causes_of(error: BaseException) -> list[BaseException]:
     """`raise ... from None` hides an earlier time-out from a traceback, but it still happened."""
-    members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
-    candidates = [error.__cause__, error.__context__, _get(error, "reason"), *error.args, *members]
+    candidates = [error.__cause__, error.__context__, _get(error, "reason"), *error.args]
+    if isinstance(error, BaseExceptionGroup):
+        candidates += error.exceptions
     return [candidate for candidate in candidates if isinstance(candidate, BaseException)]
 
 
@@ -126,13 +132,17 @@ def _is_lower_error(cause: BaseException, error: BaseException) -> bool:
 
 def _catcher_of(error: BaseException) -> str | None:
     """The package whose code caught it."""
-    return _package_of(error.__traceback__.tb_frame) if error.__traceback__ else None
+    if error.__traceback__ is None:
+        return None
+    return _package_of(error.__traceback__.tb_frame)
 
 
 def _responses_in(frame: FrameType) -> list[Any]:
     variables = frame.f_locals
     history = variables.get("history")
-    values = [*variables.values(), *(history if type(history) is list else ())]
+    values = list(variables.values())
+    if type(history) is list:
+        values += history
     return [
         value
         for value in values
@@ -142,17 +152,33 @@ def _responses_in(frame: FrameType) -> list[Any]:
 
 def _history_of(response: Any) -> list[Any]:
     history = _get(response, "history")
-    return list(history) if isinstance(history, list | tuple) else []
+    if isinstance(history, list | tuple):
+        return list(history)
+    return []
+
+
+def _replies_among(responses: list[Any], default_method: str | None) -> list[Reply]:
+    replies = [_as_reply(response, default_method) for response in responses]
+    return [reply for reply in replies if reply is not None]
 
 
 def _as_reply(response: Any, default_method: str | None) -> Reply | None:
     """`response` may also be an error, since SDKs put the status on theirs."""
     for name in ("status_code", "http_status", "status"):
-        if isinstance(status := _get(response, name), int) and 200 <= status < 600:
-            headers = _get(response, "headers") or _get(_get(response, "response"), "headers")
-            given = {str(key).lower(): str(value) for key, value in headers.items()} if _get(headers, "items") else {}
-            return Reply(_method_of(response) or default_method, status, "retry-after" in given, given.get("location"))
+        status = _get(response, name)
+        if isinstance(status, int) and 200 <= status < 600:
+            headers = _headers_of(response)
+            method = _method_of(response) or default_method
+            return Reply(method, status, "retry-after" in headers, headers.get("location"))
     return None
+
+
+def _headers_of(response: Any) -> dict[str, str]:
+    """By their names in lower case."""
+    headers = _get(response, "headers") or _get(_get(response, "response"), "headers")
+    if not _get(headers, "items"):
+        return {}
+    return {str(key).lower(): str(value) for key, value in headers.items()}
 
 
 def _method_of(holder: Any) -> str | None:
@@ -162,7 +188,8 @@ def _method_of(holder: Any) -> str | None:
     response = _get(holder, "response")
     requests = (_get(holder, "request"), _get(holder, "request_info"), _get(response, "request"))
     for one in (holder, *requests, _get(holder, "fp"), _get(holder, "_original_response")):
-        if isinstance(method := _get(one, "method") or _get(one, "_method"), str):
+        method = _get(one, "method") or _get(one, "_method")
+        if isinstance(method, str):
             return method.upper()
     return None
 

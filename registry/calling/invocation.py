@@ -51,7 +51,9 @@ class Journal(Protocol):
 
 def current_journal() -> Journal | None:
     run = current_run()
-    journal: Journal | None = run.journal if run else None
+    if run is None:
+        return None
+    journal: Journal | None = run.journal
     return journal
 
 
@@ -93,7 +95,8 @@ class Invocation:
         return args
 
     async def needs_approval(self, args: Json, variables: Mapping[str, Any], driver: Driver) -> bool:
-        if isinstance(rule := self.definition.approval, bool):
+        rule = self.definition.approval
+        if isinstance(rule, bool):
             return rule
         asked = await driver.call(
             lambda: rule(self.definition.handler_args(args, variables)), is_async=inspect.iscoroutinefunction(rule)
@@ -111,10 +114,11 @@ class Invocation:
 
     async def _run_unjournalled(self, driver: Driver) -> Any:
         outer = active_attempt.get()
-        role = self.served_role or (outer.served_role if outer else None)
+        outer_role = outer.served_role if outer else None
+        role = self.served_role or outer_role
         self.check_access(role or "admin")
         args = self.accept()
-        why_nobody_approves = _why_nobody_approves(is_inside_served_call=bool(outer and outer.served_role))
+        why_nobody_approves = _why_nobody_approves(is_inside_served_call=bool(outer_role))
         if why_nobody_approves and await self.needs_approval(args, {}, driver):
             raise ToolError(f"{self.definition.name} needs a person's approval{why_nobody_approves}")
         call = Call()

@@ -24,7 +24,11 @@ def schema_of(tool: BaseTool) -> Json:
         shown = convert_to_openai_tool(tool)["function"]["parameters"]
     if isinstance(shown, dict):
         return {keyword: value for keyword, value in shown.items() if keyword != "description"}
-    schema: Json = deepcopy(shown.model_json_schema() if hasattr(shown, "model_json_schema") else shown.schema())
+    if hasattr(shown, "model_json_schema"):
+        generated = shown.model_json_schema()
+    else:
+        generated = shown.schema()
+    schema: Json = deepcopy(generated)
     schema.pop("description", None)
     for _, node in walk(schema):
         node.pop("title", None)
@@ -33,8 +37,11 @@ def schema_of(tool: BaseTool) -> Json:
 
 def injected_names(tool: BaseTool) -> frozenset[str]:
     """The arguments that LangGraph supplies, and the model never sees."""
-    annotations = dict(get_all_basemodel_annotations(tool.get_input_schema())) if tool.args_schema is not None else {}
-    if function := getattr(tool, "func", None) or getattr(tool, "coroutine", None):
+    annotations: dict[str, Any] = {}
+    if tool.args_schema is not None:
+        annotations |= get_all_basemodel_annotations(tool.get_input_schema())
+    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
+    if function:
         annotations |= {parameter.name: parameter.annotation for parameter in functions.signature_of(function)}
     return frozenset(name for name, annotation in annotations.items() if _is_injected(annotation))
 
@@ -46,17 +53,17 @@ def asks_for_injection(parameters: list[inspect.Parameter]) -> bool:
 
 
 def from_function(function: Callable[..., Any], name: str) -> BaseTool:
-    is_async = inspect.iscoroutinefunction(function)
-    return StructuredTool.from_function(
-        None if is_async else function, function if is_async else None, name, functions.description_of(function) or name
-    )
+    description = functions.description_of(function) or name
+    if inspect.iscoroutinefunction(function):
+        return StructuredTool.from_function(coroutine=function, name=name, description=description)
+    return StructuredTool.from_function(func=function, name=name, description=description)
 
 
 def run(tool: BaseTool, args: Json, tool_call_id: str | None, *, prefer_async: bool) -> Any:
     """The tool's output, or an awaitable of it."""
-    request = (
-        args if tool_call_id is None else {"type": "tool_call", "name": tool.name, "id": tool_call_id, "args": args}
-    )
+    request = args
+    if tool_call_id is not None:
+        request = {"type": "tool_call", "name": tool.name, "id": tool_call_id, "args": args}
     if tool.handle_tool_error or tool.handle_validation_error:
         tool = _without_hiding_doubts(tool)
     if prefer_async or (isinstance(tool, StructuredTool | Tool) and tool.func is None):
@@ -73,7 +80,8 @@ def _without_hiding_doubts(tool: BaseTool) -> BaseTool:
 def _wording(setting: Any) -> Callable[[Exception], Any]:
     def handle(error: Exception) -> Any:
         attempt = active_attempt.get()
-        if outcomes.of_error(error, attempt.writes if attempt else ()).outcome is not outcomes.Outcome.FAILED:
+        writes = attempt.writes if attempt else ()
+        if outcomes.of_error(error, writes).outcome is not outcomes.Outcome.FAILED:
             raise error
         if callable(setting):
             return setting(error)
@@ -81,7 +89,9 @@ def _wording(setting: Any) -> Callable[[Exception], Any]:
             return setting
         if not isinstance(error, ToolException):
             return "Tool input validation error"
-        return error.args[0] if error.args else "The tool failed."
+        if error.args:
+            return error.args[0]
+        return "The tool failed."
 
     return handle
 

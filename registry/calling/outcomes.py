@@ -124,7 +124,9 @@ def hides_doubt(writes: Sequence[Write], *, follows_doubt: bool) -> bool:
 
 def doubt_after(status: int, message: str) -> OutcomeUnknown:
     """The error for a write whose reply had a status that leaves it in doubt."""
-    return ReplyOverdue(message) if status in _GATEWAY_TIME_OUTS else OutcomeUnknown(message)
+    if status in _GATEWAY_TIME_OUTS:
+        return ReplyOverdue(message)
+    return OutcomeUnknown(message)
 
 
 def accepted_without_page(location: str | None, problem: str) -> dict[str, object]:

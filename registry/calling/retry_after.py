@@ -10,10 +10,15 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     """Seconds, from a number or a date, or None if the server does not say."""
     text = headers.get("retry-after", "")
     try:
-        seconds = float(headers["retry-after-ms"]) / 1000 if "retry-after-ms" in headers else float(text)
+        if "retry-after-ms" in headers:
+            seconds = float(headers["retry-after-ms"]) / 1000
+        else:
+            seconds = float(text)
     except ValueError:
         try:
             seconds = (parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds()
         except (ValueError, TypeError):
             return None
-    return max(seconds, 0) if math.isfinite(seconds) else None
+    if not math.isfinite(seconds):
+        return None
+    return max(seconds, 0)

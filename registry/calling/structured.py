@@ -42,7 +42,9 @@ class RegistryTool(RawInputTool):
     @cached_property
     def _injected(self) -> frozenset[str]:
         handler = self.definition.handler
-        return langchain_tools.injected_names(handler) if isinstance(handler, BaseTool) else frozenset()
+        if isinstance(handler, BaseTool):
+            return langchain_tools.injected_names(handler)
+        return frozenset()
 
     def without_injected(self, tool_input: Json) -> Json:
         return {name: value for name, value in tool_input.items() if name not in self._injected}
@@ -71,19 +73,22 @@ class RegistryTool(RawInputTool):
 
 def as_structured_tool(definition: Definition) -> RegistryTool:
     common: Json = {"name": definition.wire_name, "description": definition.description, "definition": definition}
-    if isinstance(original := definition.handler, BaseTool):
+    original = definition.handler
+    if isinstance(original, BaseTool):
         # ToolNode reads the original's schema and functions to learn what to inject.
         kept = ("return_direct", "tags", "metadata", "extras", "func", "coroutine")
-        own = None if isinstance(original.args_schema, dict) else original.args_schema
         common |= {name: getattr(original, name, None) for name in kept}
-        return RegistryTool(**common, args_schema=own or args_model(definition))
+        if original.args_schema and not isinstance(original.args_schema, dict):
+            return RegistryTool(**common, args_schema=original.args_schema)
     return RegistryTool(**common, args_schema=args_model(definition))
 
 
 def as_reply(answer: Answer, name: str, tool_call_id: str) -> Any:
     """A call's answer as a message for the model. An error is a result too."""
     reply = _reply(answer, name, tool_call_id)
-    return _with_remark(reply, answer.remark) if answer.remark else reply
+    if answer.remark:
+        return _with_remark(reply, answer.remark)
+    return reply
 
 
 def _with_remark(reply: Any, remark: str) -> Any:
@@ -123,9 +128,12 @@ def _reply(answer: Answer, name: str, tool_call_id: str) -> Any:
 
 
 def _shortened(content: Any, excerpt: Callable[[str], str]) -> Any:
+    if isinstance(content, str):
+        return excerpt(content)
     if not results.is_content_blocks(content):
-        return excerpt(content) if isinstance(content, str) else content
+        return content
     whole = results.text_of_blocks(content)
-    if (shown := excerpt(whole)) == whole:
+    shown = excerpt(whole)
+    if shown == whole:
         return content
     return [{"type": "text", "text": shown}, *(block for block in content if block["type"] != "text")]
