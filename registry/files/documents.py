@@ -19,8 +19,12 @@ class FileError(DefinitionError):
     """An error that already names its file and line."""
 
     def __init__(self, path: Path, line: int | None, problem: str) -> None:
-        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        super().__init__(f"{shown}{f', line {line}' if line else ''}: {problem}")
+        if path.is_relative_to(Path.cwd()):
+            path = path.relative_to(Path.cwd())
+        place = str(path)
+        if line:
+            place += f", line {line}"
+        super().__init__(f"{place}: {problem}")
 
 
 def read_text(path: Path) -> str:
@@ -48,9 +52,13 @@ def located(value: Any, folder: Path) -> Any:
     """A relative path or SQLite URL that a file names, made to hold from any working folder."""
     if not isinstance(value, str) or "${" in value or "{{" in value:
         return value
-    if found := re.fullmatch(r"(sqlite[+\w]*:///)(?![/:]|file:)(.+)", value):
-        return f"{found[1]}{folder / Path(found[2]).expanduser()}"
-    return str(folder / value) if value and ":" not in value and os.path.exists(folder / value) else value
+    sqlite_url = re.fullmatch(r"(sqlite[+\w]*:///)(?![/:]|file:)(.+)", value)
+    if sqlite_url:
+        scheme, file = sqlite_url.groups()
+        return f"{scheme}{folder / Path(file).expanduser()}"
+    if value and ":" not in value and os.path.exists(folder / value):
+        return str(folder / value)
+    return value
 
 
 def parse(path: Path, text: str) -> list[Any]:
@@ -62,8 +70,9 @@ def parse(path: Path, text: str) -> list[Any]:
     try:
         return _parse(path, text)
     except FileError as error:
-        if found := re.search(r"[:=]\xa0|^ *\xa0", text, re.MULTILINE):
-            line = text.count("\n", 0, found.start()) + 1
+        no_break_space = re.search(r"[:=]\xa0|^ *\xa0", text, re.MULTILINE)
+        if no_break_space:
+            line = text.count("\n", 0, no_break_space.start()) + 1
             error.args = (f"{error} Line {line} has a no-break space where a plain one belongs.",)
         raise
 
@@ -74,17 +83,23 @@ def _parse(path: Path, text: str) -> list[Any]:
         if suffix == ".json":
             return [json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, path, text))]
         if suffix == ".toml":
-            return [document] if (document := tomllib.loads(text)) else []
+            document = tomllib.loads(text)
+            return [document] if document else []
         from agent_runtime.registry.files import yaml_files
 
         return yaml_files.parse(text, lambda line, problem: FileError(path, line, problem))
     except json.JSONDecodeError as error:
-        is_lax = re.match(r"[/#]|,?\s*[\]}]", text[error.pos :])  # Python 3.13 points at the comma, not past it.
-        hint = " JSON allows no comments and no trailing commas." if is_lax else ""
-        raise FileError(path, error.lineno, f"this is not valid JSON: {error.msg}.{hint}") from None
+        problem = f"this is not valid JSON: {error.msg}."
+        if re.match(r"[/#]|,?\s*[\]}]", text[error.pos :]):  # Python 3.13 points at the comma, not past it.
+            problem += " JSON allows no comments and no trailing commas."
+        raise FileError(path, error.lineno, problem) from None
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).rpartition(" (at ")
-        line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n") + 1
+        line_number = re.search(r"\d+", where)
+        if line_number:
+            line = int(line_number[0])
+        else:
+            line = text.count("\n") + 1
         raise FileError(path, line, f"this is not valid TOML: {problem}.") from None
     except RecursionError:
         raise FileError(path, None, "is nested too deeply.") from None
@@ -100,11 +115,15 @@ def line_of(text: str, name: object, key: object = None) -> int:
     if isinstance(name, str):
         word = re.escape(name)
         patterns = (rf"name\W+{word}(?![\w.-])", rf"(?:def|class) {word}\b", rf"(?<![\w-]){word}[\"']?\s*[:=\]]")
-        start = next((found.start() for pattern in patterns if (found := re.search(pattern, text))), 0)
-    if isinstance(key, str) and (
-        found := re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[:=\]]").search(text, start)
-    ):
-        start = found.start()
+        for pattern in patterns:
+            found = re.search(pattern, text)
+            if found:
+                start = found.start()
+                break
+    if isinstance(key, str):
+        found = re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[:=\]]").search(text, start)
+        if found:
+            start = found.start()
     return text.count("\n", 0, start) + 1
 
 
@@ -114,7 +133,8 @@ def encoding_of(data: bytes) -> str:
     # Valid UTF-8 declares nothing, whatever a heading such as "# Video encoding: H264" seems to say.
     if encoding == "utf-8" and data.decode(errors="ignore").encode() != data:
         declared = _DECLARATION.match(data)
-        return declared[1].decode() if declared else encoding
+        if declared:
+            return declared[1].decode()
     return encoding
 
 

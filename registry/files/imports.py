@@ -25,9 +25,10 @@ def find(reference: str, folder: Path) -> Any:
     else:
         try:
             beside = folder / f"{where}.py"
-            module = (
-                run_file(beside) if where not in sys.modules and beside.is_file() else importlib.import_module(where)
-            )
+            if where not in sys.modules and beside.is_file():
+                module = run_file(beside)
+            else:
+                module = importlib.import_module(where)
         except DefinitionError:
             raise
         except Exception as error:
@@ -53,11 +54,10 @@ def run_file(path: Path) -> ModuleType:
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        problem = (
-            str(error)
-            if isinstance(error, DefinitionError)
-            else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        )
+        if isinstance(error, DefinitionError):
+            problem = str(error)
+        else:
+            problem = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
         raise FileError(path, _line(error, path), " ".join(problem.split())) from error
     finally:
         sys.path.reverse()
@@ -70,6 +70,7 @@ def run_file(path: Path) -> ModuleType:
 def _line(error: BaseException, path: Path) -> int:
     if isinstance(error, SyntaxError) and error.filename == str(path):
         return error.lineno or 1
-    return next(
-        (f.lineno or 1 for f in reversed(traceback.extract_tb(error.__traceback__)) if f.filename == str(path)), 1
-    )
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename == str(path):
+            return frame.lineno or 1
+    return 1

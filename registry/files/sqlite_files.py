@@ -61,8 +61,9 @@ def _descriptors_of(file: os.stat_result) -> Iterator[int]:
     """The descriptors by which this process already has the file open."""
     if os.name != "posix":
         return
+    folder = "/proc/self/fd" if sys.platform == "linux" else "/dev/fd"
     try:
-        numbers = os.listdir("/proc/self/fd" if sys.platform == "linux" else "/dev/fd")
+        numbers = os.listdir(folder)
     except OSError:
         return
     for descriptor in map(int, numbers):

@@ -37,7 +37,8 @@ class _Loader(_Base):  # type: ignore[misc]
                 and not value.style
                 and value.value.lower() in _FLAG_WORDS
             ):
-                value.tag, value.value = f"{_TAG}bool", _FLAG_WORDS[value.value.lower()]
+                value.tag = f"{_TAG}bool"
+                value.value = _FLAG_WORDS[value.value.lower()]
         return super().construct_mapping(node, deep)
 
     def flatten_mapping(self, node: Any) -> None:
@@ -62,8 +63,11 @@ def parse(text: str, error_at: Callable[[int, str], Exception]) -> list[Any]:
         return [document for document in yaml.load_all(text, _Loader) if document is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
-        hint = " Indent with spaces, not tabs." if re.match(r" *\t", [*text.split("\n"), ""][line]) else ""
-        raise error_at(line + 1, f"this is not valid YAML: {error.problem}.{hint}") from None
+        problem = f"this is not valid YAML: {error.problem}."
+        lines = [*text.split("\n"), ""]
+        if re.match(r" *\t", lines[line]):
+            problem += " Indent with spaces, not tabs."
+        raise error_at(line + 1, problem) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise error_at(line, "this is not valid YAML: it holds a control character.") from None

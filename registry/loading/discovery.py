@@ -32,7 +32,10 @@ def found_in(module: ModuleType) -> Iterator[Any]:
             yield group
     names = {member.get("name") for member in members if type(member) is dict} - {None}
     for tool in singles:
-        name = tool.get("name") if isinstance(tool, Mapping) else getattr(tool, "name", None)
+        if isinstance(tool, Mapping):
+            name = tool.get("name")
+        else:
+            name = getattr(tool, "name", None)
         if id(tool) not in taken and name not in names:
             yield tool
 
@@ -44,21 +47,28 @@ def _is_registry(value: Any) -> bool:
 def _registry_of(value: Any) -> Any:
     """An agent stands for its tools."""
     tools = inspect.getattr_static(value, "tools", None)
-    return tools if _is_registry(tools) and not inspect.ismodule(value) else value
+    if _is_registry(tools) and not inspect.ismodule(value):
+        return tools
+    return value
 
 
 def _is_group(value: Any) -> bool:
     if isinstance(value, Toolkit) or _is_registry(value):
         return True
-    items = list(value.values()) if type(value) is dict and not entries.is_one_tool(value) else value
+    items = value
+    if type(value) is dict and not entries.is_one_tool(value):
+        items = list(value.values())
     return isinstance(items, list | tuple) and any(
         _is_dict_tool(item) or isinstance(item, BaseTool | Toolkit) or _is_registry(item) for item in items
     )
 
 
 def _members(group: Any) -> Iterator[Any]:
-    items = unfiltered(group) if isinstance(group, Toolkit) else group
-    for member in items.values() if isinstance(items, Mapping) else items:
+    if isinstance(group, Toolkit):
+        group = unfiltered(group)
+    if isinstance(group, Mapping):
+        group = group.values()
+    for member in group:
         yield member
         if isinstance(member, Toolkit):
             yield from _members(member)
@@ -73,9 +83,9 @@ def _is_tool(value: Any, module: ModuleType) -> bool:
         )
     if value.__module__ != module.__name__ or inspect.isabstract(value) or getattr(value, "name", None) == "":
         return False  # Imported, or a base for others.
-    return (
-        not value.model_fields["name"].is_required() if issubclass(value, BaseTool) else entries.is_tool_object(value)
-    )
+    if issubclass(value, BaseTool):
+        return not value.model_fields["name"].is_required()
+    return entries.is_tool_object(value)
 
 
 def _is_dict_tool(value: Any) -> bool:

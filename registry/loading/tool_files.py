@@ -12,6 +12,7 @@ from agent_runtime.registry.files import documents, imports
 from agent_runtime.registry.files.documents import FileError
 from agent_runtime.registry.loading import discovery
 from agent_runtime.registry.parsing import parse
+from agent_runtime.registry.schema.data import as_list
 from agent_runtime.registry.toolkit import Toolkit
 
 _SUFFIXES = (*documents.SUFFIXES, ".py")
@@ -21,7 +22,9 @@ Origins = Callable[[Any, Origin], Iterator[Origin]]
 
 
 def is_preset(document: Any) -> bool:
-    model = document.get("model") if isinstance(document, dict) and not entries.has_body(document) else None
+    if not isinstance(document, dict) or entries.has_body(document):
+        return False
+    model = document.get("model")
     return isinstance(model, str) or (isinstance(model, dict) and not entries.has_body(model))
 
 
@@ -81,23 +84,21 @@ class Loader:
                 and entries.is_one_tool(document)
                 and not document.keys() & {"function", "toolkit", "mcpServers"}
             )
-            self._add({"name": stem, **document} if is_nameless else document, where)
+            if is_nameless:
+                document = {"name": stem, **document}
+            self._add(document, where)
             return
-        for key in () if is_preset(document) else document:
-            if key not in _LISTING_KEYS and not key.startswith("x-"):
-                raise DefinitionError(f"unknown key {key!r} beside 'tools'. {suggestion(key, _LISTING_KEYS)}", key=key)
-        if not isinstance(own := document.get("resources") or {}, dict):
+        if not is_preset(document):
+            _check_listing_keys(document)
+        own = document.get("resources") or {}
+        if not isinstance(own, dict):
             raise DefinitionError("'resources' must map names to URLs, paths or models.", key="resources")
-        where = replace(
-            where,
-            resources={name: documents.located(value, where.folder) for name, value in own.items()}
-            | dict(where.resources),
-        )
+        located = {name: documents.located(value, where.folder) for name, value in own.items()}
+        where = replace(where, resources=located | dict(where.resources))
         if "guidelines" in document and not is_preset(document):
             toolkit = Toolkit(document.get("name") or stem, (), guidelines=document["guidelines"] or "")
             where = replace(where, toolkit=(toolkit.name, toolkit.guidelines))
-        tools = document.get("tools") or []
-        for item in tools if isinstance(tools, list) else [tools]:
+        for item in as_list(document.get("tools") or []):
             if isinstance(item, str):
                 self._path((where.folder / item.replace("\\", "/")).resolve(), where.resources)
             else:
@@ -107,9 +108,13 @@ class Loader:
         """One tool at a time, so that a broken one hides no other."""
         assert where.file is not None
         is_listing = type(tools) is dict and not entries.is_one_tool(tools)
-        for part in (
-            [{name: tool} for name, tool in tools.items()] if is_listing else tools if type(tools) is list else [tools]
-        ):
+        if is_listing:
+            parts = [{name: tool} for name, tool in tools.items()]
+        elif type(tools) is list:
+            parts = tools
+        else:
+            parts = [tools]
+        for part in parts:
             name = next(iter(part)) if is_listing else None
             try:
                 for origin in self._origins(part, where):
@@ -128,6 +133,12 @@ class Loader:
             raise DefinitionError(f"Tool {new.name!r} is also defined in {earlier.origin.file.name}. Rename one.")
 
 
+def _check_listing_keys(document: dict[str, Any]) -> None:
+    for key in document:
+        if key not in _LISTING_KEYS and not key.startswith("x-"):
+            raise DefinitionError(f"unknown key {key!r} beside 'tools'. {suggestion(key, _LISTING_KEYS)}", key=key)
+
+
 def _files_in(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
         if path.name.startswith((".", "_", "~")) or path.name == "node_modules" or (path / "pyvenv.cfg").exists():
@@ -144,6 +155,8 @@ def _likeness(tool: Mapping[str, Any]) -> dict[str, Any]:
     def place(value: Any) -> Any:
         code = getattr(getattr(value, "func", None) or value, "__code__", None)
         is_bound = getattr(value, "__closure__", None) or hasattr(value, "__self__")  # Then its code is not all of it.
-        return (Path(code.co_filename).resolve(), code.co_firstlineno) if code and not is_bound else value
+        if code and not is_bound:
+            return Path(code.co_filename).resolve(), code.co_firstlineno
+        return value
 
     return {key: place(value) for key, value in tool.items()}
