@@ -65,7 +65,10 @@ def positive(conf: Mapping[str, Any], key: str, default: Any) -> Any:
     """A number above 0, of the default's type. It may be written as text."""
     value = conf.get(key)
     try:
-        number = default if value in (None, "") else type(default)(str(value))
+        if value in (None, ""):
+            number = default
+        else:
+            number = type(default)(str(value))
     except ValueError:
         number = 0
     if not 0 < number < float("inf"):
@@ -74,7 +77,9 @@ def positive(conf: Mapping[str, Any], key: str, default: Any) -> Any:
 
 
 def flag(conf: Mapping[str, Any], key: str, default: bool) -> bool:
-    word = str(default if conf.get(key) is None else conf[key]).lower()
+    if conf.get(key) is None:
+        return default
+    word = str(conf[key]).lower()
     if word not in ("true", "false"):
         raise DefinitionError(f"the setting {key!r} must be true or false, not {conf[key]!r:.60}.", key=key)
     return word == "true"

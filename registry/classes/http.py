@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import httpx
@@ -36,7 +37,8 @@ class HTTPTool(ToolClass):
         self.read_only = flag(conf, "read_only", self._method in READING_METHODS)
         if "read_only" not in conf and isinstance(self.tool.get("read_only"), bool):
             self.read_only = self.tool["read_only"]
-        self._timeout, self._max_bytes = positive(conf, "timeout", 30.0), positive(conf, "max_bytes", 1_000_000)
+        self._timeout = positive(conf, "timeout", 30.0)
+        self._max_bytes = positive(conf, "max_bytes", 1_000_000)
         self._auth = Auth(conf.get("auth") or self.tool.get("auth"))
         self._placed: set[str] = set()
         for key in ("url", "headers", "params", "body"):
@@ -45,14 +47,22 @@ class HTTPTool(ToolClass):
             names = templates.slot_names(json.dumps(conf.get(key), ensure_ascii=False, default=str))
             check_placeholders(key, names, parameters)
             self._placed.update(names)
-        host = re.match(r"(?:[^/]*//)?[^/?#]*", conf["url"])
-        host_header = [str(value) for name, value in (conf.get("headers") or {}).items() if name.lower() == "host"]
-        if templates.slot_names(" ".join([host[0] if host else "", *host_header])):
+        self._check_url(parameters)
+
+    def _check_url(self, parameters: Mapping[str, Any]) -> None:
+        url = self.conf["url"]
+        hosts = [str(value) for name, value in (self.conf.get("headers") or {}).items() if name.lower() == "host"]
+        scheme_and_host = re.match(r"(?:[^/]*//)?[^/?#]*", url)
+        if scheme_and_host:
+            hosts.insert(0, scheme_and_host[0])
+        if templates.slot_names(" ".join(hosts)):
             raise DefinitionError("an argument may not stand in the host. Put it after a / or a ?.", key="url")
-        if not re.match(rf"(?i:https?://)|{templates.SLOT}", conf["url"]):
+        if not re.match(rf"(?i:https?://)|{templates.SLOT}", url):
             raise DefinitionError("'url' must start with http:// or https://.", key="url")
-        if single := [name for name in parameters if re.search(rf"(?<![{{$])\{{{re.escape(name)}\}}", conf["url"])]:
-            raise DefinitionError(f"in 'url', write the placeholder as {{{{{single[0]}}}}}.", key="url")
+        for name in parameters:
+            in_single_braces = rf"(?<![{{$])\{{{re.escape(name)}\}}"
+            if re.search(in_single_braces, url):
+                raise DefinitionError(f"in 'url', write the placeholder as {{{{{name}}}}}.", key="url")
 
     def run(self, args: dict[str, Any]) -> dict[str, Any]:
         http_clients.look_away()
@@ -65,7 +75,8 @@ class HTTPTool(ToolClass):
                 return self._result(response, content, is_write=not self.read_only)
             # The write has its answer. Whatever becomes of the page that it leads to, it must not be sent again.
             try:
-                if (page := _following(response)) is None:
+                page = _following(response)
+                if page is None:
                     raise ToolError("The reply names no page that can be fetched.")
                 return self._result(*self._exchange(client, page, deadline, is_write=False), is_write=False)
             except ToolError as error:
@@ -76,7 +87,8 @@ class HTTPTool(ToolClass):
 
     def _ask(self, client: httpx.Client, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
         """Send it again only after a refusal that says how: with a new token, or after a wait."""
-        waits, renewed = 0, False
+        waits = 0
+        renewed = False
         while True:
             response, content = self._exchange(client, request, deadline, is_write=not self.read_only)
             wait = _wait_asked_for(response)
@@ -101,12 +113,18 @@ class HTTPTool(ToolClass):
         # An argument that no template names goes in a write's JSON object, or else in the query.
         unplaced = {name: value for name, value in args.items() if name not in self._placed}
         body = conf.get("body") or None
-        in_body = self._method in ("POST", "PUT", "PATCH") and isinstance(body, Mapping | None)
+        body_takes_unplaced = self._method in ("POST", "PUT", "PATCH") and isinstance(body, Mapping | None)
+        for_body: dict[str, Any] = {}
+        for_query: dict[str, Any] = {}
+        if body_takes_unplaced:
+            for_body = unplaced
+        else:
+            for_query = unplaced
         content = None
-        if body is not None or (in_body and unplaced):
-            content, kind = filler.body(body, unplaced if in_body else {}, headers.get("Content-Type", "").lower())
+        if body is not None or for_body:
+            content, kind = filler.body(body, for_body, headers.get("Content-Type", "").lower())
             headers.setdefault("Content-Type", kind)
-        url = filler.url(conf["url"], filler.data(conf.get("params") or {}) | ({} if in_body else unplaced))
+        url = filler.url(conf["url"], filler.data(conf.get("params") or {}) | for_query)
         return httpx.Request(self._method, url, headers=headers, content=content)
 
     def _exchange(
@@ -166,15 +184,19 @@ class HTTPTool(ToolClass):
                 said = f"The request to {response.url.host} was sent, and was answered with {said}"
                 raise outcomes.doubt_after(response.status_code, said)
             raise ToolError(said)
-        try:
-            body = json.loads(text) if "json" in response.headers.get("Content-Type", "") and not truncated else text
-        except (ValueError, RecursionError):
-            body = text
-        return {"status": response.status_code, "body": body} | ({"truncated": True} if truncated else {})
+        if truncated:
+            return {"status": response.status_code, "body": text, "truncated": True}
+        body = text
+        if "json" in response.headers.get("Content-Type", ""):
+            with suppress(ValueError, RecursionError):
+                body = json.loads(text)
+        return {"status": response.status_code, "body": body}
 
 
 def _wait_asked_for(response: httpx.Response) -> float | None:
-    return retry_after(response.headers) if response.status_code in (429, 503) else None
+    if response.status_code in (429, 503):
+        return retry_after(response.headers)
+    return None
 
 
 def _following(response: httpx.Response) -> httpx.Request | None:

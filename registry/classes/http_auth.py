@@ -43,7 +43,9 @@ class Auth:
         self.kind = _ALIASES.get(kind, kind)
         if self.kind not in _NEEDS:
             raise DefinitionError(f"{kind!r} is not an authType. {suggestion(kind, _NEEDS)}", key="authType")
-        optional = ("authType", "scopes") if self.kind == "OAUTH" else ("authType",)
+        optional = ["authType"]
+        if self.kind == "OAUTH":
+            optional.append("scopes")
         check_keys(self._settings, [*optional, *_NEEDS[self.kind]], required=_NEEDS[self.kind])
         self._token: tuple[dict[str, Any], str, float] | None = None
         self._lock = threading.Lock()
@@ -53,15 +55,14 @@ class Auth:
         if self.kind == "NO_AUTH":
             return {}
         if self.kind == "BASIC":
-            scheme, secret = (
-                "Basic",
-                base64.b64encode(f"{settings['username']}:{settings['password']}".encode()).decode(),
-            )
+            scheme = "Basic"
+            secret = base64.b64encode(f"{settings['username']}:{settings['password']}".encode()).decode()
+        elif self.kind == "OAUTH":
+            scheme = "Bearer"
+            secret = self._oauth(settings, renew)
         else:
-            scheme, secret = (
-                "Bearer",
-                self._oauth(settings, renew) if self.kind == "OAUTH" else str(settings["token"]).strip(),
-            )
+            scheme = "Bearer"
+            secret = str(settings["token"]).strip()
         templates.keep_secret("AUTH", secret)
         return {"Authorization": f"{scheme} {secret}"}
 
@@ -74,7 +75,9 @@ class Auth:
 
 def _fetch_token(settings: dict[str, Any]) -> tuple[str, float]:
     scopes = settings.get("scopes") or ""
-    form = {"grant_type": "client_credentials", "scope": scopes if isinstance(scopes, str) else " ".join(scopes)}
+    if not isinstance(scopes, str):
+        scopes = " ".join(scopes)
+    form = {"grant_type": "client_credentials", "scope": scopes}
     try:
         reply = httpx.post(
             settings["issuerIdpEndpoint"],

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -11,6 +12,7 @@ import httpx
 
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.schema.data import as_list
 from agent_runtime.registry.schema.results import as_text
 
 _ABSENT = object()
@@ -31,11 +33,17 @@ class Filler:
             return quote(text, safe="")
 
         def with_each_argument(stand_in: str) -> str:
-            return re.sub(templates.SLOT, lambda m: stand_in if templates.slot_names(m[0]) else encoded(m), template)
+            def filled(found: re.Match[str]) -> str:
+                if templates.slot_names(found[0]):
+                    return stand_in
+                return encoded(found)
+
+            return re.sub(templates.SLOT, filled, template)
 
         text = re.sub(templates.SLOT, encoded, template)
         try:
-            url, fixed = httpx.URL(text), httpx.URL(with_each_argument(""))
+            url = httpx.URL(text)
+            fixed = httpx.URL(with_each_argument(""))
         except httpx.InvalidURL:
             raise ToolError("The tool's URL is not valid once it is filled in.") from None
         if origin(url) != origin(fixed) or url.userinfo != fixed.userinfo:
@@ -43,11 +51,15 @@ class Filler:
         if url.scheme not in ("http", "https") or not url.host:
             raise ToolError("The tool's URL must start with http:// or https:// and a host.")
         # Quoting leaves dots alone, and an empty id would turn /orders/{{id}} into the whole collection.
-        steps, written = (re.split("[?#]", one)[0].split("/") for one in (text, with_each_argument("x")))
+        steps = _path_steps(text)
+        written = _path_steps(with_each_argument("x"))
         if any(step in ("", ".", "..") and step != original for step, original in zip(steps, written, strict=False)):
             raise ToolError('An argument in the URL\'s path may not be empty, "." or "..".')
         pairs = _pairs(query)
-        return url.copy_with(query=b"&".join(filter(None, [url.query, urlencode(pairs).encode()]))) if pairs else url
+        if not pairs:
+            return url
+        queries = [url.query, urlencode(pairs).encode()]
+        return url.copy_with(query=b"&".join(filter(None, queries)))
 
     def headers(self, template: Mapping[str, Any]) -> dict[str, str]:
         headers = {name: as_text(value).strip() for name, value in self.data(template).items() if value is not None}
@@ -60,16 +72,21 @@ class Filler:
         """The content, and the type that it has unless the headers say otherwise."""
         is_form = "x-www-form-urlencoded" in content_type
         if isinstance(template, str) and not re.fullmatch(templates.SLOT, template):
-            if "json" in content_type or (
-                not content_type and template.lstrip()[:1] in ("{", "[") and template.lstrip()[:2] != "{{"
-            ):
+            if "json" in content_type or (not content_type and _looks_like_json(template)):
                 return _JSON_PART.sub(self._in_json_text, template).encode(), "application/json"
-            escape: Callable[[str], str] = (
-                (lambda text: quote(text, safe="")) if is_form else html.escape if "xml" in content_type else str
-            )
+            escape: Callable[[str], str] = str
+            if is_form:
+                escape = partial(quote, safe="")
+            elif "xml" in content_type:
+                escape = html.escape
             return self._text(template, escape).encode(), "text/plain; charset=utf-8"
-        data = self.data({} if template is None else template)
-        data = None if data is _ABSENT else data | dict(unplaced) if isinstance(data, dict) else data
+        if template is None:
+            template = {}
+        data = self.data(template)
+        if data is _ABSENT:
+            data = None
+        elif isinstance(data, dict):
+            data = data | dict(unplaced)
         if is_form and isinstance(data, dict):
             return urlencode(_pairs(data)).encode(), content_type
         if isinstance(data, str) and content_type and "json" not in content_type:
@@ -79,14 +96,17 @@ class Filler:
     def data(self, template: Any) -> Any:
         """A value that is only a placeholder keeps its type, and is left out if its argument was."""
         if isinstance(template, Mapping):
-            return {key: value for key, part in template.items() if (value := self.data(part)) is not _ABSENT}
+            by_key = {key: self.data(part) for key, part in template.items()}
+            return {key: value for key, value in by_key.items() if value is not _ABSENT}
         if isinstance(template, list):
-            return [value for part in template if (value := self.data(part)) is not _ABSENT]
+            items = [self.data(part) for part in template]
+            return [item for item in items if item is not _ABSENT]
         if not isinstance(template, str):
             return template
         if re.fullmatch(templates.SLOT, template):
-            is_absent = any(name not in self._args for name in templates.slot_names(template))
-            return _ABSENT if is_absent else templates.slot_value(template, self._args, self._variables)
+            if any(name not in self._args for name in templates.slot_names(template)):
+                return _ABSENT
+            return templates.slot_value(template, self._args, self._variables)
         return self._text(template, str)
 
     def _in_json_text(self, part: re.Match[str]) -> str:
@@ -106,9 +126,20 @@ def origin(url: httpx.URL) -> tuple[str, str, int | None]:
     return url.scheme, url.host, url.port
 
 
+def _path_steps(url: str) -> list[str]:
+    return re.split("[?#]", url)[0].split("/")
+
+
+def _looks_like_json(template: str) -> bool:
+    text = template.lstrip()
+    return text.startswith(("{", "[")) and not text.startswith("{{")
+
+
 def _pairs(values: Mapping[str, Any]) -> list[tuple[str, str]]:
-    listed = ((name, value if isinstance(value, list) else [value]) for name, value in values.items())
-    return [(name, as_text(item)) for name, items in listed for item in items if item is not None]
+    pairs = []
+    for name, value in values.items():
+        pairs += [(name, as_text(item)) for item in as_list(value) if item is not None]
+    return pairs
 
 
 def _json(value: Any) -> str:

@@ -18,7 +18,10 @@ _KEYS = ("model_id", "model_args", "endpoint", "model_provider", "compartment_id
 
 class Llm:
     def __init__(self, setting: Any, resources: Mapping[str, Any]) -> None:
-        self._options = dict(setting) if isinstance(setting, Mapping) else {"model_id": setting}
+        if isinstance(setting, Mapping):
+            self._options = dict(setting)
+        else:
+            self._options = {"model_id": setting}
         for key in self._options:
             if key not in _KEYS:
                 raise DefinitionError(f"'llm' has an unknown key {key!r}. {suggestion(key, _KEYS)}")
@@ -34,20 +37,26 @@ class Llm:
         """None if no model is set and no agent is lending its own."""
         options = templates.fill_settings(self._options, current_call().variables)
         model = self._model(options.get("model_id"), options.get("endpoint"))
-        return model.bind(**options["model_args"]) if model and options.get("model_args") else model
+        if model and options.get("model_args"):
+            return model.bind(**options["model_args"])
+        return model
 
     def _model(self, name: Any, endpoint: str | None) -> BaseChatModel | None:
         if name is None:
             journal = current_journal()
             return journal.model if journal else None
         model = self._resolve(name)
-        settings = {"base_url": endpoint} if endpoint and model is name else {}
+        settings = {}
+        if endpoint and model is name:
+            settings["base_url"] = endpoint
         if self._made is None or self._made[0] != (model, settings):
             self._made = (model, settings), chat_model(model, **settings)
         return self._made[1]
 
     def _resolve(self, name: Any) -> Any:
-        model = self._resources.get(name, name) if isinstance(name, str) else name
+        model = name
+        if isinstance(name, str):
+            model = self._resources.get(name, name)
         if not isinstance(model, BaseChatModel) and not (isinstance(model, str) and ":" in model):
             raise DefinitionError(
                 f"the model {name!r:.80} is not known. Add it to the registry's resources, as a chat model or as "

@@ -21,14 +21,16 @@ OUTCOME_UNKNOWN = "agent-runtime/outcome_unknown"  # In the `_meta` of an error 
 class MCPTool(ToolClass):
     def __init__(self, tool: Mapping[str, Any], resources: Mapping[str, Any], folder: Path) -> None:
         super().__init__(tool, resources, folder)
-        settings = (
-            {"auth": tool["auth"], **self.conf} if tool.get("auth") and "command" not in self.conf else dict(self.conf)
-        )
+        settings = dict(self.conf)
+        if tool.get("auth") and "command" not in settings:
+            settings = {"auth": tool["auth"], **settings}
         self._name = settings.pop("tool", None) or tool["name"]
-        self._server = settings["server"] if isinstance(settings.get("server"), Server) else Server(settings, folder)
-        if not any(
-            tool.get(key) for key in SCHEMA_KEYS
-        ):  # With its own schema, a tool starts no server until it is called.
+        server = settings.get("server")
+        if not isinstance(server, Server):
+            server = Server(settings, folder)
+        self._server = server
+        has_schema = any(tool.get(key) for key in SCHEMA_KEYS)
+        if not has_schema:  # With its own schema, a tool starts no server until it is called.
             listed, _ = self._server.listing()
             if self._name not in listed:
                 raise DefinitionError(f"the MCP server has no tool {self._name!r}. {suggestion(self._name, listed)}")
@@ -40,11 +42,15 @@ class MCPTool(ToolClass):
         result = self._server.session(call.variables).call(self._name, to_jsonable_python(args), call.idempotency_key)
         blocks = [_block(part) for part in result.content]
         if result.is_error:
-            kind = OutcomeUnknown if (result.meta or {}).get(OUTCOME_UNKNOWN) else ToolError
-            raise kind(results.text_of_blocks(blocks) or json.dumps(result.structured_content))
+            message = results.text_of_blocks(blocks) or json.dumps(result.structured_content)
+            if (result.meta or {}).get(OUTCOME_UNKNOWN):
+                raise OutcomeUnknown(message)
+            raise ToolError(message)
         if not blocks and result.structured_content is not None:
             return result.structured_content
-        return results.text_of_blocks(blocks) if all(block["type"] == "text" for block in blocks) else blocks
+        if all(block["type"] == "text" for block in blocks):
+            return results.text_of_blocks(blocks)
+        return blocks
 
     def close(self) -> None:
         self._server.close()

@@ -33,11 +33,10 @@ class Server:
         self._settings = settings = {key: value for key, value in settings.items() if value is not None}
         if not self._is_stdio and not (settings.get("url") or settings.get("endpoint")):
             raise DefinitionError("an MCP server needs a 'command' to start it, or a 'url'.")
-        check_keys(
-            settings,
-            [*(_STDIO_KEYS if self._is_stdio else _HTTP_KEYS), *_SHARED_KEYS],
-            required=["command"] * self._is_stdio,
-        )
+        if self._is_stdio:
+            check_keys(settings, [*_STDIO_KEYS, *_SHARED_KEYS], required=["command"])
+        else:
+            check_keys(settings, [*_HTTP_KEYS, *_SHARED_KEYS])
         for key, kind in (("args", list), ("env", dict), ("headers", dict)):
             if not isinstance(settings.get(key, kind()), kind):
                 raise DefinitionError(f"the setting {key!r} must be a {kind.__name__}.", key=key)
@@ -61,9 +60,7 @@ class Server:
         if self._is_stdio:
             where = {
                 "command": filled["command"],
-                "args": [
-                    os.fspath(arg) if isinstance(arg, os.PathLike) else str(arg) for arg in filled.get("args", ())
-                ],
+                "args": [_command_argument(arg) for arg in filled.get("args", ())],
                 "env": {name: str(value) for name, value in filled.get("env", {}).items()},
                 "cwd": str(self._folder / filled.get("cwd", "")),
             }
@@ -95,6 +92,12 @@ def keys_of(listed: Any) -> dict[str, Any]:
     elif hints is not None and hints.idempotent_hint:
         keys["on_crash"] = "retry"
     return keys
+
+
+def _command_argument(arg: Any) -> Any:
+    if isinstance(arg, os.PathLike):
+        return os.fspath(arg)
+    return str(arg)
 
 
 @contextmanager

@@ -43,11 +43,13 @@ class Session:
         """The tools, and the server's instructions."""
 
         async def every_page(client: Client) -> tuple[list[Any], str]:
-            tools, cursor = [], None
+            tools = []
+            cursor = None
             for _ in range(MAX_PAGES):
                 page = await client.session.list_tools(params=PaginatedRequestParams(cursor=cursor))
                 tools += page.tools
-                if not (cursor := page.next_cursor):
+                cursor = page.next_cursor
+                if not cursor:
                     return tools, client.instructions or ""
             raise ToolError(f"The MCP server lists more than {MAX_PAGES} pages of tools.")
 
@@ -102,7 +104,10 @@ class _Link:
                 complaints.seek(0)
                 said = complaints.read().strip().splitlines()[-1:]
                 cause = _first(self._held.exception())
-                what = f"no answer in {timeout:g} s" if isinstance(cause, TimeoutError) else f"{cause}".rstrip(".")
+                if isinstance(cause, TimeoutError):
+                    what = f"no answer in {timeout:g} s"
+                else:
+                    what = f"{cause}".rstrip(".")
                 verb = "reached" if self._is_http else "started"
                 raise ToolError(f"The MCP server could not be {verb}: {'. '.join([what, *said])}")
         self._client = opened.result()
@@ -172,4 +177,6 @@ async def _ping(client: Client) -> None:
 
 
 def _first(error: BaseException | None) -> BaseException | None:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

@@ -21,7 +21,8 @@ class PromptTool(ToolClass):
         self._llm = Llm(self.conf.get("llm"), self.resources)
 
     def run(self, args: dict[str, Any]) -> str:
-        if (model := self._llm.get()) is None:
+        model = self._llm.get()
+        if model is None:
             raise ToolError("This tool has no 'llm' in its conf, and no agent is lending its own model. Add one.")
         prompt = templates.fill(self.conf["prompt_template"], current_call().variables, self._absent | args)
         return str(model.invoke(prompt).text)

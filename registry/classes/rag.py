@@ -42,10 +42,15 @@ class RAGTool(ToolClass):
 
     def run(self, args: dict[str, Any]) -> dict[str, Any]:
         chunks = self._retrieve(args["query"])
-        model = self._llm.get() if chunks else None
+        if not chunks:
+            return {"answer": "Nothing in the knowledge base matches.", "retrieved_chunks": chunks}
+        model = self._llm.get()
         passages = "\n\n".join(f"[{chunk['document_id']}]\n{chunk['content']}" for chunk in chunks)
-        answer = str(model.invoke(_PROMPT.format(passages=passages, query=args["query"])).text) if model else None
-        return {"answer": answer if chunks else "Nothing in the knowledge base matches.", "retrieved_chunks": chunks}
+        answer = None
+        if model:
+            prompt = _PROMPT.format(passages=passages, query=args["query"])
+            answer = str(model.invoke(prompt).text)
+        return {"answer": answer, "retrieved_chunks": chunks}
 
     def _retrieve(self, query: str) -> list[dict[str, Any]]:
         base = self._base
@@ -59,7 +64,9 @@ class RAGTool(ToolClass):
         folder = self.folder / Path(templates.fill_settings(os.fspath(base), current_call().variables)).expanduser()
         if not folder.is_dir():
             raise ToolError(f"The knowledge base's folder {folder} does not exist.")
-        index = self.folder / self.setting("index") if self.conf.get("index") else None
+        index = None
+        if self.conf.get("index"):
+            index = self.folder / self.setting("index")
         return FolderIndex(folder.resolve(), index, self._embeddings).search(query, self._top_k)
 
     def _find_base(self) -> Any:
@@ -83,4 +90,6 @@ class RAGTool(ToolClass):
 
 def _chunk(document: Document, score: float | None) -> dict[str, Any]:
     source = document.metadata.get("source") or document.id
-    return {"document_id": source, "content": document.page_content, "score": None if score is None else float(score)}
+    if score is not None:
+        score = float(score)
+    return {"document_id": source, "content": document.page_content, "score": score}

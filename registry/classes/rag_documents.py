@@ -16,6 +16,7 @@ PASSAGE_CHARS = 1000
 
 _BREAKS = (r"\n\s*\n", r"\n", r"(?<=[.!?])\s|(?<=[。！？])", r"\s")  # Where to end a passage, best first.
 _INLINE = {"a", "abbr", "b", "code", "em", "i", "mark", "small", "span", "strong", "sub", "sup", "u"}
+_CELLS = ("td", "th")
 _UNSEEN = ("script", "style", "template")
 
 
@@ -26,11 +27,20 @@ def passages(path: Path) -> Iterator[str]:
         window = text[start : start + PASSAGE_CHARS]
         length = len(window)
         if start + length < len(text):
-            ends = ([found.end() for found in re.finditer(pattern, window)] for pattern in _BREAKS)
-            length = next((found[-1] for found in ends if found and found[-1] > length // 3), length)
-        if passage := window[:length].strip():
+            length = _best_end(window)
+        passage = window[:length].strip()
+        if passage:
             yield passage
         start += length
+
+
+def _best_end(window: str) -> int:
+    """After the last break of the best kind that lies beyond the window's first third."""
+    for pattern in _BREAKS:
+        ends = [found.end() for found in re.finditer(pattern, window)]
+        if ends and ends[-1] > len(window) // 3:
+            return ends[-1]
+    return len(window)
 
 
 def _text(path: Path) -> str:
@@ -47,9 +57,13 @@ def _text(path: Path) -> str:
     data = path.read_bytes()
     if not path.suffix.lower().startswith(".htm"):
         return documents.decode(data)
-    declared = re.search(rb"charset=[\"']?([-\w]+)", data[:1024])
+    charset = re.search(rb"charset=[\"']?([-\w]+)", data[:1024])
+    if charset:
+        markup = data.decode(charset[1].decode(), errors="replace")
+    else:
+        markup = documents.decode(data)
     reader = _VisibleText()
-    reader.feed(data.decode(declared[1].decode(), errors="replace") if declared else documents.decode(data))
+    reader.feed(markup)
     reader.close()
     return re.sub(r"\s*\n\s*", "\n\n", "".join(reader.parts))
 
@@ -61,12 +75,18 @@ class _VisibleText(HTMLParser):
         self._hidden = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._hidden |= tag in _UNSEEN
-        self.parts.append("" if tag in _INLINE else " " if tag in ("td", "th") else "\n")
+        if tag in _UNSEEN:
+            self._hidden = True
+        if tag in _CELLS:
+            self.parts.append(" ")
+        elif tag not in _INLINE:
+            self.parts.append("\n")
 
     def handle_endtag(self, tag: str) -> None:
-        self._hidden &= tag not in _UNSEEN
-        self.parts.append("" if tag in _INLINE or tag in ("td", "th") else "\n")
+        if tag in _UNSEEN:
+            self._hidden = False
+        if tag not in _INLINE and tag not in _CELLS:
+            self.parts.append("\n")
 
     def handle_data(self, data: str) -> None:
         if not self._hidden:

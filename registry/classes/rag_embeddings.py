@@ -12,7 +12,9 @@ from agent_runtime.registry.errors import DefinitionError
 
 
 def embeddings_for(setting: Any, resources: Mapping[str, Any]) -> Embeddings | None:
-    found = resources.get(setting, setting) if isinstance(setting, str) else setting
+    found = setting
+    if isinstance(setting, str):
+        found = resources.get(setting, setting)
     if found is None:
         return None
     is_fastembed = isinstance(found, str) and found.startswith("fastembed:")
@@ -22,9 +24,12 @@ def embeddings_for(setting: Any, resources: Mapping[str, Any]) -> Embeddings | N
             "here or under that name in the registry's resources.",
             key="embeddings",
         )
-    if not find_spec("fastembed" if is_fastembed else "numpy"):
+    package = "fastembed" if is_fastembed else "numpy"
+    if not find_spec(package):
         raise DefinitionError(needs_extra("Search with embeddings", "rag"), key="embeddings")
-    return FastEmbed(found.removeprefix("fastembed:")) if isinstance(found, str) else found
+    if isinstance(found, Embeddings):
+        return found
+    return FastEmbed(found.removeprefix("fastembed:"))
 
 
 class FastEmbed(Embeddings):

@@ -64,10 +64,8 @@ class FolderIndex:
             scores = _by_words(db, query, max(count, _CANDIDATES))
             if self._embeddings is not None:
                 fused: Counter[int] = Counter()
-                for ranking in (
-                    list(scores),
-                    _by_meaning(db, self._embeddings.embed_query(query), max(count, _CANDIDATES)),
-                ):
+                by_meaning = _by_meaning(db, self._embeddings.embed_query(query), max(count, _CANDIDATES))
+                for ranking in (list(scores), by_meaning):
                     fused.update({passage: 1 / (_FUSION + rank) for rank, passage in enumerate(ranking, 1)})
                 scores = dict(fused.most_common())
             return [
@@ -87,9 +85,8 @@ class FolderIndex:
             return
         console = Console(stderr=True)
         shown = console.is_terminal or console.is_jupyter
-        for number, name in enumerate(
-            track(changed, "Indexing", console=console, transient=True, disable=not shown), 1
-        ):
+        with_progress = track(changed, "Indexing", console=console, transient=True, disable=not shown)
+        for number, name in enumerate(with_progress, 1):
             _log.info("Indexing %r (%d of %d)", name, number, len(changed))
             self._index(db, name, present[name])
 
@@ -101,7 +98,10 @@ class FolderIndex:
         except Exception as error:  # One bad file must not take the knowledge base down.
             _log.warning("%r is left out of the knowledge base: %s", name, error)
             passages = []
-        vectors = self._embeddings.embed_documents(passages) if self._embeddings and passages else [[]] * len(passages)
+        if self._embeddings and passages:
+            vectors = self._embeddings.embed_documents(passages)
+        else:
+            vectors = [[] for _ in passages]
         with db:
             _remove(db, name)
             db.execute("INSERT INTO files VALUES (?, ?)", [name, stamp])
@@ -139,7 +139,11 @@ def _words(text: str, *, is_query: bool = False) -> str:
     def spaced(found: re.Match[str]) -> str:
         run = found[0]
         pairs = [run[at : at + 2] for at in range(len(run) - 1)]
-        return f" {' '.join(pairs or run if is_query else [*pairs, *run])} "
+        if is_query:
+            words = pairs or [run]
+        else:
+            words = [*pairs, *run]
+        return f" {' '.join(words)} "
 
     return _UNSPACED.sub(spaced, unicodedata.normalize("NFKC", text))
 

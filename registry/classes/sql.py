@@ -15,6 +15,7 @@ from agent_runtime.registry.classes.sql_transaction import Settings
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
+from agent_runtime.registry.schema.data import as_list
 
 _KEYS = ("query", "url", "catalogKey", "schemaKey", "isRowLimitEnabled", "maxRows", "timeout", "read_only")
 _SLOT = templates.SLOT
@@ -26,10 +27,12 @@ class SQLTool(ToolClass):
         conf = self.conf
         check_keys(conf, _KEYS, required=["query"])
         self.read_only = flag(conf, "read_only", True)
-        max_rows = positive(conf, "maxRows", sql_database.MAX_ROWS) if flag(conf, "isRowLimitEnabled", True) else None
+        max_rows = sql_database.MAX_ROWS
+        if flag(conf, "isRowLimitEnabled", True):
+            max_rows = positive(conf, "maxRows", sql_database.MAX_ROWS)
         timeout = positive(conf, "timeout", sql_database.TIMEOUT)
         self._target, schema = self._find_database()
-        self._settings = Settings(self.read_only, max_rows or sql_database.MAX_ROWS, timeout, schema)
+        self._settings = Settings(self.read_only, max_rows, timeout, schema)
         self._parameters = parameters
         dialect = _dialect_of(self._target)
         try:
@@ -61,7 +64,9 @@ class SQLTool(ToolClass):
             check_placeholders("query", templates.slot_names(part["listed"] or part["single"] or ""), self._parameters)
 
     def _find_database(self) -> tuple[Any, str | None]:
-        url, catalog, schema = (self.conf.get(key) or None for key in ("url", "catalogKey", "schemaKey"))
+        url = self.conf.get("url") or None
+        catalog = self.conf.get("catalogKey") or None
+        schema = self.conf.get("schemaKey") or None
         if (url is None) == (catalog is None):
             raise DefinitionError("give either 'url' or 'catalogKey'.")
         if catalog is None:
@@ -85,7 +90,9 @@ def _dialect_of(target: Any) -> str | None:
     scheme = re.match(r"(\w+)(\+\w+)?://", str(target))
     if scheme:
         return scheme[1]
-    return None if templates.has_placeholders(target) else "sqlite"
+    if templates.has_placeholders(target):
+        return None
+    return "sqlite"
 
 
 def _parts(dialect: str) -> re.Pattern[str]:
@@ -98,21 +105,22 @@ def _parts(dialect: str) -> re.Pattern[str]:
     )
 
 
+def _for_driver(value: Any, dialect: str) -> Any:
+    if isinstance(value, dict) or (isinstance(value, list) and dialect != "postgresql"):
+        return json.dumps(value, default=str)
+    if dialect != "sqlite" or isinstance(value, str | int | float | bytes | None):
+        return value
+    if isinstance(value, datetime) and value.tzinfo:
+        value = value.astimezone(UTC).replace(tzinfo=None)  # As SQLite's own datetime() writes it.
+    return str(value)  # Dates and decimals, which SQLite keeps as text.
+
+
 def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
     values: dict[str, Any] = {}
 
     def bind(value: Any) -> str:
-        if dialect == "sqlite" and isinstance(value, datetime) and value.tzinfo:
-            value = value.astimezone(UTC).replace(tzinfo=None)  # As SQLite's own datetime() writes it.
-        is_json = isinstance(value, dict) or (isinstance(value, list) and dialect != "postgresql")
-        if (
-            dialect == "sqlite"
-            and value is not None
-            and not is_json
-            and not isinstance(value, str | int | float | bytes)
-        ):
-            value = str(value)  # Dates and decimals, which SQLite keeps as text.
-        values[name := f"p{len(values)}"] = json.dumps(value, default=str) if is_json else value
+        name = f"p{len(values)}"
+        values[name] = _for_driver(value, dialect)
         return f" :{name} "
 
     def replace(part: re.Match[str]) -> str:
@@ -125,11 +133,15 @@ def _bound(query: str, args: Mapping[str, Any], dialect: str) -> TextClause:
                 raise ToolError("The list may not be empty.")
             return ",".join(map(bind, value))
         if part["single"]:
+            if part["is_null"] is None:
+                return bind(value)
             # Postgres cannot tell the type of a parameter that is only tested for null.
-            return bind(value) if part["is_null"] is None else " NULL " if value is None else " 1 "
-        items = value if isinstance(value, list) else [] if value is None else [value]
+            return " NULL " if value is None else " 1 "
+        items = [] if value is None else as_list(value)
         if not items and dialect == "postgresql":
-            return "<> ALL('{}')" if part["test"].upper().startswith("NOT") else "= ANY('{}')"
+            if part["test"].upper().startswith("NOT"):
+                return "<> ALL('{}')"
+            return "= ANY('{}')"
         if not items and dialect in sql_text.MYSQL:
             return f"{part['test']} (SELECT NULL FROM DUAL WHERE FALSE)"
         return f"{part['test']} ({', '.join(map(bind, items))})"

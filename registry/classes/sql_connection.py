@@ -34,9 +34,15 @@ def engine_for(target: Any, folder: Path, timeout: float) -> Engine:
     """`target` is an Engine, a URL, or the path of a SQLite file."""
     if isinstance(target, Engine):
         return target
-    text = target.render_as_string(hide_password=False) if isinstance(target, URL) else os.fspath(target)
+    if isinstance(target, URL):
+        text = target.render_as_string(hide_password=False)
+    else:
+        text = os.fspath(target)
     try:
-        url = make_url(text) if "://" in text else URL.create("sqlite", database=text)
+        if "://" in text:
+            url = make_url(text)
+        else:
+            url = URL.create("sqlite", database=text)
         if url.drivername in sql_text.MYSQL:
             url = url.set(drivername=f"{url.drivername}+pymysql")
         if url.drivername in ("postgres", "postgresql"):
@@ -45,7 +51,8 @@ def engine_for(target: Any, folder: Path, timeout: float) -> Engine:
             # Ends an attempt to connect that we have given up on. PyMySQL's connect_timeout leaves out the handshake.
             url = url.update_query_dict({"read_timeout": str(math.ceil(timeout + 2 * GRACE_SECONDS)), **url.query})
         elif url.get_backend_name() == "sqlite" and url.database and not url.database.startswith((":", "file:")):
-            url = url.set(database=str(path := folder / Path(url.database).expanduser()))
+            path = folder / Path(url.database).expanduser()
+            url = url.set(database=str(path))
             if not path.is_file():  # Connecting would make an empty one.
                 raise ToolError(f"The database file {path} does not exist.")
         return _engine(url)
@@ -66,8 +73,12 @@ def driver_error(error: BaseException) -> BaseException:
 
 def words_of(error: BaseException) -> str:
     cause = driver_error(error)
-    said = str(cause.args[0] if isinstance(cause, SQLAlchemyError) else cause).strip().partition("\n")[0]
-    return _HINTS.get(said, said).rstrip(".")
+    if isinstance(cause, SQLAlchemyError):
+        message = str(cause.args[0])
+    else:
+        message = str(cause)
+    first_line = message.strip().partition("\n")[0]
+    return _HINTS.get(first_line, first_line).rstrip(".")
 
 
 @contextmanager

@@ -104,19 +104,27 @@ def _distinct(names: list[str]) -> list[str]:
     """A join may give two columns one name, and a dict would keep only the last."""
     found: list[str] = []
     for name in names:
-        options = (name, *(f"{name}_{number}" for number in range(2, 2 * len(names) + 2))) if name in found else (name,)
-        found.append(next(option for option in options if option not in found))
+        free_name = name
+        number = 2
+        while free_name in found:
+            free_name = f"{name}_{number}"
+            number += 1
+        found.append(free_name)
     return found
 
 
 def _readable(value: Any) -> Any:
     if isinstance(value, bytes | memoryview):
         text = bytes(value).decode(errors="replace")
-        return text if "\ufffd" not in text and "".join(text.split()).isprintable() else f"0x{bytes(value).hex()}"
+        if "\ufffd" not in text and "".join(text.split()).isprintable():
+            return text
+        return f"0x{bytes(value).hex()}"
     if isinstance(value, Decimal):
         return format(value, "f")
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, list):
         return list(map(_readable, value))
-    return str(value) if isinstance(value, uuid.UUID | datetime.timedelta) else value
+    if isinstance(value, uuid.UUID | datetime.timedelta):
+        return str(value)
+    return value

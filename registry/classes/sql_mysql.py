@@ -13,14 +13,8 @@ from agent_runtime.registry.classes.sql_transaction import Settings, Transaction
 from agent_runtime.registry.errors import ToolError
 
 _QUERIES = {"SELECT", "WITH", "TABLE", "VALUES", "SHOW", "EXPLAIN", "DESCRIBE", "DESC"}
-_ROW_CHANGES = {
-    "INSERT",
-    "UPDATE",
-    "DELETE",
-    "REPLACE",
-    "SELECT",
-    "WITH",
-}  # No trigger or function of these can commit.
+# No trigger or function of these can commit.
+_ROW_CHANGES = {"INSERT", "UPDATE", "DELETE", "REPLACE", "SELECT", "WITH"}
 _DEFINITIONS = {"CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "GRANT", "REVOKE"}
 _EXECUTABLE_COMMENT = re.compile(r"/\*M?!")
 _TO_FILE = re.compile(r"INTO\s+(OUTFILE|DUMPFILE)", re.IGNORECASE)
@@ -137,8 +131,10 @@ class MySqlTransaction(Transaction):
             wanted["max_execution_time"] = math.ceil(timeout * 1000)  # It holds only for a SELECT.
         if self.settings.read_only:
             # For the whole session, since a statement such as DROP first ends the transaction, and then runs.
-            has_old_name = dialect.is_mariadb and dialect.server_version_info < (11, 1)
-            wanted["tx_read_only" if has_old_name else "transaction_read_only"] = 1
+            if dialect.is_mariadb and dialect.server_version_info < (11, 1):
+                wanted["tx_read_only"] = 1
+            else:
+                wanted["transaction_read_only"] = 1
             wanted["sql_select_limit"] = self.settings.max_rows + 1  # Or the driver would read every row, to close.
         return wanted
 
@@ -162,4 +158,6 @@ class MySqlTransaction(Transaction):
 
 def _code_of(error: Exception) -> int | None:
     code = next(iter(driver_error(error).args), None)
-    return code if isinstance(code, int) and code > 0 else None
+    if isinstance(code, int) and code > 0:
+        return code
+    return None

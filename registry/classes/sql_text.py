@@ -29,7 +29,9 @@ _MYSQL_INERT = "|".join(
 
 def inert(dialect: str) -> str:
     """A pattern for the parts that are not SQL: quoted text and names, and comments."""
-    return _MYSQL_INERT if dialect in MYSQL else _STANDARD_INERT
+    if dialect in MYSQL:
+        return _MYSQL_INERT
+    return _STANDARD_INERT
 
 
 def bare(query: str, dialect: str) -> str:

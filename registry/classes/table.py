@@ -22,8 +22,11 @@ CLASSES = {
 
 
 def tool_class(named: object, resources: Mapping[str, Any], folder: Path) -> type[ToolClass]:
-    found = _by_name(named, resources) if isinstance(named, str) and ":" not in named else named
-    found = imports.find(found, folder) if isinstance(found, str) else found
+    found = named
+    if isinstance(found, str) and ":" not in found:
+        found = _by_name(found, resources)
+    if isinstance(found, str):
+        found = imports.find(found, folder)
     if not (isinstance(found, type) and issubclass(found, ToolClass)) or found.run is ToolClass.run:
         raise DefinitionError(
             f"{named!r:.80} must be a subclass of agent_runtime.registry.ToolClass with a run method."
@@ -36,8 +39,11 @@ def is_built_in(cls: type) -> bool:
 
 
 def _by_name(name: str, resources: Mapping[str, Any]) -> Any:
-    if found := resources.get(name) or next((CLASSES[key] for key in CLASSES if key.lower() == name.lower()), None):
-        return found
+    if resources.get(name):
+        return resources[name]
+    for built_in, place in CLASSES.items():
+        if built_in.lower() == name.lower():
+            return place
     installed = {point.name: point.value for point in metadata.entry_points(group=ENTRY_POINTS)}
     if name not in installed:
         hint = suggestion(name, [*CLASSES, *installed])
