@@ -18,7 +18,10 @@ class Field:
 
     @property
     def label(self) -> str:
-        return one_line(self.name, 60) + (" *" if self.required else "")
+        name = one_line(self.name, 60)
+        if self.required:
+            return f"{name} *"
+        return name
 
     @property
     def about(self) -> str:
@@ -35,7 +38,9 @@ class Field:
 
     @property
     def hint(self) -> str:
-        return f"{self.schema['type']}, as JSON" if self.is_structure else type_of(self.schema)
+        if self.is_structure:
+            return f"{self.schema['type']}, as JSON"
+        return type_of(self.schema)
 
     @property
     def options(self) -> list[tuple[str, str]]:
@@ -44,15 +49,23 @@ class Field:
 
     @property
     def _choices(self) -> list[Any]:
-        return self.schema.get("enum") or ([True, False] if self.schema.get("type") == "boolean" else [])
+        choices: list[Any] = self.schema.get("enum") or []
+        if not choices and self.schema.get("type") == "boolean":
+            return [True, False]
+        return choices
 
     def value(self, typed: str) -> Any:
-        if choices := {str(at): choice for at, choice in enumerate(self._choices)}:
+        choices = {str(at): choice for at, choice in enumerate(self._choices)}
+        if choices:
             if typed not in choices:
                 raise InvalidArguments(f"{self.name} has other choices now. Open the form again.")
             return choices[typed]
+        if self.is_text:
+            return typed
         takes_anything = not self.schema.keys() & {"type", "anyOf", "oneOf", "allOf", "properties"}
-        return typed if self.is_text else json_or_text(typed, None if takes_anything else self.name)
+        if takes_anything:
+            return json_or_text(typed)
+        return json_or_text(typed, self.name)
 
 
 def fields_of(tool: Described) -> list[Field]:

@@ -14,7 +14,8 @@ _MAX_SHOWN = 10_000
 
 
 def form(tool: Described, validate: Callable[[Any], Any], call: Callable[[Any], Any]) -> Any:
-    widgets, name = kernel.widgets(), tool["name"]
+    widgets = kernel.widgets()
+    name = tool["name"]
     fields = fields_of(tool)
     inputs = [_input(widgets, field) for field in fields]
     outcome = widgets.HTML()
@@ -23,9 +24,11 @@ def form(tool: Described, validate: Callable[[Any], Any], call: Callable[[Any], 
         def clicked(_: object) -> None:
             made.disabled = True
             try:
-                text, tone = act(arguments(fields, [one.value for one in inputs])), "good"
+                text = act(arguments(fields, [one.value for one in inputs]))
+                tone = "good"
             except ToolError as error:
-                text, tone = str(error), "bad"
+                text = str(error)
+                tone = "bad"
             finally:
                 made.disabled = False
             outcome.value = markup.bare(tag("div", tag("code", markup.clip(text, _MAX_SHOWN)), kind=f"note {tone}"))
@@ -38,7 +41,10 @@ def form(tool: Described, validate: Callable[[Any], Any], call: Callable[[Any], 
         button("Validate", lambda args: f"Valid: {results.as_text(validate(args))}"),
         button("Run", lambda args: results.as_text(call(args)), button_style="primary"),
     ]
-    warning = f"Run calls the tool for real, with no {'approval and no ' if tool['approval'] else ''}journal."
+    if tool["approval"]:
+        warning = "Run calls the tool for real, with no approval and no journal."
+    else:
+        warning = "Run calls the tool for real, with no journal."
     heading = markup.bare(markup.title(tool["display_name"]), markup.dim(markup.clip(tool["description"], 600)))
     parts = [
         widgets.HTML(heading),
@@ -60,4 +66,6 @@ def _input(widgets: Any, field: Field) -> Any:
     }
     if field.options:
         return widgets.Dropdown(options=[("", ""), *field.options], **look)
-    return (widgets.Textarea if field.is_structure else widgets.Text)(placeholder=field.hint, **look)
+    if field.is_structure:
+        return widgets.Textarea(placeholder=field.hint, **look)
+    return widgets.Text(placeholder=field.hint, **look)

@@ -22,7 +22,7 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
     An attribute that is None or empty is left out. `Html()` keeps an empty one.
     """
     given = Html().join(
-        Html(' {}="{}"').format("class" if key == "kind" else key.replace("_", "-"), visible(str(value)))
+        Html(' {}="{}"').format(_attribute_name(key), visible(str(value)))
         for key, value in attributes.items()
         if value not in (None, "") or isinstance(value, Html)
     )
@@ -31,10 +31,21 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
     return Html("<{0}{1}>{2}</{0}>").format(name, given, join(children))
 
 
+def _attribute_name(key: str) -> str:
+    if key == "kind":
+        return "class"
+    return key.replace("_", "-")
+
+
 def join(parts: Iterable[object], separator: str = "") -> Html:
     """Parts that are None or empty are left out."""
-    kept = [part for part in parts if part not in (None, "")]
-    return Html(separator).join(part if isinstance(part, Html) else visible(str(part)) for part in kept)
+    return Html(separator).join(_showable(part) for part in parts if part not in (None, ""))
+
+
+def _showable(part: object) -> str:
+    if isinstance(part, Html):
+        return part
+    return visible(str(part))
 
 
 def card(*children: object) -> str:
@@ -73,7 +84,10 @@ def badge(text: str, tone: str = "") -> Html:
 
 
 def table(titles: Sequence[str], rows: Iterable[Html]) -> Html:
-    head = tag("thead", tag("tr", *(tag("th", tag("div", text, align="left")) for text in titles))) if titles else None
+    head = None
+    if titles:
+        headings = [tag("th", tag("div", text, align="left")) for text in titles]
+        head = tag("thead", tag("tr", *headings))
     return tag("table", head, tag("tbody", *rows))
 
 
@@ -84,7 +98,11 @@ def cell(*children: object, **attributes: object) -> Html:
 
 def row(*cells: object, tight: Sequence[int] = ()) -> Html:
     """`tight` numbers the cells that take only the room that they need."""
-    return tag("tr", *(cell(one, kind="tight" if at in tight else None) for at, one in enumerate(cells)))
+    shown = []
+    for at, content in enumerate(cells):
+        kind = "tight" if at in tight else None
+        shown.append(cell(content, kind=kind))
+    return tag("tr", *shown)
 
 
 def wide_row(columns: int, *children: object, kind: str = "dim") -> Html:
@@ -97,12 +115,16 @@ def visible(text: str) -> str:
 
 
 def clip(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}… ({len(text):,} characters)"
+    if len(text) <= most:
+        return text
+    return f"{text[:most]}… ({len(text):,} characters)"
 
 
 def one_line(text: str, most: int) -> str:
     line = " ".join(visible(text[: 4 * most]).split())
-    return line if len(line) <= most and len(text) <= 4 * most else f"{line[: most - 1]}…"
+    if len(line) <= most and len(text) <= 4 * most:
+        return line
+    return f"{line[: most - 1]}…"
 
 
 def as_text(value: Any) -> str:
@@ -115,8 +137,12 @@ def as_text(value: Any) -> str:
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def _plain(value: Any) -> Any:
-    return value.model_dump() if hasattr(value, "model_dump") else str(value)
+    if hasattr(value, "model_dump"):
+        return value.model_dump()
+    return str(value)
