@@ -2,7 +2,6 @@
 
 import math
 import statistics
-from collections.abc import Callable
 from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from typing import Annotated
@@ -49,7 +48,9 @@ def subtract(a: Number, b: Number) -> Result:
 def multiply(numbers: Numbers) -> Result:
     """Multiply numbers."""
     factors = list(map(_exact, numbers))
-    product = Fraction(0 not in factors)
+    if 0 in factors:
+        return 0
+    product = Fraction(1)
     for factor in factors:
         product = _within_limit(product * factor)
     return _shown(product)
@@ -118,8 +119,10 @@ def standard_deviation(numbers: Numbers, sample: bool = True) -> Result:
 def _variance(numbers: list[int | float | str], sample: bool) -> Fraction:
     if sample and len(numbers) < 2:
         raise ToolError("A sample needs at least two numbers.")
-    measure: Callable[[list[Fraction]], Fraction] = statistics.variance if sample else statistics.pvariance
-    return measure(list(map(_exact, numbers)))
+    values = list(map(_exact, numbers))
+    if sample:
+        return statistics.variance(values)
+    return statistics.pvariance(values)
 
 
 def _power(base: Fraction, exponent: Fraction) -> Result:
@@ -129,7 +132,8 @@ def _power(base: Fraction, exponent: Fraction) -> Result:
         return int(not exponent)
     if base < 0 and exponent.denominator % 2 == 0:
         raise ToolError("That has no real answer: it is an even root of a negative number.")
-    sign = -1 if base < 0 and exponent.numerator % 2 else 1
+    is_negative = base < 0 and exponent.numerator % 2 == 1
+    sign = -1 if is_negative else 1
     if abs(base) == 1:
         return sign
     precise = Context(prec=60)
@@ -139,11 +143,9 @@ def _power(base: Fraction, exponent: Fraction) -> Result:
     if exponent.denominator == 1 and _digits(base) * abs(exponent) <= MAX_DIGITS:
         return _shown(base ** int(exponent))
     result = Context(prec=50).plus(precise.power(10, logarithm))  # The last digits are noise, which hides a whole root.
-    return (
-        _shown(sign * Fraction(result))
-        if len(result.normalize(precise).as_tuple().digits) < 45
-        else _rounded(sign * result)
-    )
+    if len(result.normalize(precise).as_tuple().digits) < 45:
+        return _shown(sign * Fraction(result))
+    return _rounded(sign * result)
 
 
 def _exact(number: int | float | str) -> Fraction:
@@ -163,11 +165,15 @@ def _shown(value: Fraction) -> Result:
     decimal = _decimal(value, context)
     if context.flags[Inexact]:
         return _rounded(decimal)
-    return float(decimal) if Decimal(repr(float(decimal))) == decimal else format(decimal, "f")
+    if Decimal(repr(float(decimal))) == decimal:
+        return float(decimal)
+    return format(decimal, "f")
 
 
 def _rounded(value: Decimal) -> Result:
-    return float(value) if abs(value.adjusted()) < 300 else format(value, ".16e")
+    if abs(value.adjusted()) < 300:
+        return float(value)
+    return format(value, ".16e")
 
 
 def _decimal(value: Fraction, context: Context) -> Decimal:

@@ -57,7 +57,9 @@ def format_date(date: Date, format: Format = None, timezone: Zone = None) -> str
     if format and ("%" not in format or re.search(r"%\W?\d", format)):
         raise ToolError("The format must be a strftime pattern, such as %Y-%m-%d %H:%M.")
     moment = read(date, timezone)
-    return moment.time.strftime(format) if format else str(moment)
+    if format:
+        return moment.time.strftime(format)
+    return str(moment)
 
 
 def date_difference(start_date: Date, end_date: Date, unit: Unit = "days", timezone: Zone = None) -> int | float:
@@ -82,7 +84,8 @@ def calculate_age(
     timezone: Zone = None,
 ) -> int:
     """An age, in completed units."""
-    born, then = read(birthdate, timezone), read(reference_date, timezone)
+    born = read(birthdate, timezone)
+    then = read(reference_date, timezone)
     if then.instant < born.instant:
         raise ToolError("The birthdate is after the reference date.")
     return math.floor(moments.between(born, then, unit))
@@ -134,7 +137,10 @@ def start_of_period(date: Date, period: Period, timezone: Zone = None) -> str:
 def end_of_period(date: Date, period: Period, timezone: Zone = None) -> str:
     """The last second of the week (to Sunday), month, quarter or year that a date is in."""
     moment = read(date, timezone)
-    length = relativedelta(weeks=1) if period == "week" else relativedelta(months=_MONTHS_IN[period])
+    if period == "week":
+        length = relativedelta(weeks=1)
+    else:
+        length = relativedelta(months=_MONTHS_IN[period])
     following = _midnight(_first_day(moment, period) + length, moment)
     return (following.astimezone(UTC) - timedelta(seconds=1)).astimezone(moment.time.tzinfo).isoformat()
 
@@ -147,8 +153,13 @@ def get_week_number(date: Date, timezone: Zone = None) -> dict[str, int]:
 
 def compare_dates(date1: Date, date2: Date, timezone: Zone = None) -> Literal["before", "same", "after"]:
     """Whether the first date is before, the same as, or after the second."""
-    first, second = read(date1, timezone).instant, read(date2, timezone).instant
-    return "before" if first < second else "after" if first > second else "same"
+    first = read(date1, timezone).instant
+    second = read(date2, timezone).instant
+    if first < second:
+        return "before"
+    if first > second:
+        return "after"
+    return "same"
 
 
 def is_date_in_range(date: Date, start_date: Date, end_date: Date, timezone: Zone = None) -> bool:

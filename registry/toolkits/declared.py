@@ -10,6 +10,7 @@ from agent_runtime.registry import toolkits
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.files.documents import located
 from agent_runtime.registry.parsing import POLICY_KEYS
+from agent_runtime.registry.schema.data import as_list
 from agent_runtime.registry.toolkit import Toolkit
 from agent_runtime.registry.toolkits import mcp_kit
 
@@ -24,20 +25,24 @@ def toolkit_of(entry: Mapping[str, Any], resources: Mapping[str, Any], folder: P
             "with 'only' or 'exclude', or mark single tools under 'configure'.",
             key="read_only",
         )
-    own = ("timeout",) if entry.get("toolkit") == "sql" else ()  # The statement's, which the database enforces.
+    own = []
+    if entry.get("toolkit") == "sql":
+        own.append("timeout")  # The statement's, which the database enforces.
     options = {key: value for key, value in entry.items() if key not in _SHAPING or key in own}
     if "mcpServers" in entry:
         # Other clients keep settings of their own beside it. Those pass, but not a slip in one of ours.
         for key in options:
-            if near := difflib.get_close_matches(key, _SHAPING, n=1, cutoff=0.75):
+            near = difflib.get_close_matches(key, _SHAPING, n=1, cutoff=0.75)
+            if near:
                 raise DefinitionError(f"unknown key {key!r}. Did you mean {near[0]!r}?", key=key)
     if "toolkit" not in entry or entry["toolkit"] == "mcp":
         toolkit = mcp_kit.from_entry(options, folder)
     else:
         toolkit = _built_in(entry["toolkit"], options, resources, folder)
-    for tool in toolkit:
-        keys = {key: entry[key] for key in POLICY_KEYS if key in entry and key not in own}
-        toolkit = toolkit.configure(tool, **keys) if keys else toolkit
+    policies = {key: entry[key] for key in POLICY_KEYS if key in entry and key not in own}
+    if policies:
+        for tool in toolkit:
+            toolkit = toolkit.configure(tool, **policies)
     return _shaped(toolkit, entry)
 
 
@@ -57,9 +62,10 @@ def _built_in(name: Any, options: dict[str, Any], resources: Mapping[str, Any], 
 
 
 def _shaped(toolkit: Toolkit, entry: Mapping[str, Any]) -> Toolkit:
-    for key in ("only", "exclude"):
-        if key in entry:
-            toolkit = getattr(toolkit, key)(*(entry[key] if isinstance(entry[key], list) else [entry[key]]))
+    if "only" in entry:
+        toolkit = toolkit.only(*as_list(entry["only"]))
+    if "exclude" in entry:
+        toolkit = toolkit.exclude(*as_list(entry["exclude"]))
     changes = entry.get("configure") or {}
     if not isinstance(changes, Mapping) or not all(isinstance(keys, Mapping) for keys in changes.values()):
         raise DefinitionError(f"Toolkit {toolkit.name!r}: 'configure' maps a tool's name to its keys.", key="configure")

@@ -65,10 +65,10 @@ class _Folder:
         Args:
             glob: Which files to search.
         """
+        flags = regex.IGNORECASE if ignore_case else 0
         try:
-            matches = list(
-                islice(self._lines(regex.compile(pattern, regex.I if ignore_case else 0), glob), MAX_MATCHES + 1)
-            )
+            lines = self._lines(regex.compile(pattern, flags), glob)
+            matches = list(islice(lines, MAX_MATCHES + 1))
         except regex.error as error:
             raise ToolError(f"The pattern is not a regular expression: {error}.") from None
         except TimeoutError:
@@ -95,19 +95,22 @@ class _Folder:
             old: The text to replace. It must be there exactly once, unless every is true.
         """
         file = self._file(path)
-        old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
+        old = old.replace("\r\n", "\n")
+        new = new.replace("\r\n", "\n")
         with locked(file.parent):  # From the read to the write, or a change made in between would be lost.
             data = _read(file, path)
             count = _decoded(data, path).count(old)
             if count != 1 and not (every and count):
                 raise ToolError(f"That text is in {path} {count} times. Give text that is there once, or set every.")
             _replace(file, _edited(data, old, new))
-        return f"Replaced it {count} time{'s' * (count > 1)} in {path}."
+        times = "time" if count == 1 else "times"
+        return f"Replaced it {count} {times} in {path}."
 
     def delete_file(self, path: str) -> str:
         """Delete one file. A link is deleted, not what it leads to."""
-        link = self._inside(str(Path(path).parent)) / Path(path).name
-        file = link if link.is_symlink() else self._file(path)
+        file = self._inside(str(Path(path).parent)) / Path(path).name
+        if not file.is_symlink():
+            file = self._file(path)
         _refuse_sqlite(file, path)
         with locked(file.parent):  # Or an edit that is under way would bring the file back.
             try:
@@ -126,7 +129,8 @@ class _Folder:
         return resolved
 
     def _file(self, path: str) -> Path:
-        if not (file := self._inside(path)).is_file():
+        file = self._inside(path)
+        if not file.is_file():
             raise ToolError(f"There is no file {path!r:.200}.")
         return file
 
@@ -137,11 +141,7 @@ class _Folder:
         if glob.startswith("/") or ".." in glob.split("/"):
             raise ToolError(f"{glob!r:.200} is outside the root folder.")
         parts = regex.findall(r"\*\*/|\*\*|\[[^]]+\]|\{[^}]+\}|.", glob.removeprefix("./"))
-        classes = {part: part.replace("[!", "[^", 1) for part in parts if len(part) > 2 and part[0] == "["}
-        classes |= {
-            p: f"(?:{'|'.join(map(regex.escape, p[1:-1].split(',')))})" for p in parts if len(p) > 2 and p[0] == "{"
-        }
-        pattern = regex.compile("".join((classes | _WILDCARDS).get(part) or regex.escape(part) for part in parts))
+        pattern = regex.compile("".join(map(_as_regex, parts)))
         for parent, folders, names in os.walk(self.root):
             folders.sort()
             for file in (Path(parent, name) for name in sorted(names)):
@@ -161,10 +161,23 @@ class _Folder:
             except (ToolError, OSError):
                 continue
             for number, line in enumerate(text.split("\n"), 1):
-                if (left := deadline - time.monotonic()) <= 0:
+                seconds_left = deadline - time.monotonic()
+                if seconds_left <= 0:
                     raise TimeoutError
-                if pattern.search(line, timeout=left):
+                if pattern.search(line, timeout=seconds_left):
                     yield {"path": name, "line": number, "text": line[:500]}
+
+
+def _as_regex(part: str) -> str:
+    """One part of a glob: a wildcard, `[abc]`, `{one,other}` or a plain character."""
+    if part in _WILDCARDS:
+        return _WILDCARDS[part]
+    if len(part) == 1:
+        return regex.escape(part)
+    if part.startswith("["):
+        return part.replace("[!", "[^", 1)
+    options = map(regex.escape, part[1:-1].split(","))
+    return f"(?:{'|'.join(options)})"
 
 
 def _refuse_sqlite(file: Path, path: str) -> None:

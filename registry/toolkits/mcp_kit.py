@@ -40,7 +40,8 @@ def mcp(server: Mapping[str, Any] | str | os.PathLike[str], *, name: str = "mcp"
 
 def from_settings(settings: Mapping[str, Any], folder: Path) -> Toolkit:
     name = settings.get("name", "mcp")
-    if guards := settings.keys() & {"only", "exclude", "configure", *POLICY_KEYS}:
+    guards = settings.keys() & {"only", "exclude", "configure", *POLICY_KEYS}
+    if guards:
         raise DefinitionError(
             f"{min(guards)!r} is not a setting of a server. Use the toolkit's only, exclude or configure."
         )
@@ -56,18 +57,22 @@ def from_settings(settings: Mapping[str, Any], folder: Path) -> Toolkit:
             found, instructions = _tools(one, folder)
         except DefinitionError as error:
             raise DefinitionError(f"MCP server {label!r}: {error}", key=error.key or label) from None
-        tools += [tool | {"name": f"{label}_{tool['name']}"} for tool in found] if len(servers) > 1 else found
+        if len(servers) > 1:
+            found = [tool | {"name": f"{label}_{tool['name']}"} for tool in found]
+        tools += found
         guidelines.append(instructions)
-    return Toolkit(
-        next(iter(servers)) if len(servers) == 1 else name, tools, guidelines="\n\n".join(filter(None, guidelines))
-    )
+    if len(servers) == 1:
+        name = next(iter(servers))
+    return Toolkit(name, tools, guidelines="\n\n".join(filter(None, guidelines)))
 
 
 def from_entry(entry: Mapping[str, Any], folder: Path) -> Toolkit:
     """Settings, or an MCPTool whose conf lists `allowedTools`, and whose other keys then hold for each of them."""
     if "conf" not in entry:
         return from_settings(entry, folder)
-    auth = {"auth": entry["auth"]} if entry.get("auth") and "command" not in entry["conf"] else {}
+    auth = {}
+    if entry.get("auth") and "command" not in entry["conf"]:
+        auth["auth"] = entry["auth"]
     toolkit = from_settings({**auth, **entry["conf"], "name": entry.get("name") or "mcp"}, folder)
     own = ("name", "display_name", "description", "class", "tool_class", "conf", "auth", *SCHEMA_KEYS)
     for name in toolkit:
@@ -85,10 +90,13 @@ def _tools(settings: Mapping[str, Any], folder: Path) -> tuple[list[dict[str, An
         isinstance(allowed, list) and all(isinstance(one, str | Mapping) for one in allowed)
     ):
         raise DefinitionError("'allowedTools' must be a list of names, or of dicts with a 'name'.", key="allowedTools")
-    for wanted in listed if allowed is None else allowed:
-        entry = {"name": wanted} if isinstance(wanted, str) else wanted
+    wanted = listed if allowed is None else allowed
+    for entry in wanted:
+        if isinstance(entry, str):
+            entry = {"name": entry}
         check_keys(entry, ("name", "instruction", "argOverrides"), required=["name"])
-        if (name := entry["name"]) not in listed:
+        name = entry["name"]
+        if name not in listed:
             raise DefinitionError(f"it has no tool {name!r}. {suggestion(name, listed)}")
         tool = {"name": name, "class": "MCPTool", "conf": {"server": server, "tool": name}, **keys_of(listed[name])}
         tool["description"] = "\n\n".join(filter(None, [tool["description"], entry.get("instruction")]))
@@ -98,9 +106,8 @@ def _tools(settings: Mapping[str, Any], folder: Path) -> tuple[list[dict[str, An
         except DefinitionError as error:
             if allowed is not None:
                 raise
-            _log.warning(
-                "An MCP tool is left out. %s", error
-            )  # One broken schema must not cost the server's other tools.
+            # One broken schema must not cost the server's other tools.
+            _log.warning("An MCP tool is left out. %s", error)
         else:
             tools.append(tool)
     return tools, instructions

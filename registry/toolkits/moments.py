@@ -11,11 +11,8 @@ from dateutil.relativedelta import relativedelta
 
 from agent_runtime.registry.errors import ToolError, suggestion
 
-ELAPSED = {
-    "seconds": 1,
-    "minutes": 60,
-    "hours": 3600,
-}  # Real time. Longer units follow the calendar and the wall clock.
+# Real time. Longer units follow the calendar and the wall clock.
+ELAPSED = {"seconds": 1, "minutes": 60, "hours": 3600}
 
 _DAY = re.compile(r"\s*(\d{4})[-/年.](\d{1,2})[-/月.](\d{1,2})日?(.*)", re.DOTALL)
 _DAYS_FROM_NOW = {"today": 0, "tomorrow": 1, "yesterday": -1}
@@ -32,21 +29,30 @@ class Moment:
         return self.time.astimezone(UTC)
 
     def __str__(self) -> str:
-        return self.time.date().isoformat() if self.is_day else self.time.isoformat()
+        if self.is_day:
+            return self.time.date().isoformat()
+        return self.time.isoformat()
 
 
 def zone(name: str | None) -> tzinfo:
     name = (name or "UTC").strip()
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([-+])([01]?\d)(?::?([0-5]\d))?", name, re.IGNORECASE):
-        return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
-    if (key := _zones().get(name.lower().replace(" ", "_"))) is None:
+    written = re.fullmatch(r"(?:UTC|GMT)?([-+])([01]?\d)(?::?([0-5]\d))?", name, re.IGNORECASE)
+    if written:
+        sign, hours, minutes = written.groups()
+        offset = timedelta(hours=int(hours), minutes=int(minutes or 0))
+        if sign == "-":
+            offset = -offset
+        return timezone(offset)
+    key = _zones().get(name.lower().replace(" ", "_"))
+    if key is None:
         raise ToolError(f"{name!r:.60} is not a time zone such as Europe/Berlin. {suggestion(name, _zones().values())}")
     return ZoneInfo(key)
 
 
 def read(text: str | int, timezone: str | None) -> Moment:
     """A time with its own offset keeps it, unless a zone is named. Any other is in that zone, or in UTC."""
-    where, word = zone(timezone), str(text).strip().lower()
+    where = zone(timezone)
+    word = str(text).strip().lower()
     try:
         if word == "now":
             return Moment(datetime.now(where).replace(microsecond=0), False)
@@ -54,14 +60,18 @@ def read(text: str | int, timezone: str | None) -> Moment:
             word = str(datetime.now(where).date() + timedelta(_DAYS_FROM_NOW[word]))
         if re.fullmatch(r"-?\d+", word) and len(word) != 8 and (isinstance(text, int) or len(word) > 8):
             return Moment(datetime.fromtimestamp(int(word), where), False)
-        if day := _DAY.fullmatch(word):
+        day = _DAY.fullmatch(word)
+        if day:
             word = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{day[4]}"
         time = datetime.fromisoformat(word.upper())
     except (ValueError, OverflowError, OSError):
         raise ToolError(f"{text!r:.60} is not a date. Write YYYY-MM-DD, or YYYY-MM-DDTHH:MM:SS.") from None
     if time.tzinfo is not None:
-        return Moment(time.astimezone(where) if timezone else time, False)
-    real, is_day = on_the_clock(time.replace(tzinfo=where)), len(word) <= 10
+        if timezone:
+            time = time.astimezone(where)
+        return Moment(time, False)
+    real = on_the_clock(time.replace(tzinfo=where))
+    is_day = len(word) <= 10
     if real.replace(tzinfo=None) != time and not is_day:
         raise ToolError(f"{time} never happened in {where}: the clocks went forward over it.")
     return Moment(real, is_day)
@@ -73,31 +83,42 @@ def on_the_clock(time: datetime) -> datetime:
 
 
 def shift(moment: Moment, amount: float, unit: str) -> Moment:
-    if unit in ("months", "years") and amount % 1:
+    is_whole = amount % 1 == 0
+    if unit in ("months", "years") and not is_whole:
         raise ToolError(f"The number of {unit} must be whole.")
     try:
         if unit in ELAPSED:
-            return Moment(
-                (moment.instant + timedelta(seconds=amount * ELAPSED[unit])).astimezone(moment.time.tzinfo), False
-            )
-        step: dict[str, Any] = {unit: amount if amount % 1 else int(amount)}
-        moved = on_the_clock(moment.time + relativedelta(**step)) if amount else moment.time
+            instant = moment.instant + timedelta(seconds=amount * ELAPSED[unit])
+            return Moment(instant.astimezone(moment.time.tzinfo), False)
+        if not amount:
+            return moment
+        if is_whole:
+            amount = int(amount)
+        step: dict[str, Any] = {unit: amount}
+        moved = on_the_clock(moment.time + relativedelta(**step))
     except (OverflowError, ValueError):
         raise ToolError("The result is outside the years 1 to 9999.") from None
-    return Moment(moved, moment.is_day and not amount % 1)
+    return Moment(moved, moment.is_day and is_whole)
 
 
 def between(start: Moment, end: Moment, unit: str) -> int | float:
     """Negative if `end` is earlier. Months and years count only when complete."""
-    first, last = start.time.replace(tzinfo=None), end.time.astimezone(start.time.tzinfo).replace(tzinfo=None)
+    first = start.time.replace(tzinfo=None)
+    last = end.time.astimezone(start.time.tzinfo).replace(tzinfo=None)
     if unit in ("months", "years"):
         span = relativedelta(last, first)
-        return span.years if unit == "years" else span.years * 12 + span.months
+        if unit == "years":
+            return span.years
+        return span.years * 12 + span.months
     if unit in ELAPSED:
         count = (end.instant - start.instant).total_seconds() / ELAPSED[unit]
+    elif unit == "weeks":
+        count = (last - first) / timedelta(weeks=1)
     else:
-        count = (last - first) / timedelta(days=7 if unit == "weeks" else 1)
-    return round(count, 6) if count % 1 else int(count)
+        count = (last - first) / timedelta(days=1)
+    if count.is_integer():
+        return int(count)
+    return round(count, 6)
 
 
 @cache

@@ -27,7 +27,8 @@ _GUIDELINES = (
 def sql(url: str | os.PathLike[str] | URL | Engine, *, max_rows: int = 1000, timeout: float = 30) -> Toolkit:
     """`sql_schema`, `sql_select` and `sql_write`, which needs approval, on SQLite, Postgres, MySQL or MariaDB."""
     given = {"max_rows": max_rows, "timeout": timeout}
-    max_rows, timeout = positive(given, "max_rows", 1), positive(given, "timeout", 1.0)
+    max_rows = positive(given, "max_rows", 1)
+    timeout = positive(given, "timeout", 1.0)
     folder = Path.cwd()
 
     def engine() -> Engine:
@@ -40,9 +41,11 @@ def sql(url: str | os.PathLike[str] | URL | Engine, *, max_rows: int = 1000, tim
         inert = sql_text.inert(database.name)
         statement = text(re.sub(inert, lambda part: part[0].replace(":", r"\:"), query, flags=re.DOTALL))
         named = statement.compile().params
-        if missing := [name for name in named if name not in (parameters or {})]:
-            raise ToolError(f"The query uses :{missing[0]}, which is not in parameters.")
-        values = {name: value for name, value in (parameters or {}).items() if name in named}
+        parameters = parameters or {}
+        for name in named:
+            if name not in parameters:
+                raise ToolError(f"The query uses :{name}, which is not in parameters.")
+        values = {name: value for name, value in parameters.items() if name in named}
         bound = [
             bindparam(name, value, NullType(), expanding=isinstance(value, list)) for name, value in values.items()
         ]

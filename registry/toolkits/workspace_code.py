@@ -65,11 +65,9 @@ class Code:
             return inspect.getsource(target)
         except (OSError, TypeError):
             # Python does not know where a class from a notebook's cell stands, but it knows for each method.
-            methods = (
-                [_source(part) for part in vars(target).values() if inspect.isfunction(part)]
-                if inspect.isclass(target)
-                else []
-            )
+            methods = []
+            if inspect.isclass(target):
+                methods = [_source(part) for part in vars(target).values() if inspect.isfunction(part)]
         if not any(methods):
             raise ToolError(f"{name} has no Python source that can be found. Try list_members.")
         return f"class {target.__name__}:  # Only its methods are known.\n" + "\n".join(filter(None, methods))
@@ -79,7 +77,9 @@ class Code:
         theirs = getattr(sys, "last_value", None)
         if self._failure and self._failure[0] is theirs:
             return self._failure[1]
-        return "No error has happened." if theirs is None else "".join(traceback.format_exception(theirs, limit=-20))
+        if theirs is None:
+            return "No error has happened."
+        return "".join(traceback.format_exception(theirs, limit=-20))
 
     def project_structure(self, depth: Annotated[int, Field(ge=1, le=10)] = 3) -> dict[str, Any]:
         """List the project's folders and files, without hidden ones and virtual environments."""
@@ -93,7 +93,8 @@ class Code:
         is_ours = file.is_relative_to(self._root) and "site-packages" not in file.relative_to(self._root).parts
         if not inspect.ismodule(module) or not is_ours or not file.is_file() or module.__name__ == "__main__":
             raise ToolError(f"{name} is not a module from the project's folder, so it was not reloaded.")
-        if cached := getattr(module, "__cached__", None):  # It can pass for fresh after an edit in the same second.
+        cached = getattr(module, "__cached__", None)
+        if cached:  # It can pass for fresh after an edit in the same second.
             Path(cached).unlink(missing_ok=True)
         importlib.reload(module)
         return f"{module.__name__} is reloaded."
@@ -104,20 +105,24 @@ class Code:
         with catching() as printed:
             try:
                 tree: Any = ast.parse(source, file, mode)
-                last = tree if mode == "eval" else None
-                if mode == "exec":
+                last_expression = None
+                if mode == "eval":
+                    last_expression = tree
+                else:
                     if tree.body and isinstance(tree.body[-1], ast.Expr):
-                        last = ast.Expression(tree.body.pop().value)
+                        last_expression = ast.Expression(tree.body.pop().value)
                     exec(compile(tree, file, "exec"), self._namespace)
-                value = eval(compile(last, file, "eval"), self._namespace) if last else None
+                value = None
+                if last_expression:
+                    value = eval(compile(last_expression, file, "eval"), self._namespace)
                 if value is not None or mode == "eval":
                     print(repr(value))
             except GraphBubbleUp:
                 raise
             except (Exception, SystemExit) as error:
-                frames = (
-                    None if isinstance(error, SyntaxError) or not error.__traceback__ else error.__traceback__.tb_next
-                )
+                frames = None
+                if error.__traceback__ and not isinstance(error, SyntaxError):
+                    frames = error.__traceback__.tb_next
                 text = "".join(traceback.format_exception(type(error), error, frames, limit=10))
                 self._failure = getattr(sys, "last_value", None), text
                 raise ToolError(f"{markup.clip(printed.getvalue(), MAX_OUTPUT)}{text}".strip()) from None
@@ -146,18 +151,25 @@ class Code:
         for entry in entries:
             if entry.name.startswith(".") or entry.name in _SKIPPED or os.path.exists(entry / "pyvenv.cfg"):
                 continue
-            is_folder = os.path.isdir(entry)
-            yield entry.relative_to(self._root).as_posix() + ("/" if is_folder else "")
-            if is_folder and depth > 1 and not entry.is_symlink():
+            path = entry.relative_to(self._root).as_posix()
+            if not os.path.isdir(entry):
+                yield path
+                continue
+            yield f"{path}/"
+            if depth > 1 and not entry.is_symlink():
                 yield from self._paths(entry, depth - 1)
 
 
 def _member(owner: Any, name: str) -> dict[str, Any]:
     value = inspect.getattr_static(owner, name, None)  # So that no property runs.
-    value = value.__func__ if isinstance(value, staticmethod | classmethod) else value
+    if isinstance(value, staticmethod | classmethod):
+        value = value.__func__
     if inspect.isfunction(value):
         return {"name": name, "type": "function", "parameters": list(inspect.signature(value).parameters)}
-    return {"name": name, "type": type(value).__name__, **({} if value is None else summary(name, value))}
+    member = {"name": name, "type": type(value).__name__}
+    if value is not None:
+        member |= summary(name, value)
+    return member
 
 
 def _source(function: Any) -> str:

@@ -6,6 +6,7 @@ import json
 import numbers
 import re
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -30,7 +31,9 @@ class Data:
     def variables(self) -> dict[str, Any]:
         """Without the names that start with an underscore, and those that IPython put there."""
         shell = kernel.shell()
-        its_own = shell.user_ns_hidden if shell and shell.user_ns is self._namespace else {}
+        its_own = {}
+        if shell and shell.user_ns is self._namespace:
+            its_own = shell.user_ns_hidden
         return {
             name: value
             for name, value in list(self._namespace.items())
@@ -77,20 +80,20 @@ class Data:
             columns: Left out, all of them.
         """
         frame = self.find(name)
-        frame = frame.to_frame() if is_a(frame, "pandas", "Series") else frame
+        if is_a(frame, "pandas", "Series"):
+            frame = frame.to_frame()
         if not is_a(frame, "pandas", "DataFrame"):
             raise ToolError(f"{name} is a {type(frame).__name__}, not a DataFrame. Use list_dataframes to find one.")
         names = [str(column) for column in frame.columns]
         for column in columns or ():
             if column not in names:
                 raise ToolError(f"{name} has no column {column!r}. {suggestion(column, names)}")
-        places = (
-            [at for column in columns for at, known in enumerate(names) if known == column]
-            if columns
-            else range(len(names))
-        )
-        page = frame.iloc[start : start + limit, list(places)]
-        readers = [(lambda _: _HIDDEN) if _SECRET_COLUMN.search(names[at]) else _cell for at in places]
+        if columns:
+            places = [at for column in columns for at, known in enumerate(names) if known == column]
+        else:
+            places = list(range(len(names)))
+        page = frame.iloc[start : start + limit, places]
+        readers = [_reader_for(names[at]) for at in places]
         return {
             "columns": [names[at] for at in places],
             "index": [_cell(label) for label in page.index],
@@ -148,35 +151,50 @@ def summary(name: str, value: Any) -> dict[str, Any]:
     if isinstance(value, str | numbers.Number | datetime.date | None):
         if _SECRET.search(name) or (isinstance(value, str) and _LOGIN.search(value[:2000])):
             return {"value": _HIDDEN}
-        return {"value": markup.clip(value, 200) if isinstance(value, str) else _cell(value)}
+        if isinstance(value, str):
+            return {"value": markup.clip(value, 200)}
+        return {"value": _cell(value)}
     if is_a(value, "pandas", "DataFrame") or is_a(value, "pandas", "Series") or is_a(value, "numpy", "ndarray"):
         return {"shape": list(value.shape)}
-    return {"length": len(value)} if isinstance(value, list | tuple | set | dict | bytes) else {}
+    if isinstance(value, list | tuple | set | dict | bytes):
+        return {"length": len(value)}
+    return {}
+
+
+def _reader_for(column: str) -> Callable[[Any], Any]:
+    if _SECRET_COLUMN.search(column):
+        return lambda _: _HIDDEN
+    return _cell
 
 
 def _cell(value: Any) -> Any:
     pandas = sys.modules.get("pandas")
     if pandas and pandas.api.types.is_scalar(value) and pandas.isna(value):
         return None
-    value = value.item() if is_a(value, "numpy", "generic") else value
+    if is_a(value, "numpy", "generic"):
+        value = value.item()
     if isinstance(value, bytes | memoryview):
         return f"({len(value):,} bytes)"
     if isinstance(value, str) and _LOGIN.search(value[:2000]):
         return _HIDDEN
-    if isinstance(value, str) or (isinstance(value, int) and value.bit_length() > 600):
-        return markup.clip(value, 1000) if isinstance(value, str) else "(a very large number)"
+    if isinstance(value, str):
+        return markup.clip(value, 1000)
+    if isinstance(value, int) and value.bit_length() > 600:
+        return "(a very large number)"
     text = results.as_text([value])
-    return json.loads(text)[0] if len(text) <= 1000 and text.startswith("[") else markup.clip(text, 1000)
+    if len(text) <= 1000 and text.startswith("["):
+        return json.loads(text)[0]
+    return markup.clip(text, 1000)
 
 
 def _state(name: str, widget: Any) -> dict[str, Any]:
-    if is_a(widget, "ipywidgets", "Password") or _SECRET.search(
-        f"{name}_{getattr(widget, 'description', '')}".replace(" ", "_")
-    ):
+    name_and_label = f"{name}_{getattr(widget, 'description', '')}".replace(" ", "_")
+    if is_a(widget, "ipywidgets", "Password") or _SECRET.search(name_and_label):
         return {"value": _HIDDEN}
-    state = {"value": _cell(widget.value)} | {
-        key: _cell(getattr(widget, key)) for key in ("min", "max") if widget.has_trait(key)
-    }
+    state = {"value": _cell(widget.value)}
+    for key in ("min", "max"):
+        if widget.has_trait(key):
+            state[key] = _cell(getattr(widget, key))
     if widget.has_trait("options"):
         state["options"] = [_cell(value) for value in _options(widget)[:MAX_LISTED]]
     return state
@@ -186,8 +204,9 @@ def _options(widget: Any) -> list[Any]:
     options = widget.options
     if isinstance(options, dict):
         return list(options.values())
-    pairs = all(isinstance(one, tuple | list) and len(one) == 2 for one in options)
-    return [one[1] if pairs else one for one in options]
+    if all(isinstance(one, tuple | list) and len(one) == 2 for one in options):
+        return [value for _label, value in options]
+    return list(options)
 
 
 def _for_widget(widget: Any, value: Any) -> Any:
@@ -209,4 +228,6 @@ def _for_widget(widget: Any, value: Any) -> Any:
                 return option
         raise ToolError(f"{given!r} is not one of its options: {markup.one_line(repr([s for s, _ in shown]), 500)}.")
 
-    return tuple(map(chosen, value)) if isinstance(widget.value, tuple) and isinstance(value, list) else chosen(value)
+    if isinstance(widget.value, tuple) and isinstance(value, list):
+        return tuple(map(chosen, value))
+    return chosen(value)

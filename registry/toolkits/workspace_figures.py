@@ -28,9 +28,14 @@ class Figures:
         Args:
             name: A variable that holds a figure or axes, to see that one instead.
         """
-        figure = self._current() if name is None else _figure_of(self._data.find(name))
-        if figure is None:
-            raise ToolError("No figure has been drawn yet." if name is None else f"{name} is not a figure or axes.")
+        if name is None:
+            figure = self._current()
+            if figure is None:
+                raise ToolError("No figure has been drawn yet.")
+        else:
+            figure = _figure_of(self._data.find(name))
+            if figure is None:
+                raise ToolError(f"{name} is not a figure or axes.")
         image = io.BytesIO()
         figure.savefig(
             image, format="png", dpi=min(100, _MAX_PIXELS / max(figure.get_size_inches())), bbox_inches="tight"
@@ -56,23 +61,27 @@ def _note_figures_shown(shell: Any) -> None:
         _last_shown[:] = [figure]
 
     shell.display_formatter.mimebundle_formatter.for_type_by_name("matplotlib.figure", "Figure", note)
-    if module := sys.modules.get("matplotlib.figure"):
+    module = sys.modules.get("matplotlib.figure")
+    if module:
         shell.display_formatter.mimebundle_formatter.for_type(module.Figure, note)
 
 
 def _figure_of(value: Any) -> Any:
     if is_a(value, "matplotlib.figure", "Figure"):
         return value
-    return value.figure.figure if is_a(value, "matplotlib.axes", "Axes") else None
+    if is_a(value, "matplotlib.axes", "Axes"):
+        return value.figure.figure
+    return None
 
 
 def _in_words(figure: Any) -> str:
     """For a model that is not sent the image."""
-    lines = [
-        f"A figure with {len(figure.axes)} plot{'' if len(figure.axes) == 1 else 's'}. {figure.get_suptitle()}".strip()
-    ]
+    plots = "plot" if len(figure.axes) == 1 else "plots"
+    lines = [f"A figure with {len(figure.axes)} {plots}. {figure.get_suptitle()}".strip()]
     for axes in figure.axes[:12]:
-        facts = [f"title {axes.get_title()!r}"] if axes.get_title() else []
+        facts = []
+        if axes.get_title():
+            facts.append(f"title {axes.get_title()!r}")
         for letter, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
             ticks = [tick.get_text() for tick in axis.get_ticklabels()]
             facts.append(f"{letter} axis {axis.get_label_text()!r} ({', '.join(ticks[:20])})")

@@ -30,7 +30,11 @@ def workspace(namespace: dict[str, Any] | None = None, *, root: str | os.PathLik
     `evaluate` and `run_code` can do all that the program itself can. They need approval, and nothing else limits them.
     """
     if namespace is None:
-        namespace = kernel.shell().user_ns if kernel.shell() else vars(sys.modules["__main__"])
+        shell = kernel.shell()
+        if shell:
+            namespace = shell.user_ns
+        else:
+            namespace = vars(sys.modules["__main__"])
     if not isinstance(namespace, dict):
         raise DefinitionError(
             f"Toolkit 'workspace': the namespace must be a dict, such as globals(), not {type(namespace).__name__}."
@@ -38,12 +42,17 @@ def workspace(namespace: dict[str, Any] | None = None, *, root: str | os.PathLik
     folder = Path(root).expanduser().resolve()
     if not folder.is_dir():
         raise DefinitionError(f"Toolkit 'workspace': the root {folder} is not a folder.", key="root")
-    data, code, changes = Data(namespace), Code(namespace, folder), _Changes(namespace)
+    data = Data(namespace)
+    code = Code(namespace, folder)
+    changes = _Changes(namespace)
 
     def list_tools() -> list[dict[str, Any]]:
         """List all of the agent's tools with their roles and policies, also those that are switched off."""
         journal = current_journal()
-        definitions = (journal.definitions if journal else None) or definitions_in(toolkit)
+        if journal and journal.definitions:
+            definitions = journal.definitions
+        else:
+            definitions = definitions_in(toolkit)
         return [
             {key: getattr(one, key) for key in ("name", "description", "role", "enabled", "on_crash")}
             | {"approval": one.approval is not False}
@@ -86,7 +95,8 @@ class _Changes:
             raise ToolError(
                 f"{name!r} cannot name a variable here. Use letters, digits and underscores, a letter first."
             )
-        if not isinstance(old := self._namespace.get(name), str | numbers.Number | list | tuple | dict | None):
+        old = self._namespace.get(name)
+        if not isinstance(old, str | numbers.Number | list | tuple | dict | None):
             raise ToolError(f"{name} holds a {type(old).__name__}, which would be lost. Choose another name.")
         self._namespace[name] = value
         return f"{name} is set."

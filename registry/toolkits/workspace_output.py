@@ -29,7 +29,10 @@ def catching() -> Iterator[io.StringIO]:
     printed = io.StringIO()
     with _lock:
         _catchers.add(printed)
-        sys.stdout, sys.stderr = (one if isinstance(one, _Switch) else _Switch(one) for one in (sys.stdout, sys.stderr))
+        if not isinstance(sys.stdout, _Switch):
+            sys.stdout = _Switch(sys.stdout)
+        if not isinstance(sys.stderr, _Switch):
+            sys.stderr = _Switch(sys.stderr)
     token = _caught.set(printed)
     try:
         yield printed
@@ -38,6 +41,7 @@ def catching() -> Iterator[io.StringIO]:
         with _lock:
             _catchers.discard(printed)
             if not _catchers:
-                sys.stdout, sys.stderr = (
-                    one.stream if isinstance(one, _Switch) else one for one in (sys.stdout, sys.stderr)
-                )
+                if isinstance(sys.stdout, _Switch):
+                    sys.stdout = sys.stdout.stream
+                if isinstance(sys.stderr, _Switch):
+                    sys.stderr = sys.stderr.stream
