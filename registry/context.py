@@ -20,7 +20,10 @@ class Call:
     variables: Mapping[str, Any]
 
     def __init__(self) -> None:
-        self.idempotency_key, self.attempt, self.thread_id, self.variables = uuid.uuid4().hex, 0, None, {}
+        self.idempotency_key = uuid.uuid4().hex
+        self.attempt = 0
+        self.thread_id = None
+        self.variables = {}
         self._progress: Any = None
 
     def save(self, progress: Any) -> None:
@@ -78,12 +81,15 @@ active_attempt: ContextVar[Attempt | None] = ContextVar("agent_runtime_attempt",
 
 def current_run() -> ActiveRun | None:
     run = active_run.get()
-    return run if run is not None and run.is_live() else None
+    if run is not None and run.is_live():
+        return run
+    return None
 
 
 def current_call() -> Call:
     """The call that this handler is serving."""
-    if (attempt := active_attempt.get()) is None:
+    attempt = active_attempt.get()
+    if attempt is None:
         raise RuntimeError(
             "current_call() works only inside a tool's handler, and in threads that it starts. "
             "Pass the call to any other thread."

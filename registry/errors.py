@@ -31,6 +31,12 @@ class ReplyOverdue(OutcomeUnknown):
 def suggestion(word: object, known: Iterable[str]) -> str:
     """A sentence to follow an error about a name: the nearest known one, or else some that are known."""
     names = list(known)
-    if near := difflib.get_close_matches(str(word)[:100], names, n=1):
+    near = difflib.get_close_matches(str(word)[:100], names, n=1)
+    if near:
         return f"Did you mean {near[0]!r}?"
-    return f"Known: {', '.join(names[:30])}{', ...' if len(names) > 30 else ''}." if names else "There are none."
+    if not names:
+        return "There are none."
+    listed = ", ".join(names[:30])
+    if len(names) > 30:
+        listed += ", ..."
+    return f"Known: {listed}."

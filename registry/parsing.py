@@ -52,7 +52,8 @@ def parse(origin: Origin) -> Definition:
 
 def origin_of(tool: dict[str, Any], where: Origin) -> Origin:
     """`where` gives all of an origin but its dict."""
-    if not isinstance(ours := tool.get("handler"), RegistryTool):
+    ours = tool.get("handler")
+    if not isinstance(ours, RegistryTool):
         return replace(where, tool=tool)
     # One of our own tools keeps its policies, and is journalled once rather than twice.
     earlier: Origin = ours.definition.origin
@@ -78,26 +79,26 @@ class _Parser:
             raise DefinitionError(
                 f"Tool {self.name!r}: 'conf' is for a 'class'. Give a handler its settings in 'fixed'."
             )
-        instance = None if body_key == "handler" else self.instance(body_key)
+        instance = None
+        if body_key != "handler":
+            instance = self.instance(body_key)
         fixed = dict(self.typed("fixed", Mapping, {}, "a dict of argument names and values"))
         schema_key = self.one_of(SCHEMA_KEYS)
-        function = self.function("handler") if body_key == "handler" else None
-        parameters = [] if function is None or isinstance(function, BaseTool) else functions.signature_of(function)
-        if function is not None and langchain_tools.asks_for_injection(parameters):
-            function, parameters = langchain_tools.from_function(function, self.name), []
+        function: Any = None
+        parameters: list[inspect.Parameter] = []
+        if body_key == "handler":
+            function, parameters = self.handler_and_parameters()
         with self.key(schema_key or body_key):
-            declared, converters = self.declared_schema(
-                schema_key, function, [p for p in parameters if p.name not in fixed]
-            )
+            unfixed = [parameter for parameter in parameters if parameter.name not in fixed]
+            declared, converters = self.declared_schema(schema_key, function, unfixed)
             whole = compile_schema(
                 declared,
                 takes_others=functions.takes_others(parameters, declared, fixed),
                 local_times=schema_key in (None, "params"),
             )
         with self.key("fixed"):
-            known = [parameter.name for parameter in parameters] + templates.argument_names(
-                repr(self.tool.get("conf")), {}
-            )
+            known = [parameter.name for parameter in parameters]
+            known += templates.argument_names(repr(self.tool.get("conf")), {})
             fixed_arguments.check(whole, fixed, known.__contains__)
             schema = fixed_arguments.without(whole, fixed)
         if schema_key == "params":
@@ -107,14 +108,18 @@ class _Parser:
         if instance is not None:
             with self.key("conf"):
                 instance.check(names)
-            handler = instance.run if is_built_in(type(instance)) else _ErrorKeyRaises(instance.run)
+            handler = instance.run
+            if not is_built_in(type(instance)):
+                handler = _ErrorKeyRaises(handler)
         elif function is not None and not isinstance(function, BaseTool):
             with self.key("handler"):
                 functions.check_fit(parameters, list(names), closed=whole.others == "none")
-            handler, converters = _ByKeyword(function), converters | functions.converters_of(parameters, also=fixed)
+            handler = _ByKeyword(function)
+            converters = converters | functions.converters_of(parameters, also=fixed)
         with self.key("role"):
             role = role_name(self.tool.get("role", "operator"))
         read_only = self.read_only(instance)
+        body = instance.run if instance else function
         return Definition(
             origin=self.origin,
             name=self.name,
@@ -122,15 +127,15 @@ class _Parser:
             schema=schema,
             converters=converters,
             handler=handler,
-            is_async=inspect.iscoroutinefunction(instance.run if instance else function),
+            is_async=inspect.iscoroutinefunction(body),
             fixed=fixed,
             fixed_converters=fixed_arguments.converters(whole, fixed, converters),
             enabled=self.typed("enabled", bool, True, "true or false"),
             role=role,
             approval=self.approval(),
             read_only=read_only,
-            on_crash=self.on_crash("retry" if read_only else "ask"),
-            reconcile=self.function("reconcile", takes=("call", "args")) if "reconcile" in self.tool else None,
+            on_crash=self.on_crash(read_only),
+            reconcile=self.reconcile(),
             timeout=self.number("timeout", float, 1e-9, "a number of seconds above 0"),
             retries=self.number("retries", int, 0, "a whole number, 0 or more") or 0,
             max_calls=self.number("max_calls", int, 0, "a whole number, 0 or more"),
@@ -149,8 +154,21 @@ class _Parser:
         has_schema = any(self.tool.get(name) for name in SCHEMA_KEYS)
         if not has_schema and instance.defaults.keys() & SCHEMA_KEYS:
             self.tool = {name: value for name, value in self.tool.items() if name not in SCHEMA_KEYS}
-        self.tool = {k: v for k, v in instance.defaults.items() if not (has_schema and k in SCHEMA_KEYS)} | self.tool
+        defaults = {
+            name: value for name, value in instance.defaults.items() if not (has_schema and name in SCHEMA_KEYS)
+        }
+        self.tool = defaults | self.tool
         return instance
+
+    def handler_and_parameters(self) -> tuple[Any, list[inspect.Parameter]]:
+        """A LangChain tool has no parameters here. A function that asks for injected arguments is made into one."""
+        function = self.function("handler")
+        if isinstance(function, BaseTool):
+            return function, []
+        parameters = functions.signature_of(function)
+        if langchain_tools.asks_for_injection(parameters):
+            return langchain_tools.from_function(function, self.name), []
+        return function, parameters
 
     def declared_schema(
         self, key: str | None, function: Any, parameters: list[inspect.Parameter]
@@ -165,7 +183,9 @@ class _Parser:
             return standardize(self.tool[key] or {"properties": {}}), {}
         if isinstance(function, BaseTool):
             return standardize(langchain_tools.schema_of(function)), {}
-        return (standardize(functions.schema_of(function, parameters)), {}) if parameters else params.schema_of([])
+        if not parameters:
+            return params.schema_of([])
+        return standardize(functions.schema_of(function, parameters)), {}
 
     def approval(self) -> bool | Callable[[Json], Any]:
         value = self.tool.get("approval", False)
@@ -183,16 +203,23 @@ class _Parser:
             )
         return read_only
 
-    def on_crash(self, default: OnCrash) -> OnCrash:
+    def on_crash(self, read_only: bool) -> OnCrash:
+        default = "retry" if read_only else "ask"
         value = self.tool.get("on_crash", default)
         if value not in get_args(OnCrash):
             raise self.wrong("on_crash", "'retry', 'ask' or 'report'")
         return cast(OnCrash, value)
 
+    def reconcile(self) -> Any:
+        if "reconcile" not in self.tool:
+            return None
+        return self.function("reconcile", takes=("call", "args"))
+
     def function(self, key: str, takes: tuple[str, ...] = ()) -> Any:
-        value = self.tool[key]
-        with self.key(key):
-            found = imports.find(value, self.origin.folder) if isinstance(value, str) else value
+        found = self.tool[key]
+        if isinstance(found, str):
+            with self.key(key):
+                found = imports.find(found, self.origin.folder)
         if not callable(found) and not (key == "handler" and isinstance(found, BaseTool)):
             raise self.wrong(key, "a function, or text such as 'module:function' or 'file.py:function'")
         if takes:
@@ -255,7 +282,9 @@ class _ErrorKeyRaises:
 
     def __call__(self, args: Json) -> Any:
         result = self._run(args)
-        return self._awaited(result) if inspect.isawaitable(result) else self._checked(result)
+        if inspect.isawaitable(result):
+            return self._awaited(result)
+        return self._checked(result)
 
     async def _awaited(self, result: Any) -> Any:
         return self._checked(await result)
@@ -269,4 +298,6 @@ class _ErrorKeyRaises:
 def _own_description(function: Any) -> str:
     if isinstance(function, BaseTool):
         return function.description
-    return "" if function is None else functions.description_of(function)
+    if function is None:
+        return ""
+    return functions.description_of(function)

@@ -71,11 +71,16 @@ class Toolkit(Mapping[str, dict[str, Any]]):
 
     def _repr_html_(self) -> str | None:
         tools = self._described()
-        return None if tools is None else showing.tools_html(f"Toolkit {self.name}", tools, len(self), self.guidelines)
+        if tools is None:
+            return None
+        return showing.tools_html(f"Toolkit {self.name}", tools, len(self), self.guidelines)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         tools = self._described()
-        printer.text(repr(self) if tools is None else showing.tools_text(f"Toolkit {self.name}", tools, len(self)))
+        if tools is None:
+            printer.text(repr(self))
+        else:
+            printer.text(showing.tools_text(f"Toolkit {self.name}", tools, len(self)))
 
     def _described(self) -> list[dict[str, Any]] | None:
         """None if its tools cannot be made yet, as when they name the resources of a registry."""
@@ -115,9 +120,11 @@ def guidelines_for(definitions: Iterable[Definition]) -> str:
     """The part of a system prompt that describes the toolkits of these tools."""
     groups: dict[tuple[str, str], list[str]] = {}
     for definition in definitions:
-        if toolkit := definition.origin.toolkit:
+        toolkit = definition.origin.toolkit
+        if toolkit:
             groups.setdefault(toolkit, []).append(definition.wire_name)
-    return "\n\n".join(
-        "\n".join(filter(None, [f"## Toolkit: {name}", guidelines.strip(), f"Tools: {', '.join(tools)}"]))
-        for (name, guidelines), tools in groups.items()
-    )
+    sections = []
+    for (name, guidelines), tools in groups.items():
+        lines = [f"## Toolkit: {name}", guidelines.strip(), f"Tools: {', '.join(tools)}"]
+        sections.append("\n".join(filter(None, lines)))
+    return "\n\n".join(sections)

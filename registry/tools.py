@@ -64,7 +64,9 @@ class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
         new: dict[str, Definition] = {}
         for origin in _origins(definition, Origin({}, self._resources, Path.cwd())):
             checked = parse(origin)
-            holder = None if self._is_redefined(checked.name) else self._by_wire_name.get(checked.wire_name)
+            holder = None
+            if not self._is_redefined(checked.name):
+                holder = self._by_wire_name.get(checked.wire_name)
             _check_free(checked, new.get(checked.wire_name) or holder)
             new[checked.wire_name] = checked
         self._drop_redefined(list(new.values()))
@@ -82,8 +84,10 @@ class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
         stale = {name: known.definition for name, known in self._tools.items() if known.definition.origin.file in files}
         for new in loader.definitions.values():
             holder = self._by_wire_name.get(new.wire_name)
+            if holder is None or holder.name in stale:
+                continue
             try:
-                _check_free(new, None if holder is None or holder.name in stale else holder)
+                _check_free(new, holder)
             except DefinitionError as error:
                 loader.report(new.origin.file or root, new.name, error)
         if loader.errors:
@@ -106,16 +110,22 @@ class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
             self.register([{**keys, "handler": function}])
             return function
 
-        return register if function is None else register(function)
+        if function is None:
+            return register
+        return register(function)
 
     def validate(self, name: str, args: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The arguments as the handler gets them. Raises `InvalidArguments`, which lists every fault."""
         definition = self._find(name).definition
-        return definition.for_handler(definition.accept({} if args is None else args))
+        if args is None:
+            args = {}
+        return definition.for_handler(definition.accept(args))
 
     def call(self, name: str, args: Mapping[str, Any] | None = None) -> Any:
         """Validate and run, with no model. Raises `ToolError`. Inside a run, the call is journalled."""
-        return Invocation(self._find(name).definition, {} if args is None else args).execute()
+        if args is None:
+            args = {}
+        return Invocation(self._find(name).definition, args).execute()
 
     def as_tools(self, *, role: str | int = "operator") -> list[StructuredTool]:
         """The enabled tools that this role may use."""
@@ -162,11 +172,13 @@ class ToolRegistry(Mapping[str, dict[str, Any]], HoldsDefinitions):
 
     def _drop_redefined(self, new: list[Definition]) -> None:
         """A toolkit is redefined whole, so that a tool which it now leaves out is gone."""
-        names = {one.name for one in new if one.name in self._tools}
-        kits = {
-            _kit(one) for one in new if one.name in names and _kit(one) == _kit(self._tools[one.name].definition)
-        } - {None}
-        for old in self._definitions() if names else ():
+        redefined = [one for one in new if one.name in self._tools]
+        if not redefined:
+            return
+        names = {one.name for one in redefined}
+        kits = {_kit(one) for one in redefined if _kit(one) == _kit(self._tools[one.name].definition)}
+        kits.discard(None)
+        for old in self._definitions():
             if old.name in names or (_kit(old) in kits and self._is_redefined(old.name)):
                 if old.name not in names:
                     del self._tools[old.name], self._by_wire_name[old.wire_name]
@@ -199,13 +211,20 @@ def _origins(tools: Any, where: Origin) -> Iterator[Origin]:
 
         yield from _origins(toolkit_of(tools, where.resources, where.folder), where)
     else:
-        for tool in tools if isinstance(tools, list | tuple) else entries.dicts_in(tools):
-            is_group = isinstance(tool, ToolRegistry | Toolkit) or entries.is_toolkit(tool)
-            yield from _origins(tool, where) if is_group else [origin_of(entries.as_dict(tool), where)]
+        if not isinstance(tools, list | tuple):
+            tools = entries.dicts_in(tools)
+        for tool in tools:
+            if isinstance(tool, ToolRegistry | Toolkit) or entries.is_toolkit(tool):
+                yield from _origins(tool, where)
+            else:
+                yield origin_of(entries.as_dict(tool), where)
 
 
 def _kit(definition: Definition) -> str | None:
-    return definition.origin.toolkit[0] if definition.origin.toolkit else None
+    if not definition.origin.toolkit:
+        return None
+    name, _ = definition.origin.toolkit
+    return name
 
 
 def _check_free(new: Definition, holder: Definition | None) -> None:
@@ -215,7 +234,10 @@ def _check_free(new: Definition, holder: Definition | None) -> None:
 
 def with_approval(tools: ToolRegistry, wire_names: Collection[str]) -> ToolRegistry:
     other = ToolRegistry()
-    other._add(replace(one, approval=True) if one.wire_name in wire_names else one for one in tools._definitions())
+    for definition in tools._definitions():
+        if definition.wire_name in wire_names:
+            definition = replace(definition, approval=True)
+        other._add([definition])
     return other
 
 
