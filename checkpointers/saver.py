@@ -130,12 +130,6 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
         thread, ns, parent_id = self._address(config)
-        for channel, value in checkpoint["channel_values"].items():
-            if type(value).__name__.startswith("_Transcript"):
-                raise StorageError(
-                    f"The channel {channel!r} is a TranscriptChannel, which this saver does not store. "
-                    "Use add_messages: its storage is already linear here."
-                )
         self._put(thread, Point(ns, parent_id, checkpoint, _metadata(config, metadata)))
         return _config(thread.thread_id, ns, checkpoint["id"])
 

@@ -11,11 +11,13 @@ from sqlalchemy import Connection, Row, Select, bindparam, select
 from agent_runtime.checkpointers.codec.encoding import parse
 from agent_runtime.checkpointers.codec.packer import Packer, dump_quickly
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
+from agent_runtime.checkpointers.compat.langgraph_values import transcript_change
 from agent_runtime.checkpointers.db.columns import pack_id, unpack_id
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import NewRow, Upsert
 from agent_runtime.checkpointers.db.tables import checkpoints, threads, writes
 from agent_runtime.checkpointers.errors import StorageError, Unreadable
+from agent_runtime.checkpointers.graph import transcripts
 from agent_runtime.checkpointers.graph.threads import Address, Thread, find
 
 _PAGE = 100
@@ -93,6 +95,7 @@ class Point(NamedTuple):
         packer.unedited = self.unedited
         fields = {name: value for name, value in checkpoint.items() if name not in ("id", "channel_values")}
         values = checkpoint["channel_values"]
+        assert not any(map(transcript_change, values.values())), "Only `put` can store a TranscriptChannel."
         channels = {name: packer.pack_channel(value, (self.ns, name)) for name, value in values.items()}
         data = ormsgpack.packb([dump_quickly([fields, self.metadata]), channels])
         place = {"ns": self.ns, "checkpoint_id": checkpoint["id"], "parent_id": self.parent_id, "turn": self.turn}
@@ -115,8 +118,22 @@ def put(thread: Thread, point: Point, earlier: Sequence[Writes] = ()) -> None:
     if point.parent_id and not thread.knows_state:
         get(thread, point.ns, point.parent_id, lenient=True)
     if_replaced = check_parent if needs_parent else None
-    thread.add(partial(point.rows, earlier), if_replaced=if_replaced)
+    read_parent = partial(_value_in_parent, thread, point)
+    whole = transcripts.with_whole_lists(thread, point.ns, point.parent_id, point.checkpoint, read_parent)
+    thread.add(partial(point._replace(checkpoint=whole).rows, earlier), if_replaced=if_replaced)
     thread.knows_state = True
+
+
+def _value_in_parent(thread: Thread, point: Point, channel: str) -> Any:
+    if point.parent_id is None:
+        return None
+    parent = header(thread.database, thread.thread_id, point.ns, point.parent_id)
+    if parent is None:
+        return None
+    saved = read(thread.database, parent, Unpacker(), only=[channel])
+    if saved is None:
+        return None
+    return saved.values.get(channel)
 
 
 def put_writes(thread: Thread, batch: Writes) -> None:

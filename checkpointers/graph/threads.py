@@ -25,6 +25,7 @@ MAX_ID_LENGTH = 256
 _MAX_THREADS = 64
 _MAX_LISTS = 256
 _MAX_DIGESTS = 1024
+_MAX_TRANSCRIPTS = 64
 
 _KEY = select(threads.c.key, threads.c.epoch).where(threads.c.thread_id == bindparam("thread_id"))
 _SHARED = _KEY.with_for_update(read=True)
@@ -44,6 +45,13 @@ class Address(NamedTuple):
     epoch: int
 
 
+class Transcript(NamedTuple):
+    """What a TranscriptChannel holds in one checkpoint."""
+
+    checkpoint_id: str
+    messages: list[Any]
+
+
 class _Replaced(Exception):
     """The thread was deleted or pruned since this process last wrote to it."""
 
@@ -59,6 +67,7 @@ class Thread:
         self.knows_state = False  # Whether the lists of a checkpoint have been seen.
         self._lists: dict[Path, StoredList] = {}
         self._digests: dict[bytes, None] = {}
+        self._transcripts: OrderedDict[tuple[str, str], Transcript] = OrderedDict()  # By namespace and channel.
         self._carried: list[NewRow] = []
         self.lock = threading.RLock()
 
@@ -193,6 +202,17 @@ class Thread:
             if len(self._digests) > _MAX_DIGESTS:
                 self._digests.clear()
             self._digests.update(dict.fromkeys(digests))
+
+    def remember_transcript(self, ns: str, channel: str, transcript: Transcript) -> None:
+        """It points at nothing stored, so it stays true when the thread is deleted or pruned."""
+        with self.lock:
+            self._transcripts[ns, channel] = transcript
+            self._transcripts.move_to_end((ns, channel))
+            if len(self._transcripts) > _MAX_TRANSCRIPTS:
+                self._transcripts.popitem(last=False)
+
+    def last_transcript(self, ns: str, channel: str) -> Transcript | None:
+        return self._transcripts.get((ns, channel))
 
     def start_afresh(self) -> None:
         """Its graph has found it empty, and so builds on nothing that was there."""

@@ -71,7 +71,7 @@ class Reader:
         if code == _ARRAY:
             return _standard(code, data, "numpy")
         if code > _PYDANTIC_2:
-            raise Unreadable("It holds a TranscriptChannel, or a newer kind of value, which is not stored here.")
+            raise Unreadable("It holds a TranscriptChannel, or a newer kind of value, which cannot be imported.")
         module, name, content, *_ = self._unpack(data)
         if module.partition(".")[0] in _STANDARD:
             return _standard(code, data, module)

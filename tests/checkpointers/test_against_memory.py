@@ -1,15 +1,10 @@
 """Random graphs and histories give the same states on our saver as on LangGraph's own, in memory."""
 
-from typing import Annotated, TypedDict
-
 import pytest
-from langchain_core.messages import HumanMessage
-from langgraph.channels.transcript import TranscriptChannel
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import entrypoint
-from langgraph.graph import START, StateGraph
 
-from agent_runtime.checkpointers import StorageError, open_checkpointer
+from agent_runtime.checkpointers import open_checkpointer
 from tests.support.stories import THREAD, double, history, play
 
 
@@ -37,14 +32,3 @@ def test_an_entrypoint_keeps_its_previous_value(db):
         return (previous or 0) + double(number).result()
 
     assert [entrypoint(checkpointer=open_checkpointer(db))(total).invoke(n, THREAD) for n in (1, 2)] == [2, 6]
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_a_transcript_channel_is_refused_before_anything_is_lost():
-    class Transcribed(TypedDict):
-        messages: Annotated[list, TranscriptChannel(list)]
-
-    builder = StateGraph(Transcribed).add_node("n", lambda state: {}).add_edge(START, "n")
-
-    with pytest.raises(StorageError, match=r"TranscriptChannel.*add_messages"):
-        builder.compile(checkpointer=open_checkpointer("runs.db")).invoke({"messages": [HumanMessage("hi")]}, THREAD)
