@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/.base
 	@$(BIN)/agent-runtime demo
 
-test: .venv/.dev .venv/schemathesis/bin/schemathesis
+test: .venv/.dev .venv/schemathesis/bin/schemathesis .venv/others/.installed
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 QUICK := tests/project/test_layout.py tests/project/test_surface.py tests/registry/test_definitions.py \
@@ -52,3 +52,10 @@ $(BIN)/pip:
 .venv/schemathesis/bin/schemathesis: | $(BIN)/pip
 	$(PYTHON) -m venv .venv/schemathesis
 	.venv/schemathesis/bin/pip install --quiet schemathesis==4.32.5
+
+# Programs that others wrote, which the tests run under `durable`. Their pins clash with those in constraints.txt.
+.venv/others/.installed: pyproject.toml constraints.txt tests/others/requirements.txt | $(BIN)/pip
+	$(PYTHON) -m venv .venv/others
+	grep -E '^lang(chain|graph)' constraints.txt > .venv/others/constraints.txt
+	.venv/others/bin/pip install --quiet --constraint .venv/others/constraints.txt -r tests/others/requirements.txt --editable ".[postgres,server]"
+	@touch $@

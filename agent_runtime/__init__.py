@@ -8,6 +8,7 @@ from agent_runtime import logs
 if TYPE_CHECKING:
     from agent_runtime.agent import Agent
     from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
+    from agent_runtime.durability import durable
     from agent_runtime.errors import InvalidDecision
     from agent_runtime.events import Event
     from agent_runtime.run import Run, RunFailed
@@ -27,6 +28,7 @@ __all__ = [
     "ThreadBusy",
     "UnknownThread",
     "Workflow",
+    "durable",
 ]
 
 # Imported when first used: the agent stack takes over a second to load, and most commands never need it.
@@ -42,6 +44,7 @@ _MODULES = {
     "ThreadBusy": ".checkpointers.errors",
     "UnknownThread": ".checkpointers.errors",
     "Workflow": ".workflow",
+    "durable": ".durability",
 }
 
 logs.set_up()

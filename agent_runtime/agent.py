@@ -1,5 +1,6 @@
 """An agent: LangChain's `create_agent`, with our middleware innermost."""
 
+import copy
 import hashlib
 import os
 from collections.abc import Sequence
@@ -16,7 +17,9 @@ from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.context.policies import Policies
 from agent_runtime.context.program import Program, has_async_nodes
+from agent_runtime.execution import tool_finding
 from agent_runtime.execution.middleware import DurableMiddleware
 from agent_runtime.execution.reviews import reviewed_tools
 from agent_runtime.journal.paging import READ_RESULT
@@ -34,6 +37,7 @@ from agent_runtime.registry.tools import with_approval
 from agent_runtime.run import Run
 from agent_runtime.runner import Runner, at_least
 from agent_runtime.runs import Storage
+from agent_runtime.stores import open_store
 
 
 class Agent(Runner):
@@ -49,10 +53,13 @@ class Agent(Runner):
         max_steps: Model calls allowed, afresh on each run or resume. Past them the run is `stopped`.
         name: A thread belongs to the name that started it.
         lease_seconds: How long a silent runner on another machine keeps its thread.
-        store: LangGraph's long-term memory.
+        store: LangGraph's long-term memory, or a path or URL for it.
         message_limit: The most messages that the model is shown. The stored history is never cut.
         token_limit: The same in tokens, estimated.
         max_result_chars: A longer result is stored whole, and shown to the model as an excerpt.
+        state_schema: As for `create_agent`. `run.state` has its keys.
+        context_schema: As for `create_agent`.
+        context: LangGraph's context where a call gives none, as on a worker: a value, or a function of the `Run`.
     """
 
     def __init__(
@@ -68,12 +75,15 @@ class Agent(Runner):
         max_steps: int = 100,
         name: str = "agent",
         lease_seconds: float = 30,
-        store: BaseStore | None = None,
+        store: BaseStore | str | os.PathLike[str] | None = None,
         message_limit: int | None = None,
         token_limit: int | None = None,
         max_result_chars: int = 16_000,
+        state_schema: type | None = None,
+        context_schema: type | None = None,
+        context: Any = None,
     ) -> None:
-        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
+        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context)
         self.tools = tools if isinstance(tools, ToolRegistry) else ToolRegistry(tools or ())
         if isinstance(model, str) and model.startswith("openai:"):
             # The agent tries a failed request again itself, so the client should not multiply the tries.
@@ -92,8 +102,11 @@ class Agent(Runner):
         self._options: dict[str, Any] = {
             "system_prompt": system_prompt,
             "response_format": response_format,
-            "store": store,
+            "store": open_store(store),
+            "state_schema": state_schema,
+            "context_schema": context_schema,
         }
+        self._policies: Policies = {}
         self._built: tuple[list[Definition], Program] | None = None
         self._program()
 
@@ -140,9 +153,11 @@ class Agent(Runner):
         steps = 10 * (self._max_steps + 1) * (len(self._middleware) + 2)  # Only a loop of middleware can reach this.
         needs_loop = has_async_nodes(graph) or any(map(_wraps_async_only, self._middleware))
         is_safer_sync = bool(self._middleware) or _may_differ_when_async(self._model, definitions)
-        shares_state = bool(self._middleware) or any(
+        has_users_code = bool(self._middleware or self._options["state_schema"])  # A reducer is given the state.
+        shares_state = has_users_code or any(
             isinstance(d.handler, BaseTool) and injected_names(d.handler) for d in definitions
         )
+        has_rules = bool(self._policies) or not all(isinstance(d.approval, bool) for d in definitions)
         return Program(
             graph,
             steps,
@@ -153,12 +168,13 @@ class Agent(Runner):
             needs_loop=needs_loop,
             needs_thread=is_safer_sync and not needs_loop,
             shares_state=shares_state,
-            starts_at_once=not shares_state and all(isinstance(d.approval, bool) for d in definitions),
+            starts_at_once=not shares_state and not has_rules,
             is_agent=True,
             definitions=definitions,
             prompt_hash=self._prompt_hash() or "",
             is_made_in_a_run=self._is_made_in_a_run,
             traits=self._traits(definitions),
+            policies=self._policies,
         )
 
     def _traits(self, definitions: list[Definition]) -> AppTraits | None:
@@ -209,6 +225,25 @@ class Agent(Runner):
         if isinstance(last, AIMessage):
             needs |= {call["name"] for call in last.tool_calls} - set(last.response_metadata.get(replies.MADE_UP, ()))
         return sorted(needs - has)
+
+
+def with_options(agent: Agent, *, checkpointer: Storage, policies: object, **options: Any) -> Agent:
+    """A copy, with those of `durable`'s options that were given."""
+    changed = copy.copy(agent)
+    Runner.__init__(
+        changed,
+        agent.checkpointer if checkpointer is None else checkpointer,
+        options.get("name", agent.name),
+        options.get("role", agent.role),
+        options.get("lease_seconds", agent._lease_seconds),
+        agent._max_steps,
+        agent._max_result_chars,
+        options.get("context", agent._context),
+    )
+    changed._options = agent._options | {"store": open_store(options.get("store", agent._options["store"]))}
+    changed._policies = tool_finding.checked_policies(policies, agent._program().graph)
+    changed._built = None
+    return changed
 
 
 def direct_tools(agent: Agent) -> ToolRegistry:

@@ -7,6 +7,7 @@ from agent_runtime.checkpointers.runs import pending_records, records, unsettled
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.errors import InvalidDecision
+from agent_runtime.execution import reviews
 from agent_runtime.registry.errors import InvalidArguments, suggestion
 from agent_runtime.registry.schema.data import NotData, plain
 from agent_runtime.registry.schema.validation import (
@@ -16,6 +17,8 @@ from agent_runtime.registry.schema.validation import (
     faults_against,
 )
 from agent_runtime.values import ACTIONS
+
+_ARGUMENTS = "The value for approve is all of the call's arguments, as an object. Leave it out to keep them."
 
 
 def record(database: Database, thread_id: str, pending_id: str, action: str, value: Any, by: str | None) -> None:
@@ -27,9 +30,14 @@ def record(database: Database, thread_id: str, pending_id: str, action: str, val
         derived = {one.id: one for one in run.open_pending}
     with database.about(thread_id):
         found = derived.get(str(pending_id)) or pending_records.find(database, run.key, str(pending_id))
+    if found is not None and _has_this_answer(found, action, value):
+        return
     pending = _undecided(run, found, pending_id)
-    value = _checked_value(pending, action, value)
+    value = checked_value(pending, action, value)
     who = None if by is None else str(by)
+    others = []
+    if action == "answer":
+        others = _rest_of_group(database, run, pending)
     if has_ended:
         is_recorded = unsettled.decide(database, run.key, pending, action, value, who)
     else:
@@ -37,6 +45,24 @@ def record(database: Database, thread_id: str, pending_id: str, action: str, val
     if not is_recorded:
         _refuse_if_decided(pending_records.find(database, run.key, pending.id))
         raise InvalidDecision(f"Thread {thread_id!r} moved on while {pending.id} was being decided. Look again.")
+    for other in others:  # The first has settled it. These only stop being shown.
+        pending_records.decide(database, run.key, other.id, action, value, who)
+
+
+def _has_this_answer(pending: PendingRecord, action: str, value: Any) -> bool:
+    """A program may answer each call of a batch, though the first answer was for them all."""
+    made = pending.decision
+    if made is None or reviews.group_of(pending)[0] == pending.id:
+        return False
+    return action == made.action == "answer" and made.value == value
+
+
+def _rest_of_group(database: Database, run: RunRecord, pending: PendingRecord) -> list[PendingRecord]:
+    ids = [pending_id for pending_id in reviews.group_of(pending) if pending_id != pending.id]
+    others = list(filter(None, (pending_records.find(database, run.key, pending_id) for pending_id in ids)))
+    for other in others:
+        _refuse_if_decided(other)
+    return others
 
 
 def _refuse_if_decided(pending: PendingRecord | None) -> None:
@@ -60,8 +86,9 @@ def _undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str
     raise InvalidDecision(f"Thread {record.thread_id!r} does not wait for {pending_id!r}. {instead}")
 
 
-def _checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
-    actions = ACTIONS[pending.kind]
+def checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
+    """The value as it is stored. Raises `InvalidDecision`."""
+    actions = pending.request.get("actions", ACTIONS[pending.kind])
     if action not in actions:
         hint = suggestion(action, actions)
         if not hint.endswith("?"):  # It only lists the actions, as the message does anyway.
@@ -72,7 +99,9 @@ def _checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
         value = plain(value, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
     except NotData as error:
         raise InvalidDecision(f"The value is {error}.") from None
-    if action == "approve" and value is not None:
+    if action == "approve" and "review" in pending.request:
+        _check_review(pending, value)
+    elif action == "approve" and value is not None:
         _check_arguments(pending, value)
     elif action == "reject" and not isinstance(value, str | None):
         raise InvalidDecision("The value for reject is a note for the model, so it must be text.")
@@ -81,6 +110,18 @@ def _checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
     elif action == "answer":
         _check_answer(pending, value)
     return value
+
+
+def _check_review(pending: PendingRecord, args: Any) -> None:
+    tool, allowed = pending.request["tool"], pending.request["review"]["allowed"]
+    if args is None and "approve" not in allowed:
+        raise InvalidDecision(f"{tool} can be approved only with an edit. Give all of its arguments as the value.")
+    if args is not None and "edit" not in allowed:
+        raise InvalidDecision(f"The arguments of {tool} cannot be edited. Approve it with no value, or reject it.")
+    if not isinstance(args, dict | None):
+        raise InvalidDecision(_ARGUMENTS)
+    if args is not None and reviews.is_about_one_call(pending.request["question"]):  # It says what an edit must fit.
+        _check_answer(pending, reviews.as_decision(tool, "approve", args))
 
 
 def _check_answer(pending: PendingRecord, answer: Any) -> None:
@@ -95,9 +136,7 @@ def _check_answer(pending: PendingRecord, answer: Any) -> None:
 def _check_arguments(pending: PendingRecord, args: Any) -> None:
     request = pending.request
     if not isinstance(args, dict):
-        raise InvalidDecision(
-            "The value for approve is all of the call's arguments, as an object. Leave it out to keep them."
-        )
+        raise InvalidDecision(_ARGUMENTS)
     fixed = [name for name in request["fixed"] if name in args]
     if fixed:
         raise InvalidDecision(f"The argument {fixed[0]!r} is fixed by the tool's definition, and cannot be edited.")

@@ -10,7 +10,9 @@ from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.run import Run, as_call, as_run
 from agent_runtime.values import Call
 
-Kind = Literal["queued", "started", "token", "tool_started", "tool_finished", "waiting", "crashed", "forked", "done"]
+Kind = Literal[
+    "queued", "started", "token", "custom", "tool_started", "tool_finished", "waiting", "crashed", "forked", "done"
+]
 
 _PAGE = 500
 _KINDS: dict[str, Kind] = {
@@ -26,7 +28,10 @@ _KINDS: dict[str, Kind] = {
 class Event:
     """One thing that happened in a run.
 
-    `token` has `text`. `tool_started` and `tool_finished` have `call`, and come after its commit. `waiting` and
+    `token` has `text`, and `custom` has the `data` that a node or a tool gave LangGraph's stream writer. If either
+    comes from a sub-agent, `agent` is its name.
+
+    `tool_started` and `tool_finished` have `call`, and come after its commit. `waiting` and
     `done` have `status` and `run`. A stream ends with `done`, or raises.
 
     One that `Runs.events` reads back has an `id`, and has `run` only if the run still stands as the event left it.
@@ -39,6 +44,8 @@ class Event:
     run: Run | None = None
     status: str | None = None
     id: int | None = None
+    data: Any = None
+    agent: str | None = None
 
 
 def stored(database: Database, thread_id: str, after: int, limit: int | None) -> list[Event]:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime import run_state
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, pending_records, records, timeline, unsettled
@@ -54,7 +54,7 @@ class Run(RunSummary):
     @cached_property
     def messages(self) -> "list[BaseMessage]":
         """The whole conversation, with any message that was accepted but has not been acted on."""
-        state = _saved_messages_state(self._database, self._record)
+        state = run_state.channels(self._database, self._record, ("messages", "__start__"))
         if "messages" not in state and "__start__" not in state:  # A channel that only its graph can rebuild.
             state = self.output if isinstance(self.output, dict) else {}
         unapplied = records.turns_of(self._database, self._record, self._record.applied_turn + 1)
@@ -62,6 +62,17 @@ class Run(RunSummary):
         for turn in unapplied:
             messages += _messages_in(turn.input)
         return messages
+
+    @cached_property
+    def state(self) -> Any:
+        """The graph's state at its newest checkpoint."""
+        return run_state.whole(self._database, self._record)
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        """Those of the latest turn."""
+        turns = records.turns_of(self._database, self._record, max(self.turn, 1))
+        return {name: value for turn in turns for name, value in turn.variables.items()}
 
     @cached_property
     def inputs(self) -> list[Any]:
@@ -226,7 +237,7 @@ def _as_pending(pending: PendingRecord) -> Pending:
         args=request.get("args"),
         question=request.get("question"),
         reason=request.get("reason"),
-        actions=ACTIONS[pending.kind],
+        actions=tuple(request.get("actions", ACTIONS[pending.kind])),
         call_id=request.get("call"),
         role=request.get("role"),
         idempotency_key=idempotency_key,
@@ -243,19 +254,6 @@ def _as_decision(pending: PendingRecord, made: DecisionRecord) -> Decision:
         by=made.by,
         at=_time(made.at),
     )
-
-
-def _saved_messages_state(database: Database, record: RunRecord) -> dict[str, Any]:
-    """The channels of the newest checkpoint that may hold messages."""
-    if not record.head:
-        return {}
-    header = checkpoints.header(database, record.thread_id, "", record.head)
-    if not header:
-        return {}
-    saved = checkpoints.read(database, header, Unpacker(lenient=True), ("messages", "__start__"))
-    if not saved:
-        return {}
-    return saved.values
 
 
 def _messages_in(state: Any) -> "list[BaseMessage]":

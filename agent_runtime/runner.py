@@ -1,6 +1,7 @@
 """The verbs that agents and workflows share."""
 
 import asyncio
+import inspect
 import logging
 import math
 import threading
@@ -22,7 +23,7 @@ from agent_runtime.display import hook as display
 from agent_runtime.events import Event
 from agent_runtime.execution import supervision
 from agent_runtime.execution.execution import Execution
-from agent_runtime.execution.factory import DUE, ExecutionFactory, Options
+from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions
 from agent_runtime.execution.progress import Progress
 from agent_runtime.journal import excerpts
 from agent_runtime.registry import ToolRegistry
@@ -46,11 +47,13 @@ class Runner(ABC):
         lease_seconds: float,
         max_steps: int,
         max_result_chars: int,
+        context: Any,
     ) -> None:
         if not isinstance(name, str) or not name:
             raise DefinitionError(f"name must be text, not {name!r}.", key="name")
         self.name = name
         self.checkpointer = checkpointer
+        self._context = context
         self._role = role_name(role)
         self._lease_seconds = at_least("lease_seconds", lease_seconds, 0.1)
         self._max_steps = at_least("max_steps", max_steps, 1)
@@ -78,16 +81,17 @@ class Runner(ABC):
         """The runs in this database."""
         return Runs(self._checkpointer)
 
-    def run(self, input: Any, **options: Unpack[Options]) -> Run:
+    def run(self, input: Any, **options: Unpack[RunOptions]) -> Run:
         """Save the input, then run until the turn is completed, waits for a person, or is stopped.
 
         Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
         """
-        return self._finish(self._factory.begin(input, **options))
+        factory, of_turn = self._factory_given(options)
+        return self._finish(factory.begin(input, **of_turn))
 
-    def resume(self, thread_id: str) -> Run:
+    def resume(self, thread_id: str, **given: Unpack[Given]) -> Run:
         """Carry an unfinished run on. One that is completed, or still waits, is returned as it is."""
-        return self._finish(self._factory.resume(thread_id))
+        return self._finish(self._factory.given(**given).resume(thread_id))
 
     def recover(self) -> list[Run]:
         """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
@@ -97,15 +101,18 @@ class Runner(ABC):
                 recovered.append(self._finish(execution))
         return recovered
 
-    def stream(self, input: Any, **options: Unpack[Options]) -> Generator[Event, None, None]:
+    def stream(self, input: Any, **options: Unpack[RunOptions]) -> Generator[Event, None, None]:
         """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
-        return self._stream(self._factory.begin_or_resume(input, options))
+        factory, of_turn = self._factory_given(options)
+        return self._stream(factory.begin_or_resume(input, of_turn))
 
     def submit(self, input: Any, **options: Unpack[Options]) -> Run:
         """Save the input, queue the run for a worker, and return at once. With None as input, queue a resume.
 
         Raises `ThreadBusy` as `run` and `resume` do. A repeat of a request id returns its run, and changes nothing.
         """
+        if options.keys() & Given.__annotations__.keys():
+            raise TypeError("context and config are never stored, so submit takes neither. Give the app a context=.")
         return self.runs.get(self._factory.queue(input, options))
 
     def advance(
@@ -144,14 +151,15 @@ class Runner(ABC):
                 break
         return run
 
-    async def arun(self, input: Any, **options: Unpack[Options]) -> Run:
-        return await self._afinish(await _made(partial(self._factory.begin, input, **options)))
+    async def arun(self, input: Any, **options: Unpack[RunOptions]) -> Run:
+        factory, of_turn = self._factory_given(options)
+        return await self._afinish(await _made(partial(factory.begin, input, **of_turn)))
 
     async def asubmit(self, input: Any, **options: Unpack[Options]) -> Run:
         return await asyncio.to_thread(partial(self.submit, input, **options))
 
-    async def aresume(self, thread_id: str) -> Run:
-        return await self._afinish(self._factory.resume(thread_id))
+    async def aresume(self, thread_id: str, **given: Unpack[Given]) -> Run:
+        return await self._afinish(self._factory.given(**given).resume(thread_id))
 
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
@@ -160,9 +168,10 @@ class Runner(ABC):
                 recovered.append(await self._afinish(execution))
         return recovered
 
-    def astream(self, input: Any, **options: Unpack[Options]) -> AsyncGenerator[Event, None]:
+    def astream(self, input: Any, **options: Unpack[RunOptions]) -> AsyncGenerator[Event, None]:
         async def events() -> AsyncGenerator[Event, None]:
-            execution = await _made(partial(self._factory.begin_or_resume, input, options))
+            factory, of_turn = self._factory_given(options)
+            execution = await _made(partial(factory.begin_or_resume, input, of_turn))
             async with aclosing(self._astream(execution)) as inner:
                 async for event in inner:
                     yield event
@@ -232,7 +241,8 @@ class Runner(ABC):
         if execution.nesting is not None:
             record = execution.nesting.conclude(database, record)
         if record.status is RunStatus.WAITING:
-            return as_run(database, record, self.resume)
+            program = execution.program
+            return as_run(database, record, partial(self.resume, context=program.context, config=program.config))
         return as_run(database, record)
 
     @contextmanager
@@ -289,9 +299,19 @@ class Runner(ABC):
 
     @property
     def _factory(self) -> ExecutionFactory:
-        return ExecutionFactory(
-            self._database, self.name, self._lease_seconds, self._role, self._program(), self._graph_input
-        )
+        program = self._program()
+        if self._context is not None:
+            program = replace(program, find_context=self._context_of)
+        return ExecutionFactory(self._database, self.name, self._lease_seconds, self._role, program, self._graph_input)
+
+    def _factory_given(self, options: RunOptions) -> tuple[ExecutionFactory, Options]:
+        rest: Any = dict(options)
+        return self._factory.given(context=rest.pop("context", None), config=rest.pop("config", None)), rest
+
+    def _context_of(self, thread_id: str) -> Any:
+        if inspect.isroutine(self._context) or isinstance(self._context, partial):
+            return self._context(self.runs.get(thread_id))
+        return self._context
 
 
 @dataclass(frozen=True, slots=True)
@@ -323,6 +343,10 @@ def at_least(name: str, value: Any, least: float) -> Any:
 
 def program_of(app: Runner) -> Program:
     return app._program()
+
+
+def factory_of(app: Runner) -> ExecutionFactory:
+    return app._factory
 
 
 def lease_seconds_of(app: Runner) -> float:
@@ -367,7 +391,8 @@ async def _made(make: Callable[[], Execution]) -> Execution:
 
 def _as_event(thread_id: str, progress: Progress) -> Event:
     call = as_call(progress.call, live=True) if progress.call else None
-    return Event(progress.kind, thread_id, text=progress.text, call=call)
+    assert progress.kind != "chunk"
+    return Event(progress.kind, thread_id, text=progress.text, call=call, data=progress.data, agent=progress.agent)
 
 
 def _last_events(run: Run) -> list[Event]:

@@ -1,6 +1,7 @@
 """A user's own LangGraph graph, run with a lease and a journal."""
 
-import warnings
+import os
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -14,17 +15,25 @@ from langgraph.types import Command
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.context.program import Program, has_async_nodes, nodes_of
 from agent_runtime.execution import tool_finding
-from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.runner import Runner
 from agent_runtime.runs import Storage
+from agent_runtime.stores import open_store
+
+
+class _Default(int):
+    """Tells an option that was left out from one that was given the same value."""
+
+
+_MAX_STEPS = _Default(10_000)
 
 
 class Workflow(Runner):
-    """Runs a `StateGraph`, compiled or not. Registry tools that its nodes call, in any way, are journalled.
+    """Runs a `StateGraph`, compiled or not. Every tool that its nodes call, in any way, is journalled.
 
     `run` takes the input state, and `run.output` is the final state. `max_steps` counts the graph's steps, afresh on
-    each run or resume. The other options are those of `Agent`.
+    each run or resume; left out, a `recursion_limit` that the graph has stands. `policies` gives tools their keys by
+    name, as in `{"pay": {"approval": True}}`. The other options are those of `Agent`.
     """
 
     def __init__(
@@ -34,10 +43,12 @@ class Workflow(Runner):
         checkpointer: Storage = None,
         name: str = "workflow",
         role: str | int = "operator",
-        max_steps: int = 10_000,
+        max_steps: int = _MAX_STEPS,
         lease_seconds: float = 30,
-        store: BaseStore | None = None,
+        store: BaseStore | str | os.PathLike[str] | None = None,
         max_result_chars: int = 16_000,
+        policies: Mapping[str, Mapping[str, Any]] | None = None,
+        context: Any = None,
     ) -> None:
         graph = state_graph
         if isinstance(graph, StateGraph):
@@ -46,17 +57,12 @@ class Workflow(Runner):
             raise DefinitionError(f"A Workflow takes a LangGraph StateGraph, not {type(state_graph).__name__}.")
         if checkpointer is None and not isinstance(graph.checkpointer, bool):
             checkpointer = graph.checkpointer  # type: ignore[assignment]
-        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars)
-        unjournalled = _unjournalled(graph)
-        if unjournalled:
-            warnings.warn(
-                f"These tools are not in a registry, so a crash can repeat their calls: {', '.join(unjournalled)}. "
-                "Give the graph ToolRegistry(tools).as_tools() in their place.",
-                stacklevel=2,
-            )
+        if max_steps is _MAX_STEPS:
+            max_steps = (graph.config or {}).get("recursion_limit", max_steps)
+        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context)
         self._graph: Pregel[Any, Any, Any, Any] = graph
         if store is not None:
-            self._graph = graph.copy({"store": store})
+            self._graph = graph.copy({"store": open_store(store)})
         needs_loop = has_async_nodes(graph)
         traits = _traits(graph) if name == "workflow" else None
         self._built = Program(
@@ -68,6 +74,7 @@ class Workflow(Runner):
             needs_loop=needs_loop,
             needs_thread=not needs_loop,
             traits=traits,
+            policies=tool_finding.checked_policies(policies, graph),
         )
 
     _repr_pretty_ = Runner._repr_pretty_  # IPython would otherwise prefer this class's own repr.
@@ -99,10 +106,6 @@ def _listed_tools(graph: Pregel[Any, Any, Any, Any]) -> list[BaseTool]:
         if isinstance(node, ToolNode):
             tools += node.tools_by_name.values()
     return tools
-
-
-def _unjournalled(graph: Pregel[Any, Any, Any, Any]) -> list[str]:
-    return sorted({tool.name for tool in _listed_tools(graph) if not isinstance(tool, RegistryTool)})
 
 
 def _traits(graph: Pregel[Any, Any, Any, Any]) -> AppTraits:

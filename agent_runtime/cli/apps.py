@@ -17,6 +17,7 @@ from agent_runtime.agent import direct_tools
 from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.cli import exporting, output
 from agent_runtime.cli.options import WrongUse
+from agent_runtime.interface.graph import DurableGraph, app_of
 from agent_runtime.registry import DefinitionError, ToolRegistry
 from agent_runtime.registry.tools import unset_environment
 
@@ -53,6 +54,8 @@ def _load(reference: str, db: str | None) -> Agent | Workflow:
         found = _named(module, name, where)
     else:
         found = _only(module, where)
+    if isinstance(found, DurableGraph):
+        found = app_of(found)
     app = found if isinstance(found, Agent | Workflow) else Workflow(found)
     if db is not None:
         app.checkpointer = checkpointer
@@ -134,7 +137,8 @@ def _named(module: ModuleType, name: str, where: str) -> Any:
 
 
 def _only(module: ModuleType, where: str) -> Any:
-    found = _of_kind(module, Agent | Workflow) or _of_kind(module, Pregel) or _of_kind(module, StateGraph)
+    found = _of_kind(module, Agent | Workflow) or _of_kind(module, DurableGraph)
+    found = found or _of_kind(module, Pregel) or _of_kind(module, StateGraph)
     if len({id(app) for app in found.values()}) == 1:
         return next(iter(found.values()))
     for usual in ("app", "agent", "workflow"):

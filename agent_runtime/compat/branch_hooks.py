@@ -16,6 +16,9 @@ from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
 
+from langchain_core.runnables import RunnableWithFallbacks
+from langchain_core.runnables.base import RunnableBindingBase
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 
 from agent_runtime.compat.running_task import (
@@ -54,7 +57,7 @@ def current_branches() -> tuple[str, ...]:
 
 def current_lane() -> object:
     """None if the running node, task or handler is on this call stack, and so its own code decides the order."""
-    own_code = _code_of(_node_body())
+    own_code = [code for body in unwrapped(_node_body()) for code in _code_of(body)]
     for frame in _stack():
         if frame.f_code in own_code or frame.f_code in _TOPS_OF_HANDLERS:
             return None
@@ -62,6 +65,20 @@ def current_lane() -> object:
         return asyncio.current_task() or threading.current_thread()
     except RuntimeError:
         return threading.current_thread()
+
+
+def is_in_its_tasks_order() -> bool:
+    """Whether LangGraph alone would have put this call in its task's sequence, or a `ToolNode` makes it."""
+    return isinstance(unwrapped(_node_body())[0], ToolNode) or current_lane() is None
+
+
+def unwrapped(node: Any) -> list[Any]:
+    """Past `with_fallbacks`, `with_retry` and `with_config`."""
+    if isinstance(node, RunnableWithFallbacks):
+        return [inner for one in node.runnables for inner in unwrapped(one)]
+    if isinstance(node, RunnableBindingBase):
+        return unwrapped(node.bound)
+    return [node]
 
 
 class _NumberedInput(tuple[Any, ...]):
@@ -114,7 +131,7 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
         if numbered is not None:
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
             where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
-            if numbered.carries_on:
+            if numbered.carries_on or around.get(RESUMING):  # A tool may pass on a config from before its retry.
                 where[RESUMING] = True
             config = {**config, "configurable": where}
     _init_loop(loop, graph_input, config=config, **options)

@@ -90,9 +90,15 @@ def _put_off(signal: GraphInterrupt) -> GraphInterrupt:
 
 
 def _combine_in_a_run(node: Any, outputs: list[Any], *args: Any, **options: Any) -> Any:
-    for output in outputs:
-        if isinstance(output, GraphInterrupt):
-            raise output
+    signals = [output for output in outputs if isinstance(output, GraphInterrupt)]
+    if len(signals) == 1:
+        raise signals[0]
+    if signals:
+        by_id: dict[str, Any] = {}
+        for signal in signals:
+            for interrupt in signal.args[0]:
+                by_id.setdefault(interrupt.id, interrupt)
+        raise GraphInterrupt(list(by_id.values()))
     return _combine(node, outputs, *args, **options)
 
 

@@ -1,8 +1,7 @@
 """What LangGraph keeps in the config of the task that is running, and the run that the patches here report to."""
 
-import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -23,6 +22,8 @@ SEND: str = checks.need(_CONSTANTS, "CONFIG_KEY_SEND")
 INTERRUPT: str = checks.need(_CONSTANTS, "INTERRUPT")
 RESUME: str = checks.need(_CONSTANTS, "RESUME")
 SENDS: str = checks.need(_CONSTANTS, "TASKS")  # The channel that holds a step's `Send`s.
+_NO_TASK: str = checks.need(_CONSTANTS, "NULL_TASK_ID")
+_ensure_config = checks.need("langgraph._internal._config", "ensure_config")
 checks.need(
     "langgraph._internal._scratchpad",
     "PregelScratchpad",
@@ -114,32 +115,49 @@ def root_checkpoint_id(of: RunnableConfig) -> str:
     return str(of.get("configurable", {}).get("checkpoint_map", {}).get("", ""))
 
 
-def bind_questions(answers: Sequence[Any], first_subgraph: int, *, is_retry: bool) -> Callable[[], bool]:
-    """Give `interrupt()` in this context its own answers. Returns a test of whether it asked for one more.
+def as_langgraph_sees(given: RunnableConfig | None) -> RunnableConfig:
+    """With all that it inherits from this context, but no default that would override a graph's own."""
+    whole: RunnableConfig = _ensure_config(given)
+    if not any((one or {}).get("recursion_limit") for one in (given, var_child_runnable_config.get())):
+        del whole["recursion_limit"]
+    return whole
 
-    LangGraph numbers the questions and subgraphs of a whole task. Calls that share a task, run in parallel or are
-    replayed without running would take each other's answers. tests/runtime/test_people.py shows the need.
-    """
+
+def is_of_a_task(of: RunnableConfig) -> bool:
+    return SCRATCHPAD in of["configurable"]
+
+
+def next_subgraph_number(where: dict[str, Any]) -> int:
+    return int(where[SCRATCHPAD].subgraph_counter())
+
+
+def context_in(where: dict[str, Any]) -> Any:
+    return where[RUNTIME].context
+
+
+def keep_answers() -> None:
+    """LangGraph saves an answer only once `interrupt()` has taken it. This task is about to stop short of that."""
     where = configurable()
-    if SCRATCHPAD not in where:
-        return lambda: False
-    asked = itertools.count()
-    own = replace(
-        where[SCRATCHPAD],
-        interrupt_counter=asked.__next__,
-        subgraph_counter=itertools.count(first_subgraph).__next__,
-        resume=list(answers),
-        get_null_resume=lambda consume=False: None,
-    )
+    if SCRATCHPAD in where and where[SCRATCHPAD].resume:
+        where[SEND]([(RESUME, where[SCRATCHPAD].resume)])
 
-    def send(writes: Sequence[tuple[str, Any]]) -> None:
-        where[SEND]([write for write in writes if write[0] != RESUME])
 
-    own_where = {**where, SCRATCHPAD: own, SEND: send}
-    if is_retry:
-        own_where[RESUMING] = True  # Its subgraphs carry on from their checkpoints.
-    var_child_runnable_config.set({**config(), "configurable": own_where})
-    return lambda: next(asked) > len(answers)
+def forget_bare_answer() -> None:
+    """LangGraph keeps a `Command(resume=value)` until its step ends, and gives it again to a later question."""
+    where = configurable()
+    root = {"thread_id": where["thread_id"], "checkpoint_ns": "", "checkpoint_id": where["checkpoint_map"][""]}
+    where[CHECKPOINTER].put_writes({"configurable": root}, [(RESUME, None)], _NO_TASK)
+
+
+def skip_answer() -> bool:
+    """Pass over the running task's next answer, which has been used. True if the task had lost it in a crash."""
+    where = configurable()
+    scratchpad = where[SCRATCHPAD]
+    was_lost: bool = scratchpad.interrupt_counter() >= len(scratchpad.resume)
+    if was_lost:
+        scratchpad.resume.append(scratchpad.get_null_resume(True))
+    where[SEND]([(RESUME, scratchpad.resume)])
+    return was_lost
 
 
 def _config_at_start() -> RunnableConfig | None:

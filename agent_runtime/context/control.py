@@ -13,6 +13,22 @@ from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.flags import Flag
 
 
+class _WithCallers(RunControl):
+    """The caller's may be shared with other runs, which a stop of this one must not reach."""
+
+    def __init__(self, callers: RunControl) -> None:
+        super().__init__()
+        self._callers = callers
+
+    @property
+    def drain_requested(self) -> bool:
+        return self.drain_reason is not None
+
+    @property
+    def drain_reason(self) -> str | None:
+        return super().drain_reason or self._callers.drain_reason
+
+
 class Control:
     """To stop is to start nothing new, and let running tools finish. To abandon is to wait for nothing."""
 
@@ -29,6 +45,10 @@ class Control:
         if not self.graph.drain_requested:
             self.graph.request_drain(reason)
         self.stopping.set()
+
+    def heed(self, callers: RunControl) -> None:
+        """Before the run begins: let the graph drain when its caller asks for that."""
+        self.graph = _WithCallers(callers)
 
     def heed_drain(self) -> None:
         if self._is_drained is not None and self._is_drained():

@@ -4,6 +4,13 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
+class HandlerPlace:
+    namespace: str  # Of the task that it runs in, saved or not.
+    runs: str | None  # The name of the LangChain tool that it is.
+    is_adopted: bool  # Whether that tool was called as it is, not through a registry.
+
+
+@dataclass(frozen=True, slots=True)
 class Place:
     """The name of a call's scope, and the saved task around it."""
 
@@ -12,6 +19,7 @@ class Place:
     checkpoint_id: str
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers it is inside.
     in_message: bool = False
+    handler: HandlerPlace | None = None  # If this is the place of a handler.
 
     @property
     def root_task(self) -> str:

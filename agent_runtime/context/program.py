@@ -1,13 +1,16 @@
 """What an execution needs to know of an agent or a workflow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig
 from langgraph.pregel import Pregel
 
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.compat.branch_hooks import unwrapped
+from agent_runtime.context.policies import Policies
 from agent_runtime.registry.definition.definition import Definition
 
 
@@ -29,12 +32,18 @@ class Program:
     prompt_hash: str = ""  # Of an agent's system prompt.
     is_made_in_a_run: bool = False  # Then its prompt may hold the very order that it is to handle.
     traits: AppTraits | None = None  # Only of an app that has the default name.
+    policies: Policies = field(default_factory=dict)
+    # What one caller gives it, and what is never stored.
+    config: RunnableConfig = field(default_factory=lambda: RunnableConfig(configurable={}))
+    context: Any = None
+    find_context: Callable[[str], Any] | None = None  # From the thread's id, if the caller gave none.
 
 
 def nodes_of(graph: Pregel[Any, Any, Any, Any]) -> list[Any]:
     """What each node runs, in subgraphs too."""
     graphs = [graph, *(subgraph for _, subgraph in graph.get_subgraphs(recurse=True))]
-    return [node.bound for one in graphs for node in getattr(one, "nodes", {}).values()]
+    nodes = [node.bound for one in graphs for node in getattr(one, "nodes", {}).values()]
+    return [inner for node in nodes for inner in unwrapped(node)]
 
 
 def has_async_nodes(graph: Pregel[Any, Any, Any, Any]) -> bool:

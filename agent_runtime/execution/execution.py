@@ -26,15 +26,15 @@ from agent_runtime.context.control import Control
 from agent_runtime.context.program import Program
 from agent_runtime.context.run_context import RunContext
 from agent_runtime.errors import Failure
-from agent_runtime.execution.graph_driver import GraphDriver
+from agent_runtime.execution.graph_driver import GraphDriver, Parts
 from agent_runtime.execution.nesting import Nesting
-from agent_runtime.execution.observer import Observer, StreamingObserver
 from agent_runtime.execution.progress import Emit, Progress
 from agent_runtime.journal import settling
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.registry.context import active_attempt, active_run
 
 T = TypeVar("T")
@@ -58,16 +58,20 @@ class Execution:
         *,
         nesting: Nesting | None = None,
         is_drained: Callable[[], bool] | None = None,
+        make_driver: Callable[[Parts], GraphDriver] = GraphDriver,
     ) -> None:
         """A worker gives `is_drained`. Then a run that is told to stop by anything but a cancel is left queued."""
         self.control = Control(is_drained)
         self.thread_id = claim.thread_id
         self.database = claim.database
         self.nesting = nesting
+        self.has_let_go = Flag()  # Of the lease that it took.
         self.ran = False  # False if there was nothing to do.
-        self.failure: BaseException | None = None  # What it ended in, if the run failed.
+        self.error: BaseException | None = None  # What it ended in, even if that only stopped the run.
+        self.failure: BaseException | None = None  # The same, if the run failed.
+        self._make_driver = make_driver
         self._hands_back = is_drained is not None
-        self._program = program
+        self.program = program
         self._claim = claim
         self._take_lease = take_lease
         self._lease: Lease | None = None
@@ -80,15 +84,17 @@ class Execution:
         self._lease = lease = await self._wait_for_lease(driver)
         if lease is not None:
             self.ran = True
-            span = tracing.RunSpan(lease, self._claim.name, is_agent=self._program.is_agent)
+            span = tracing.RunSpan(lease, self._claim.name, is_agent=self.program.is_agent)
             try:
                 self._say_begun(lease)
                 lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
                 await self._advance(lease, driver, emit, span)
             except BaseException as error:
-                self.failure = await self._off_loop(driver, self._end_in, self.control.cause or error)
+                self.error = self.control.cause or error
+                self.failure = await self._off_loop(driver, self._end_in, self.error)
             finally:
                 lease.abandon()
+                self.has_let_go.set()
                 span.end(self._ended, self.failure if self._ended else self.control.cause)
         return await self._off_loop(driver, records.get, self.database, self.thread_id)
 
@@ -122,28 +128,29 @@ class Execution:
                 f"Its process died {lease.crashes} times in a row with no work saved in between, so it was not "
                 "tried again. Fix the tool or node that was running, then resume."
             )
-        saver = RunSaver(lease, self.control, self._program)
+        context = await self._context(driver)
+        saver = RunSaver(lease, self.control, self.program)
         turns, journal = await self._off_loop(driver, self._open_journal, lease, saver, emit)
         # This may be inside another run, whose graph and call must not show through.
         var_child_runnable_config.set(None)
         active_attempt.set(None)
         active_run.set(RunContext(self.thread_id, journal))
-        graph = GraphDriver(journal, saver, [self._observer(journal, emit), *span.callbacks], driver)
+        graph = self._make_driver(Parts(journal, saver, driver, span.callbacks, emit, context))
         ended = await graph.first(turns)
-        while waits := graph.waits(ended):
+        await graph.come_to_rest(ended)
+        while waits := await graph.waits(ended):
             if self.control.stopping.is_set:
                 raise GraphDrained(self.control.graph.drain_reason or "Stopped.")
             if await self._off_loop(driver, partial(self._release, RunMove.WAIT, waits=waits)):
                 return
             ended = await graph.carry_on(waits)
+            await graph.come_to_rest(ended)
         if ended.paused:
-            await self._off_loop(
-                driver, partial(self._release, RunMove.STOP, reason="It reached a breakpoint of its graph.")
-            )
+            await self._off_loop(driver, partial(self._release, RunMove.STOP, reason=ended.reason))
             return
         if lease.was is not None:  # A node that ran again may have left out a call that it had begun.
             await settling.settle_calls(journal, driver)
-        await self._off_loop(driver, partial(self._release, RunMove.COMPLETE, output=self._program.output(ended.state)))
+        await self._off_loop(driver, partial(self._release, RunMove.COMPLETE, output=graph.output(ended)))
 
     def _open_journal(self, lease: Lease, saver: RunSaver, emit: Emit | None) -> tuple[list[Turn], RunJournal]:
         turns = lease.turns()
@@ -153,13 +160,15 @@ class Execution:
                 emit(Progress(kind, call=call))
 
         book = CallBook(lease, saver, self.control, turns[-1].variables, on_call)
-        self._journal = RunJournal(book, saver, self._program)
+        self._journal = RunJournal(book, saver, self.program)
         return turns, self._journal
 
-    def _observer(self, journal: RunJournal, emit: Emit | None) -> Observer:
-        if emit is None:
-            return Observer(journal)
-        return StreamingObserver(journal, lambda text: emit(Progress("token", text)))
+    async def _context(self, driver: Driver) -> Any:
+        program = self.program
+        if program.context is not None or program.find_context is None:
+            return program.context
+        found = await driver.call(partial(program.find_context, self.thread_id), give_up=[self.control.abandoned])
+        return found.result()
 
     def _end_in(self, error: BaseException) -> BaseException | None:
         """Leave the status that an error calls for. Returns the error if the run failed."""
@@ -171,11 +180,12 @@ class Execution:
             if isinstance(error, GraphDrained):
                 self._stop(error.reason)
             elif isinstance(error, GraphRecursionError):
-                self._release(RunMove.STOP, reason=failures.out_of_steps(self._program.recursion_limit))
+                limit = self.program.config.get("recursion_limit", self.program.recursion_limit)
+                self._release(RunMove.STOP, reason=failures.out_of_steps(limit))
             elif isinstance(error, Exception):
                 if self._journal is not None:
                     self._journal.book.reopen_cause_of(error)
-                self._release(RunMove.FAIL, reason=failures.in_words(error, self._program.model))
+                self._release(RunMove.FAIL, reason=failures.in_words(error, self.program.model))
                 return error
             else:
                 self._stop("Interrupted.")

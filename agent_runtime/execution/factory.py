@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
+from langchain_core.runnables import RunnableConfig
+
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
@@ -38,6 +40,17 @@ class Options(TypedDict, total=False):
     request_id: str | None
 
 
+class Given(TypedDict, total=False):
+    """LangGraph's `context` and `config`, for this call alone. They are never stored."""
+
+    context: Any
+    config: RunnableConfig | None
+
+
+class RunOptions(Options, Given, total=False):
+    """For a run that its caller carries out."""
+
+
 @dataclass(frozen=True, slots=True)
 class ExecutionFactory:
     """For one agent or workflow, as it is at this moment."""
@@ -48,6 +61,26 @@ class ExecutionFactory:
     role: str
     program: Program
     graph_input: Callable[[Any], Any]
+
+    def given(self, *, context: Any = None, config: RunnableConfig | None = None) -> "ExecutionFactory":
+        if config is not None and not isinstance(config, Mapping):
+            raise TypeError(f"config must be a dict, not {type(config).__name__}.")
+        whole: RunnableConfig = {**(config or {}), "configurable": dict((config or {}).get("configurable") or {})}
+        for key in ("thread_id", "checkpoint_id", "checkpoint_ns"):
+            if whole["configurable"].pop(key, None):
+                raise TypeError(
+                    f"config cannot have a {key} here. Name the thread by thread_id, and go back with runs.fork."
+                )
+        return replace(self, program=self.program_given(whole, context))
+
+    def program_given(self, config: RunnableConfig, context: Any) -> Program:
+        return replace(self.program, config=config, context=context)
+
+    def turn(self, input: Any, thread_id: str) -> tuple[Claim, Request]:
+        """For an input that is the graph's own, as LangGraph takes it."""
+        if self.program.is_agent:
+            input = self.graph_input(input)
+        return self.claim(thread_id), Request(input, None, None, None, "")
 
     def begin(self, input: Any, **options: Unpack[Options]) -> Execution:
         claim, request, nesting = self._request(input, **options)
@@ -91,7 +124,7 @@ class ExecutionFactory:
             )
         if thread_id is None:
             thread_id = self._new_thread_id(None)
-        claim = self._claim(thread_id)
+        claim = self.claim(thread_id)
 
         def start(turn: Turn) -> Execution:
             request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input))
@@ -129,7 +162,7 @@ class ExecutionFactory:
                 thread_id = nesting.key
         if thread_id is None:
             thread_id = self._new_thread_id(request_id)
-        claim = self._claim(thread_id)
+        claim = self.claim(thread_id)
         request = Request(
             input=graph_input,
             variables=None if variables is None else dict(variables),
@@ -159,9 +192,9 @@ class ExecutionFactory:
         parent = find_journal()
         if parent is not None:
             parent.before_other_run(self.name)
-        return self._claim(thread_id)
+        return self.claim(thread_id)
 
-    def _claim(self, thread_id: str) -> Claim:
+    def claim(self, thread_id: str) -> Claim:
         nodes, traits = self.program.graph.nodes, self.program.traits
         return Claim(self.database, thread_of(thread_id), self.name, self.lease_seconds, self.role, nodes, traits)
 

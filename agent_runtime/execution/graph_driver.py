@@ -2,25 +2,28 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
+from langgraph.channels import DeltaChannel
 from langgraph.constants import END
 from langgraph.errors import GraphBubbleUp, GraphDrained
-from langgraph.types import Command, Interrupt
+from langgraph.types import Command
 
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints
-from agent_runtime.checkpointers.runs import pending_records
+from agent_runtime.checkpointers.runs import kept_values, pending_records
 from agent_runtime.checkpointers.runs.lease import Turn
-from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
-from agent_runtime.compat.running_task import INTERRUPT
 from agent_runtime.errors import Abandoned
 from agent_runtime.execution import reviews
-from agent_runtime.journal import settling
+from agent_runtime.execution.observer import Observer, StreamingObserver
+from agent_runtime.execution.progress import Emit, SubAgents
+from agent_runtime.execution.reader import Pass, Reader, with_callbacks, without_start
+from agent_runtime.journal import interrupts, settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.registry.calling.drivers import Driver
@@ -30,38 +33,37 @@ T = TypeVar("T")
 _log = logging.getLogger("agent_runtime")
 
 
-@dataclass(slots=True)
-class Pass:
-    """How one pass over the graph ended."""
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """What a `GraphDriver` works with."""
 
-    state: Any = None
-    paused: bool = False
-    interrupts: list[Interrupt[Any]] = field(default_factory=list)
-
-    def take(self, mode: str, chunk: Any) -> None:
-        if mode == "values":
-            self.state = chunk
-        elif isinstance(chunk, dict) and INTERRUPT in chunk:
-            self.paused = True
-            self.interrupts += chunk[INTERRUPT]
+    journal: RunJournal
+    saver: RunSaver
+    driver: Driver
+    callbacks: Sequence[BaseCallbackHandler]
+    emit: Emit | None  # Without it, models are not asked to stream.
+    context: Any  # LangGraph's.
 
 
 class GraphDriver:
-    def __init__(
-        self, journal: RunJournal, saver: RunSaver, callbacks: list[BaseCallbackHandler], driver: Driver
-    ) -> None:
-        self._program = journal.program
-        self._journal = journal
-        self._lease = journal.lease
-        self._saver = saver
-        self._driver = driver
-        self._graph = journal.program.graph.copy({"checkpointer": saver})
+    def __init__(self, parts: Parts) -> None:
+        self._program = parts.journal.program
+        self._journal = parts.journal
+        self._lease = parts.journal.lease
+        self._saver = parts.saver
+        self._driver = parts.driver
+        self._emit = parts.emit
+        self._sub_agents = SubAgents()
+        self._context = parts.context
+        self._graph = self._program.graph.copy({"checkpointer": parts.saver})
         self._thread: RunnableConfig = {"configurable": {"thread_id": self._lease.thread_id}}
-        self._config: RunnableConfig = {
-            **self._thread,
-            "callbacks": callbacks,
-            "recursion_limit": journal.program.recursion_limit,
-        }
+        config: RunnableConfig = {"recursion_limit": self._program.recursion_limit, **self._program.config}
+        config["configurable"] = {**self._thread["configurable"], **config["configurable"]}
+        ours = [self._observer(), *parts.callbacks]
+        self._reader = self._callers_reader(with_callbacks(config, ours))
+        # For an earlier turn's input, of which this caller is told nothing.
+        quiet = {"interrupt_before": "*", "output_keys": self._graph.output_channels}
+        self._quiet_reader = Reader({**without_start(config), "callbacks": ours}, quiet)
 
     async def first(self, turns: Sequence[Turn]) -> Pass:
         if self._lease.applied_turn == self._lease.turn:
@@ -83,22 +85,50 @@ class GraphDriver:
             return await self._pass(Command(resume=answers))
         return await self._pass(None)
 
-    def waits(self, ended: Pass) -> list[PendingRecord]:
-        questions = {asked.id: self._question(asked) for asked in ended.interrupts}
-        return list((questions | self._journal.book.waits).values())
+    async def waits(self, ended: Pass) -> list[PendingRecord]:
+        waits: dict[str, PendingRecord] = {}
+        for asked in ended.interrupts:
+            if not interrupts.is_ours(asked):
+                questions = reviews.waits_of(asked.id, asked.value, asked.response_schema, self._lease.thread_id)
+                waits |= {pending.id: pending for pending in questions}
+        waits |= self._journal.book.waits
+        if any(len(reviews.group_of(pending)) > 1 for pending in waits.values()):
+            return await self._off_loop(reviews.still_open, list(waits.values()), self._journal.book.decision)
+        return list(waits.values())
 
-    def _question(self, asked: Interrupt[Any]) -> PendingRecord:
-        schema = asked.response_schema or reviews.answer_schema(asked.value)
-        request = {"question": asked.value, "schema": schema, "asked_in": self._lease.thread_id}
-        return PendingRecord(asked.id, PendingKind.QUESTION, request)
+    async def come_to_rest(self, ended: Pass) -> None:
+        """Keep what a reader of the thread could not work out without this graph."""
+        if not isinstance(ended.state, dict):
+            return
+        names = [name for name in ended.state if isinstance(self._graph.channels.get(name), DeltaChannel)]
+        values = {name: ended.state[name] for name in names}
+        if values and self._saver.heads.get(""):
+            await self._off_loop(kept_values.keep, self._lease, self._saver.heads[""], self._saver.step, values)
+
+    def output(self, ended: Pass) -> Any:
+        return self._program.output(ended.state)
+
+    def _observer(self) -> Observer:
+        if self._emit is None:
+            return Observer(self._journal)
+        return StreamingObserver(self._journal, self._emit, self._sub_agents)
+
+    def _callers_reader(self, config: RunnableConfig) -> Reader:
+        return Reader(config, {"output_keys": self._graph.output_channels}, self._emit, self._sub_agents)
+
+    def _needs_loop(self) -> bool:
+        return self._program.needs_loop
+
+    def _keeps_finished_tasks(self) -> bool:
+        """Of a step that new input cuts short."""
+        return True
 
     def _answers(self, waits: Sequence[PendingRecord] | None) -> dict[str, Any]:
         database, key = self._lease.database, self._lease.key
         if waits is None:
             waits = database.read(lambda connection: pending_records.of_thread(connection, key, only_open=True))
-        asked = [pending.id for pending in waits if pending.request.get("asked_in") == self._lease.thread_id]
-        decisions = {pending_id: self._journal.book.decision(pending_id) for pending_id in asked}
-        return {pending_id: decision.value for pending_id, decision in decisions.items() if decision}
+        asked = [pending for pending in waits if pending.request.get("asked_in") == self._lease.thread_id]
+        return reviews.answers(asked, self._journal.book.decision)
 
     async def _take_in(self, turn: Turn | None) -> None:
         """Put an earlier turn's input into the state without acting on it. A crash had kept it from getting there."""
@@ -106,7 +136,7 @@ class GraphDriver:
             graph_input = None
             if turn is not None:
                 graph_input = await self._opening(turn)
-            await self._pass(graph_input, interrupt_before="*")
+            await self._pass(graph_input, self._quiet_reader)
         except GraphBubbleUp:
             raise
         except Exception as error:  # An input that the graph cannot take must not block the ones after it.
@@ -127,14 +157,15 @@ class GraphDriver:
             new = opening["messages"]
             if not isinstance(new, list):
                 new = [new]
-            return {**opening, "messages": [*missing, *new]}
+            answered = set(map(_call_answered_by, new))  # The caller may give a result of its own.
+            return {**opening, "messages": [*(one for one in missing if one.tool_call_id not in answered), *new]}
         return opening
 
     def _close_step(self) -> list[Any]:
         """New input drops the step that was under way. Keep what it finished, and return the results still owed."""
         try:
             state = self._graph.get_state(self._thread)
-            can_keep = "__start__" in self._graph.nodes
+            can_keep = bool(state.tasks) and "__start__" in self._graph.nodes and self._keeps_finished_tasks()
         except (StorageError, GraphBubbleUp):
             raise
         except Exception:  # A reducer refuses one of those writes, which is why the step never ended.
@@ -148,11 +179,11 @@ class GraphDriver:
             self._flush()
         return missing
 
-    async def _pass(self, graph_input: Any, **options: Any) -> Pass:
+    async def _pass(self, graph_input: Any, reader: Reader | None = None) -> Pass:
         """A pass that mixed up two branches has saved nothing since, and is made again with what it has learnt."""
         while True:
             try:
-                ended = await self._one_pass(graph_input, **options)
+                ended = await self._one_pass(graph_input, reader or self._reader)
                 if not self._journal.is_mixed_up:
                     return ended
             except (Exception, Abandoned):
@@ -160,27 +191,23 @@ class GraphDriver:
                     raise
             graph_input = None
 
-    async def _one_pass(self, graph_input: Any, **options: Any) -> Pass:
+    async def _one_pass(self, graph_input: Any, reader: Reader) -> Pass:
         control = self._journal.control
         self._journal.begin_pass()
         ended = Pass()
-        options |= {
-            "stream_mode": ["values", "updates"],
-            "output_keys": self._graph.output_channels,
-            "durability": "sync",
-            "control": control.graph,
-        }
+        options = reader.begin_pass()
+        options.update(context=self._context, durability="sync", control=control.graph)
 
         async def on_loop() -> None:
-            async for mode, chunk in self._graph.astream(graph_input, self._config, **options):
-                ended.take(mode, chunk)
+            async for chunk in self._graph.astream(graph_input, **options):
+                await reader.take(chunk, ended)
 
         try:
-            if self._driver.loop is not None or self._program.needs_loop:
+            if self._driver.loop is not None or self._needs_loop():
                 (await self._driver.call(on_loop, is_async=True, give_up=[control.abandoned])).result()
             else:
-                for mode, chunk in self._graph.stream(graph_input, self._config, **options):
-                    ended.take(mode, chunk)
+                for chunk in self._graph.stream(graph_input, **options):
+                    await reader.take(chunk, ended)
         except Exception as error:
             signal = self._saver.signal_behind(error)
             if isinstance(signal, GraphDrained):
@@ -201,6 +228,12 @@ class GraphDriver:
 
     async def _off_loop(self, step: Callable[..., T], *args: Any) -> T:
         return await self._journal.book.off_loop(self._driver, step, *args)
+
+
+def _call_answered_by(message: Any) -> str | None:
+    if isinstance(message, dict):
+        return message.get("tool_call_id")
+    return getattr(message, "tool_call_id", None)
 
 
 def _messages_in(state: Any) -> list[Any]:

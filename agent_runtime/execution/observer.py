@@ -1,6 +1,5 @@
 """Listens to every model call of a run: for its usage, its tokens, and the raw fragments of its tool calls."""
 
-from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -8,9 +7,11 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, ToolCallChunk
 from langchain_core.outputs import LLMResult
 
+from agent_runtime.compat import running_task
 from agent_runtime.compat.streaming import AsksModelsToStream
 from agent_runtime.context import run_context
 from agent_runtime.execution import tool_finding
+from agent_runtime.execution.progress import Emit, Progress, SubAgents
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.model import node_replies
 from agent_runtime.registry.context import active_attempt
@@ -50,13 +51,14 @@ class Observer(BaseCallbackHandler):
             self._mangled |= {call["id"]: call["args"] for call in marked}
 
     def _is_ours(self, name: str) -> bool:
-        return any(name in (tool.name, tool.wire_name) for tool in tool_finding.reachable_from(self._graph))
+        return name in tool_finding.names_in(self._graph)
 
 
 class StreamingObserver(Observer, AsksModelsToStream):
-    def __init__(self, journal: RunJournal, emit: Callable[[str], None]) -> None:
+    def __init__(self, journal: RunJournal, emit: Emit, sub_agents: SubAgents) -> None:
         super().__init__(journal)
         self._emit = emit
+        self._sub_agents = sub_agents
         self._only_own_model = journal.model is not None
         self._streamed: set[UUID] = set()
 
@@ -75,9 +77,16 @@ class StreamingObserver(Observer, AsksModelsToStream):
         if self._only_own_model:
             is_shown = _own_fragments() is not None
         else:
-            is_shown = active_attempt.get() is None
+            is_shown = active_attempt.get() is None or _is_in_a_plain_tool()
+        own_name = running_task.config().get("metadata", {}).get("lc_agent_name")
+        agent = self._sub_agents.name_of(running_task.namespace().split("|")[:-1], own_name)
         if text and is_shown and "nostream" not in (tags or ()):
-            self._emit(str(text))
+            self._emit(Progress("token", str(text), agent=agent))
+
+
+def _is_in_a_plain_tool() -> bool:
+    context = run_context.find()
+    return bool(context and context.place and context.place.handler and context.place.handler.is_adopted)
 
 
 def _own_fragments() -> list[ToolCallChunk] | None:

@@ -1,22 +1,48 @@
-"""The registry tools that a graph can reach. A graph does not list them, so its nodes' code is followed to them."""
+"""The tools that a graph can reach. A graph does not list them, so its nodes' code is followed to them."""
 
 import gc
 import sys
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
+from langchain_core.tools import BaseTool
+
+from agent_runtime.context import policies
+from agent_runtime.context.policies import Policies
 from agent_runtime.registry.definition.definition import Definition
+from agent_runtime.registry.errors import suggestion
 
 _MAX_OBJECTS = 100_000  # The nearest are looked at first.
 _PLAIN = (str, bytes, int, float, type(None))
 _LIBRARIES = ("agent_runtime", "langchain", "langgraph", "langsmith", "pydantic", "sqlalchemy", "httpx", "openai")
 
 
-def reachable_from(graph: object) -> list[Definition]:
-    found: list[Definition] = []
+def names_in(graph: object) -> set[str]:
+    found = _reachable_from(graph)
+    return {one.name for one in found} | {one.wire_name for one in found if isinstance(one, Definition)}
+
+
+def checked_policies(given: object, graph: object) -> Policies:
+    """A name that matches no tool is only warned of, since a node may make its tools as it runs."""
+    checked = policies.checked(given)
+    if not checked:
+        return checked
+    names = names_in(graph)
+    for name in sorted(checked.keys() - names):
+        warnings.warn(
+            f"policies names {name!r}, but no such tool was found in the graph. {suggestion(name, sorted(names))} "
+            "It holds only if a node makes a tool of that name.",
+            stacklevel=3,
+        )
+    return checked
+
+
+def _reachable_from(graph: object) -> list[Definition | BaseTool]:
+    found: list[Definition | BaseTool] = []
     seen: dict[int, object] = {}  # The values keep the ids from being used again.
     waiting = deque([graph])
     while waiting and len(seen) < _MAX_OBJECTS:
@@ -28,13 +54,16 @@ def reachable_from(graph: object) -> list[Definition]:
             found.append(one)
             waiting.append(one.handler)
         else:
+            if issubclass(type(one), BaseTool):
+                found.append(cast(BaseTool, one))
             waiting.extend(_held_by(one))
     return found
 
 
 def only_one_named(name: str, graph: object) -> Definition | None:
     """With two of one name that settle differently, neither can be trusted to speak for a call."""
-    found = [one for one in reachable_from(graph) if name in (one.name, one.wire_name)]
+    definitions = [one for one in _reachable_from(graph) if isinstance(one, Definition)]
+    found = [one for one in definitions if name in (one.name, one.wire_name)]
     if found and all((one.reconcile, one.on_crash) == (found[0].reconcile, found[0].on_crash) for one in found):
         return found[0]
     return None

@@ -14,6 +14,7 @@ from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import pending_id
 from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.compat import running_task
 from agent_runtime.journal import doubts, excerpts
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
@@ -79,9 +80,7 @@ class Admission:
         if decision.action == "reject":
             why = " ".join(filter(None, [call.note, decision.value]))
             return book.commit_end(call.report_unknown(doubts.unknown(why), guards_repeat=True))
-        for earlier in book.repeats.unknown_like(call):  # A person has looked into it now.
-            if not earlier.forked:  # Such a call may be under way beside this one.
-                book.commit(replace(earlier, guarded=False))
+        self._lift_guards(call)
         if decision.action == "resolve":
             return book.commit_end(call.complete(decision.value, at=decision.at))
         return call.clear_to_run(may_have_happened=bool(call.attempts or call.key))
@@ -92,7 +91,7 @@ class Admission:
 
     def answers(self, call: CallRecord) -> list[Any]:
         """To the questions that its handler asked on earlier attempts."""
-        answers: list[Any] = []
+        answers = list(call.inherited_answers)
         while call.attempts:
             decision = self._book.decision(pending_id(call, PendingKind.QUESTION, len(answers)))
             if decision is None:
@@ -100,17 +99,35 @@ class Admission:
             answers.append(decision.value)
         return answers
 
+    def _lift_guards(self, call: CallRecord) -> None:
+        """A person has looked into the calls that this one repeats. A forked one may be under way beside it."""
+        alike = [earlier for earlier in self._book.repeats.unknown_like(call) if not earlier.forked]
+        undone = [earlier for earlier in alike if earlier.undone]
+        # Two equal payments that were undone are two to ask about.
+        for earlier in [*undone[-1:], *(earlier for earlier in alike if not earlier.undone)]:
+            self._book.commit(replace(earlier, guarded=False))
+
     def _take_up(self, call: CallRecord) -> CallRecord:
         """Where a recorded call stands, now that its caller has come to it again."""
         if call.reopened and call.state is CallState.FAILED:
             call = replace(call, reopened=False).try_again()
         elif call.reopened:
             call = replace(call, reopened=False).clear_to_run(may_have_happened=False)
+        elif call.has_stand_in and call.state is CallState.COMPLETED:
+            return self._without_its_result(call)
         if call.is_unsettled and doubts.decision_on(self._book, call):
             return call.doubt(call.note)  # A person looked into it while the run was stopped.
         if call.state is CallState.RUNNING:
             return call.lose_track(doubts.INTERRUPTED)
         return call
+
+    def _without_its_result(self, call: CallRecord) -> CallRecord:
+        """Only running it again can give its caller what it gave."""
+        call = call.clear_to_run(may_have_happened=not call.read_only)
+        if self._definition.on_crash == "retry":
+            return call
+        running_task.keep_answers()  # Or its node would run once more to be given them, and come here again.
+        return self._book.commit(call.doubt(doubts.RESULT_NOT_STORED))
 
     def _look_for_repeat(self, call: CallRecord) -> CallRecord:
         alike = self._book.repeats.unknown_like(call)
@@ -120,8 +137,10 @@ class Admission:
             if like.step == call.step:
                 self._book.commit(like.spend())
                 return self._book.commit_end(call.complete(like.result))
+        if self._invocation.only_runs_a_graph:  # The calls inside it are asked about.
+            return call
         asks = self._definition.on_crash == "ask"
-        earlier = [like for like in alike if (asks or like.forked) and like not in given]
+        earlier = [like for like in alike if (asks or like.forked or like.undone) and like not in given]
         if not earlier or self._book.lease.replay_of:
             return call
         return self._book.commit(_as_repeat_of(earlier[-1], call).doubt(doubts.repeated(earlier[-1])))
@@ -190,6 +209,6 @@ def _as_repeat_of(earlier: CallRecord, call: CallRecord) -> CallRecord:
     """A person who lets the repeat of an unknown call run is retrying that call, with its key and its arguments."""
     is_unknown = earlier.state in (CallState.UNKNOWN, CallState.UNCONFIRMED)
     has_used_key = earlier.attempts or earlier.key
-    if not (is_unknown and has_used_key):
+    if not (is_unknown and has_used_key and call.args in (earlier.args, earlier.asked_args)):
         return call
     return replace(call, key=earlier.idempotency_key, args=earlier.args, asked_args=earlier.asked_args)

@@ -183,6 +183,10 @@ class Branches:
             calls_in=partial(self._calls_in, {row.step for row in rows}),
             save=partial(self._save, scope),
         )
+        if in_handler and place.handler is not None and place.handler.is_adopted:
+            # The numbers name its subgraphs, in a stream and in what was saved before the tool was journalled.
+            task = Place(place.task_ns, place.task_ns, place.checkpoint_id)
+            family.reserve_number = self._parent(task).family.set_number_aside
         if self._lease.was is not None and self._saver.step == self._saver.first_step:
             family.has_unnumbered_calls = any(self._unnumbered(place))
         return family

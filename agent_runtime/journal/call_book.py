@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
-from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers.codec.packer import storable
 from agent_runtime.checkpointers.runs import calls, pending_records
@@ -20,7 +19,7 @@ from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
 from agent_runtime.context.control import Control
 from agent_runtime.errors import Abandoned
-from agent_runtime.journal import tries
+from agent_runtime.journal import interrupts, tries
 from agent_runtime.journal.branches import Branches
 from agent_runtime.journal.matching import Matcher
 from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
@@ -28,7 +27,6 @@ from agent_runtime.journal.repeats import Repeats
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes
 from agent_runtime.registry.calling.drivers import Driver
-from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.schema import results
 
 T = TypeVar("T")
@@ -56,7 +54,7 @@ class CallBook:
         self._on_call = on_call
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}  # By tool, in this turn.
-        self._errors: list[tuple[ToolError, CallRecord]] = []  # Those given to callers in this step.
+        self._errors: list[tuple[BaseException, CallRecord]] = []  # Those given to callers in this step.
         self._held_inside: dict[str, GraphBubbleUp] = {}  # By the key of each handler around a call that is held up.
 
     async def off_loop(self, driver: Driver, step: Callable[..., T], *args: Any) -> T:
@@ -102,7 +100,7 @@ class CallBook:
     def wait_for(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
         """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
         self.waits.update({pending.id: pending for pending in waits})
-        self.hold(scope, GraphInterrupt([Interrupt({"kind": pending.kind.value}, pending.id) for pending in waits]))
+        self.hold(scope, GraphInterrupt([interrupts.of(pending) for pending in waits]))
 
     def hold(self, scope: Scope, signal: GraphBubbleUp) -> NoReturn:
         scope.signal = signal
@@ -153,7 +151,7 @@ class CallBook:
             if call.state is CallState.FAILED or call.read_only:
                 self.commit(replace(call, reopened=True))
 
-    def note_error(self, error: ToolError, call: CallRecord) -> None:
+    def note_error(self, error: BaseException, call: CallRecord) -> None:
         self._errors.append((error, call))
 
     def reopen_cause_of(self, failure: BaseException | None) -> None:

@@ -10,16 +10,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
+from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
 from agent_runtime.checkpointers.runs import owners
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import CallState
-from agent_runtime.compat import running_task
+from agent_runtime.compat import branch_hooks, running_task
+from agent_runtime.compat.handler_task import HandlerTask
 from agent_runtime.context import run_context, tracing
+from agent_runtime.context.place import HandlerPlace
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts
 from agent_runtime.journal.admission import Admission
+from agent_runtime.journal.adoption import AdoptedCall
 from agent_runtime.journal.branches import first_subgraph_of
 from agent_runtime.journal.call_book import CallBook, as_stored
 from agent_runtime.journal.scopes import CallRequest, Scope
@@ -40,6 +44,7 @@ _TRIES_IN_DOUBT = 3  # How often a call whose outcome stays unknown is run witho
 class CallMachine:
     _scope: Scope
     _admission: Admission
+    _task: HandlerTask  # Of the latest attempt.
 
     def __init__(self, book: CallBook, invocation: Invocation, driver: Driver) -> None:
         self.cause: BaseException | None = None  # What the handler raised, for a traceback.
@@ -50,7 +55,7 @@ class CallMachine:
         self._doubts = 0  # How many attempts made here have ended with no known outcome.
         self._failures = 0  # How many have failed since the last of those.
         self._answers: list[Any] = []  # To the questions that the handler has asked.
-        self._has_asked: Callable[[], bool] = lambda: False
+        self.has_run = False  # Whether the handler has run here, and not only at some earlier time.
 
     async def run(self) -> CallRecord:
         """The call's record once it is finished. Raises LangGraph's signal if it is held up first."""
@@ -91,7 +96,9 @@ class CallMachine:
         # Once a person has been asked, their word stands, whatever the tool's rule has become since.
         needs_approval = call.state is CallState.AWAITING_APPROVAL
         if not call.attempts and not needs_approval:
-            needs_approval = await self._invocation.needs_approval(call.args, self._book.variables, self._driver)
+            needs_approval = await self._invocation.needs_approval(
+                call.args, ServedCall(self._book, call), self._driver
+            )
         return await self._off_loop(self._commit_start, call, needs_approval)
 
     def _commit_start(self, call: CallRecord, needs_approval: bool) -> CallRecord:
@@ -128,8 +135,19 @@ class CallMachine:
         place = self._scope.place
         key = call.idempotency_key
         self._book.begin_handler(call)
-        run_context.change(place=replace(place, name=key, handlers=(*place.handlers, key), in_message=False))
-        self._has_asked = running_task.bind_questions(self._answers, first_subgraph_of(key), is_retry=call.attempts > 1)
+        function = self._definition.handler
+        is_adopted = isinstance(self._invocation, AdoptedCall)
+        runs = function.name if isinstance(function, BaseTool) else None
+        handler = HandlerPlace(running_task.namespace(), runs, is_adopted)
+        place = replace(place, name=key, handlers=(*place.handlers, key), in_message=False, handler=handler)
+        run_context.change(place=place)
+        self._task = HandlerTask(
+            self._answers,
+            first_subgraph_of(key),
+            is_retry=call.attempts > 1,
+            may_inherit=is_adopted and not self._scope.had_calls and branch_hooks.is_in_its_tasks_order(),
+        )
+        self.has_run = True
 
     def _commit_ending(self, call: CallRecord, ending: Ending) -> CallRecord:
         """Nothing follows a call before this commit."""
@@ -140,7 +158,7 @@ class CallMachine:
             raise Abandoned
         if isinstance(error, StillRunning):
             return self._lose_track(call, str(error))
-        call = replace(call, owners=call.owners[:-1])  # The last is this attempt, which is over.
+        call = self._after_attempt(call, ending)
         # A handler may have caught the signal that held up a call of its own. It has not really finished.
         error = book.signal_inside(call.idempotency_key) or error
         has_hidden_doubt = call.sent_unanswered or outcomes.hides_doubt(ending.writes, follows_doubt=call.doubted)
@@ -158,9 +176,19 @@ class CallMachine:
             return self._lose_track(call, str(error))
         return self._commit_failure(call, error)
 
+    def _after_attempt(self, call: CallRecord, ending: Ending) -> CallRecord:
+        return replace(
+            call,
+            owners=call.owners[:-1],  # The last is this attempt, which is over.
+            raised=ending.raised,
+            has_stand_in=ending.is_stand_in,
+            state_writes=tuple(self._task.state_writes),
+            inherited_answers=(*call.inherited_answers, *self._task.inherited),
+        )
+
     def _pause_and_raise(self, call: CallRecord, signal: GraphBubbleUp) -> NoReturn:
-        if isinstance(signal, GraphInterrupt) and self._has_asked():
-            self._admission.ask_question(call, signal.args[0][0], len(self._answers))
+        if isinstance(signal, GraphInterrupt) and self._task.has_asked_one_more():
+            self._admission.ask_question(call, signal.args[0][0], len(self._answers) + len(self._task.inherited))
         self._book.hold(self._scope, signal)
 
     def _commit_failure(self, call: CallRecord, error: ToolError) -> CallRecord:

@@ -21,6 +21,10 @@ from agent_runtime.registry.schema.results import as_text
 
 INTERRUPTED = "The call was running when its process ended, and no result was saved."
 DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
+RESULT_NOT_STORED = (
+    "The call completed, but its result could not be stored, and its node needs it again. "
+    "If the tool only reads, give it the policy read_only."
+)
 STARTED_BEFORE = "It repeats a run that was started, with the same input, in a step that was cut short."
 
 _log = logging.getLogger("agent_runtime")
@@ -87,6 +91,8 @@ def refused(call: CallRecord, why: str) -> CallRecord:
 def repeated(earlier: CallRecord) -> str:
     if earlier.forked and earlier.note:
         return earlier.note
+    if earlier.undone and earlier.state is CallState.UNHEARD:
+        return f"The thread has gone back to before a call like it, which finished: {as_text(earlier.result)[:300]}"
     if earlier.state is CallState.UNKNOWN:
         return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
     gave = as_text(earlier.result)[:300]

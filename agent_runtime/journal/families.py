@@ -54,6 +54,7 @@ class Family:
     ) -> None:
         self.branches = {branch.id: branch for branch in recorded}
         self.has_unnumbered_calls = False  # Whether the first release made calls here, in branches of no record.
+        self.reserve_number: Callable[[str], int] | None = None  # For a handler that counts along with its task.
         self._name = name
         self._task_ns = task_ns
         self._first_number = first_number
@@ -128,6 +129,12 @@ class Family:
             self._guessed.discard(branch_id)
             self._passed.discard(branch_id)
 
+    def set_number_aside(self, kind: str) -> int:
+        """The next for this kind, which no branch of this family will then have."""
+        self._arrivals[kind] += 1
+        branch = self._open(BranchStart(kind, "", None, None), b"", replaces=None, is_twin=False)
+        return branch.number
+
     def retire(self, branch_id: str) -> None:
         self.untaken.pop(branch_id, None)
         self.abandoned.add(branch_id)
@@ -160,6 +167,8 @@ class Family:
         distrusts_order = self.has_unnumbered_calls and (start.lane is not None or self._is_task_of_handler(start))
         if distrusts_order:
             number += _PAST_EVERY_OLD_NUMBER
+        elif self.reserve_number is not None:
+            number = self.reserve_number(start.kind)
         while (start.kind, number) in self._numbers:
             number += 1
         branch = Branch(

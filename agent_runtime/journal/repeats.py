@@ -27,11 +27,9 @@ class Repeats:
         """Earlier calls with this tool and these arguments, whose outcome nobody knows or the thread never heard."""
         with self._lock:
             self._load()
-            return [
-                earlier
-                for earlier in self._guarded.values()
-                if earlier.id != record.id and earlier.tool == record.tool and record.args in _either_args(earlier)
-            ]
+            others = [one for one in self._guarded.values() if one.id != record.id and one.tool == record.tool]
+        same = [earlier for earlier in others if record.args in (earlier.args, earlier.asked_args)]
+        return same or [earlier for earlier in others if _is_made_again_as(earlier, record)]
 
     def take_key(self, record: CallRecord) -> CallRecord:
         """The call with the key of the one that it repeats, so that the receiver catches what we cannot see.
@@ -72,7 +70,7 @@ class Repeats:
             self._open_keys.pop(record.idempotency_key, None)
 
     def _passes_key_on(self, record: CallRecord) -> bool:
-        if record.read_only or record.forked or not (record.attempts or record.key):
+        if record.read_only or record.forked or record.undone or not (record.attempts or record.key):
             return False
         if record.state is CallState.FAILED:
             return record.turn == self._lease.turn and not record.reopened
@@ -81,7 +79,6 @@ class Repeats:
         return record.guarded and record.state in (CallState.UNHEARD, CallState.UNCONFIRMED)
 
 
-def _either_args(record: CallRecord) -> list[object]:
-    if record.asked_args is None:
-        return [record.args]
-    return [record.args, record.asked_args]
+def _is_made_again_as(earlier: CallRecord, record: CallRecord) -> bool:
+    """The thread has gone back to the step that made it, whose arguments may have changed since."""
+    return earlier.undone and earlier.tool_call_id == record.tool_call_id and earlier.turn == record.turn

@@ -10,21 +10,24 @@ from langgraph.errors import GraphBubbleUp, GraphDrained, ParentCommand
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
-from agent_runtime.compat import running_task
+from agent_runtime.compat import handler_task, running_task
 from agent_runtime.compat.running_task import BranchStart, Numbered
+from agent_runtime.compat.tool_hooks import ToolRun
 from agent_runtime.context import run_context
+from agent_runtime.context.policies import POLICIES, Policies
 from agent_runtime.context.program import Program
 from agent_runtime.context.retry_block import RetryBlock
 from agent_runtime.context.run_context import RunContext
 from agent_runtime.errors import Abandoned
-from agent_runtime.journal import doubts, excerpts, remarks
+from agent_runtime.journal import adoption, doubts, excerpts, remarks
+from agent_runtime.journal.adoption import AdoptedCall
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.call_machine import CallMachine
 from agent_runtime.journal.families import MixedUp
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.journal.tries import PASS
-from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
 from agent_runtime.registry.calling.invocation import Answer, Invocation
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
@@ -46,6 +49,38 @@ class RunJournal:
         saver.is_left_over = self._is_left_over
 
     async def serve(self, invocation: Invocation, driver: Driver) -> Answer:
+        tool, policies = invocation.definition, self._policies()
+        policy = policies.get(tool.name) or policies.get(tool.wire_name)
+        if policy:
+            invocation = replace(invocation, definition=replace(tool, **policy))
+        _, answer = await self._finish(invocation, driver)
+        return answer
+
+    def run_tool(self, run: ToolRun) -> Any:
+        """`BaseTool.run`, for a plain LangChain tool."""
+        adopted = adoption.adopt(run, self._policies())
+        if adopted is None:
+            return run.go_ahead()
+        return self._own_outcome(adopted, *run_blocking(self._finish(adopted, BLOCKING)))
+
+    async def arun_tool(self, run: ToolRun) -> Any:
+        adopted = adoption.adopt(run, self._policies())
+        if adopted is None:
+            return await run.go_ahead()
+        return self._own_outcome(adopted, *await run_on_loop(partial(self._finish, adopted)))
+
+    def _own_outcome(self, adopted: AdoptedCall, call: CallRecord, answer: Answer) -> Any:
+        error = adopted.own_error(call)
+        if error is not None:
+            self.book.note_error(error, call)
+            raise error
+        return adopted.output(call, answer)
+
+    def _policies(self) -> Policies:
+        """With those of a durable graph that is being run as a subgraph."""
+        return {**self.program.policies, **running_task.configurable().get(POLICIES, {})}
+
+    async def _finish(self, invocation: Invocation, driver: Driver) -> tuple[CallRecord, Answer]:
         if invocation.tool_call_id in self.mangled:
             invocation = replace(invocation, args=self.mangled[invocation.tool_call_id])
         with self.control.call_in_flight(), self.control.fatal_errors():
@@ -54,7 +89,9 @@ class RunJournal:
             inner: Sequence[CallRecord] = ()
             if invocation.tool_call_id is not None and self.book.has_calls_inside(call.idempotency_key):
                 inner = await self.book.off_loop(driver, self._calls_inside, call)
-        return self.answer(call, machine.cause, inner)
+        if call.state_writes and not machine.has_run:
+            handler_task.write_again(call.state_writes)
+        return call, self.answer(call, machine.cause, inner)
 
     async def serve_missing(self, request: CallRequest, why: str, driver: Driver) -> Answer:
         """Answer a call to a tool that does not exist, or no longer does: what it did before still stands."""

@@ -33,6 +33,7 @@ class RunSaver(Checkpointer):
         self.heads: dict[str, str] = {}  # The newest checkpoint of each namespace that a graph has opened.
         self.step = -1  # That of the root graph's newest checkpoint.
         self.first_step: int | None = None  # The step that was under way when the lease was taken.
+        self.addressed: str | None = None  # The checkpoint that the graph is told to start from, if not the newest.
         self.on_step: Callable[[str], None] = lambda checkpoint_id: None
         self.is_left_over: Callable[[str], bool] = lambda namespace: False  # From a try that has ended.
         self._lease = lease
@@ -82,7 +83,9 @@ class RunSaver(Checkpointer):
             return None
         with self._control.fatal_errors():
             found = super().get_tuple(config)
-        if found:
+        # LangGraph reads the newest checkpoint too, only to see whether it is the addressed one.
+        is_only_a_look = self.addressed in self._committed and not config["configurable"].get("checkpoint_ns")
+        if found and not is_only_a_look:
             where = found.config["configurable"]
             self._note(where["thread_id"], where["checkpoint_ns"], found.checkpoint["id"], found.metadata)
             if not where["checkpoint_ns"] and where["thread_id"] == self._lease.thread_id:
@@ -185,6 +188,7 @@ class RunSaver(Checkpointer):
             self._control.abandon(error)  # Calls may be waiting for this checkpoint.
             raise
         if not ns:
+            self.addressed = None
             self.on_step(point.checkpoint["id"])
         self._note(thread.thread_id, ns, point.checkpoint["id"], point.metadata)
 

@@ -62,6 +62,7 @@ class Scope:
         self.signal: GraphBubbleUp | None = None  # What a call here was held up by.
         self.held_calls: dict[bytes, GraphBubbleUp] = {}  # The same, by the fingerprint of each such call.
         self.records: dict[str, CallRecord] = {}
+        self.had_calls = calls.has_scope(lease, self.key)  # From before this pass.
         self._lease = lease
         self._step = step
         self._loaded = False
@@ -88,6 +89,7 @@ class Scope:
         """
         with self._lock:
             unmet = self._unmet(request)
+            unmet.sort(key=lambda recorded: recorded.tool_call_id != request.tool_call_id)  # Of equals, its own first.
             record = next(filter(request.repeats, unmet), None)
             if record is None:
                 record = next(filter(request.repeats_after_upgrade, unmet), None)

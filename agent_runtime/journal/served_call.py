@@ -20,6 +20,8 @@ class ServedCall(Call):
         self._record = record
 
     def save(self, progress: Any) -> None:
+        if not self.attempt:
+            raise RuntimeError("An approval rule cannot save progress, since its call has not begun.")
         with self._book.control.fatal_errors():
             if not calls.save_progress(self._book.lease, self._record, progress):
                 raise Abandoned

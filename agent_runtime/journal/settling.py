@@ -10,12 +10,13 @@ from langchain_core.messages import AIMessage, ToolMessage
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import OPEN, CallState
+from agent_runtime.context import policies
 from agent_runtime.journal import doubts
 from agent_runtime.journal.call_book import CallBook, as_stored
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.structured import as_reply
-from agent_runtime.registry.definition.definition import wire_name
+from agent_runtime.registry.definition.definition import Definition, wire_name
 from agent_runtime.registry.schema import results
 
 _NOT_RUN = "The call was not run: the run moved on before it could start."
@@ -25,10 +26,15 @@ async def settle_calls(journal: RunJournal, driver: Driver) -> None:
     book = journal.book
     read_open_calls = partial(calls.of_thread, journal.lease.database, journal.lease.key, status=OPEN)
     for call in await book.off_loop(driver, read_open_calls):
-        call = await book.off_loop(driver, _as_decided, book, call)
-        if not call.is_finished:
-            call = await _settled(journal, call, driver)
-        await book.off_loop(driver, book.commit_end, call)
+        await settle(journal, call, driver)
+
+
+async def settle(journal: RunJournal, call: CallRecord, driver: Driver) -> CallRecord:
+    book = journal.book
+    call = await book.off_loop(driver, _as_decided, book, call)
+    if not call.is_finished:
+        call = await _settled(journal, call, driver)
+    return await book.off_loop(driver, book.commit_end, call)
 
 
 def missing_results(journal: RunJournal, messages: Sequence[Any], dropped_tasks: Sequence[str]) -> list[ToolMessage]:
@@ -84,7 +90,7 @@ async def _settled(journal: RunJournal, call: CallRecord, driver: Driver) -> Cal
         return doubts.refused(call, call.note or doubts.INTERRUPTED)
     if not call.attempts:
         return call.skip(_NOT_RUN)
-    tool = journal.program.find_tool(call.tool)
+    tool = _definition_of(journal, call.tool)
     if tool is not None:
         finding = await doubts.reconcile(journal.book, call, tool, driver)
         if finding.result is not None:
@@ -94,6 +100,14 @@ async def _settled(journal: RunJournal, call: CallRecord, driver: Driver) -> Cal
     if call.state is CallState.READY:
         return doubts.refused(call, call.note or "It was waiting midway when the run moved on.")
     return doubts.refused(call, call.note or doubts.INTERRUPTED)
+
+
+def _definition_of(journal: RunJournal, name: str) -> Definition | None:
+    tool = journal.program.find_tool(name)
+    policy = journal.program.policies.get(name)
+    if policy:
+        return replace(tool or policies.blank_definition(name, {}), **policy)
+    return tool
 
 
 def _reply(journal: RunJournal, asked: Any, call: CallRecord | None) -> ToolMessage:

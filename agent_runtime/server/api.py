@@ -217,7 +217,8 @@ def _located(run: Run, status: int) -> Response:
 
 
 def _line(event: Event) -> bytes:
-    fields = {name: getattr(event, name) or None for name in ("id", "kind", "thread_id", "text", "status", "call")}
+    names = ("id", "kind", "thread_id", "text", "agent", "status", "call")
+    fields = {name: getattr(event, name) or None for name in names}
     if event.run:
         fields["run"] = data.summary(event.run) | {"output": event.run.output}
     given = {name: value for name, value in fields.items() if value is not None}

@@ -51,7 +51,7 @@ class Feed:
 
     def publish(self, event: Event) -> None:
         """From any thread."""
-        if self._loop is not None and event.thread_id in self._inboxes:
+        if self._loop is not None and event.thread_id in self._inboxes and event.kind != "custom":
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._deliver, event)
 

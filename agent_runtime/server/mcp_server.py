@@ -21,6 +21,7 @@ from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry
 from agent_runtime.registry.calling.drivers import run_on_loop
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.classes.mcp import OUTCOME_UNKNOWN
+from agent_runtime.registry.context import Call
 from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.definition.holders import definitions_of, usable_by
 from agent_runtime.registry.definition.roles import role_name
@@ -94,7 +95,7 @@ class _Offer:
             invocation = Invocation(definition, params.arguments or {}, mend=True)
             invocation.check_access(self._role)
             args = await anyio.to_thread.run_sync(invocation.accept)
-            if await run_on_loop(partial(invocation.needs_approval, args, {})):
+            if await run_on_loop(partial(invocation.needs_approval, args, Call())):
                 question = await self._approval(context, params, definition.name, args)
                 if question:
                     return question

@@ -36,6 +36,11 @@ class CallRecord:
     asked_args: Any = None  # The arguments before a person edited them.
     doubted: bool = False  # An earlier attempt may have taken effect, so a later failure proves nothing.
     sent_unanswered: bool = False  # Before its handler paused, it sent a write that had no clear answer.
+    undone: bool = False  # The thread has gone back to before it, so a repeat of it waits whatever its policy is.
+    raised: Any = None  # How a plain tool failed: the parts of its own exception, or its own error message.
+    has_stand_in: bool = False  # What a plain tool gave could not be stored, so `result` cannot be given in its place.
+    state_writes: tuple[Any, ...] = ()  # What its handler wrote straight to the graph's state.
+    inherited_answers: tuple[Any, ...] = ()  # To questions that a plain tool had asked before it was journalled.
     read_only: bool = False
     variant: tuple[str, ...] = ()  # Of a nested run: hashes of what it is given beside its input.
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers made it, outermost first.
@@ -96,10 +101,11 @@ class CallRecord:
         return self._after(CallMove.DOUBT, note=why, finished_at=None)
 
     def clear_to_run(self, *, may_have_happened: bool) -> Self:
-        return self._after(CallMove.CLEAR_TO_RUN, note=None, result=None, finished_at=None, doubted=may_have_happened)
+        cleared = replace(self, note=None, result=None, has_stand_in=False, state_writes=(), finished_at=None)
+        return cleared._after(CallMove.CLEAR_TO_RUN, doubted=may_have_happened)
 
     def try_again(self) -> Self:
-        return self._after(CallMove.TRY_AGAIN, invalid=False, finished_at=None)
+        return self._after(CallMove.TRY_AGAIN, invalid=False, raised=None, finished_at=None)
 
     def complete(self, result: Any, *, at: float | None = None) -> Self:
         return self._after(CallMove.COMPLETE, result=result, note=None, doubted=False, finished_at=at or time.time())

@@ -152,6 +152,11 @@ def repeatable(lease: Lease) -> list[CallRecord]:
     return [record for record in found if record.guarded or record.state in (CallState.FAILED, CallState.UNKNOWN)]
 
 
+def since_step(lease: Lease, step: int) -> list[CallRecord]:
+    """Those of this step of the root graph, and of every later one."""
+    return _read(lease.database, lease.key, _OF_THREAD.where(calls.c.step >= step).order_by(calls.c.seq))
+
+
 def count_started(lease: Lease, tool: str) -> int:
     query = select(func.count()).where(
         calls.c.thread == lease.key, calls.c.turn == lease.turn, calls.c.tool == tool, calls.c.attempts > 0

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -30,14 +30,25 @@ class Claim:
     nodes: Collection[str]  # Those of the graph that would run it.
     traits: AppTraits | None = None  # Only of an app that has the default name.
     queues: bool = False  # The run is left for a worker, and no lease is taken.
+    # As in LangGraph's own interface:
+    drops_waits: bool = False  # A new turn may begin while the run waits.
+    reopens: bool = False  # The run is carried on even if it is completed, or nothing has been decided.
 
     @property
     def new_turn(self) -> RunMove:
-        return RunMove.SUBMIT_TURN if self.queues else RunMove.BEGIN_TURN
+        if self.queues:
+            return RunMove.SUBMIT_TURN
+        if self.drops_waits:
+            return RunMove.DROP_WAITS
+        return RunMove.BEGIN_TURN
 
     @property
     def carrying_on(self) -> RunMove:
-        return RunMove.QUEUE if self.queues else RunMove.RESUME
+        if self.queues:
+            return RunMove.QUEUE
+        if self.reopens:
+            return RunMove.REOPEN
+        return RunMove.RESUME
 
     @property
     def status(self) -> RunStatus:
@@ -116,6 +127,32 @@ def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False)
 
     _require_database(claim.database, claim.thread_id)
     return _with_token(claim.database, work)
+
+
+def reopen(claim: Claim, *, may_create: bool) -> Lease:
+    """Take the lease on any run that is not running. With `may_create`, a thread that has no run is given one."""
+    claim = replace(claim, reopens=True)
+
+    def work(connection: Connection, token: str) -> Lease | None:
+        key, run, _ = _lock_or_make_thread(connection, claim)
+        if run is None:
+            return _open_run_with_no_input(connection, claim, key, token)
+        return _take_up(connection, claim, run, token)
+
+    if may_create:
+        unimported.refuse(claim.database, claim.thread_id)
+        taken = _with_token(claim.database, work)
+    else:
+        taken = resume(claim)
+    assert taken is not None
+    return taken
+
+
+def _take_up(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
+    if run.token == token:  # Our own commit went through unacknowledged.
+        return _lease(claim, run, was=RunStatus.CRASHED)
+    _check_name(claim, run)
+    return _carry_on(connection, claim, run, token)
 
 
 def cancel(database: Database, thread_id: str) -> None:
@@ -236,7 +273,7 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
     head = plain_threads.head(connection, key)
     if head is None:
         raise records.unknown(claim.database, claim.thread_id)
-    if head.standing == "finished":
+    if head.standing == "finished" and not claim.reopens:
         return None
     if head.standing == "midway":
         raise ValueError(
@@ -249,6 +286,10 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
             f"Thread {claim.thread_id!r} waits in the node {missing[0]!r}, which {claim.name!r} does not have. "
             "Resume it with the graph, or the middleware, that it was started with."
         )
+    return _open_run_with_no_input(connection, claim, key, token)
+
+
+def _open_run_with_no_input(connection: Connection, claim: Claim, key: int, token: str) -> Lease | None:
     run = _insert(
         connection, claim, key, token, role=claim.default_role, applied_turn=1, submitted=claim.queues, **_FRESH
     )
@@ -288,7 +329,7 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
     decided = was in (RunStatus.WAITING, RunStatus.QUEUED) and any(
         pending.decision for pending in pending_records.of_thread(connection, run.thread, only_open=True)
     )
-    if was not in claim.carrying_on.sources or (was == RunStatus.WAITING and not decided):
+    if was not in claim.carrying_on.sources or (was == RunStatus.WAITING and not (decided or claim.reopens)):
         return None
     _note_start(connection, claim, run, was, run.turn)
     # A cancel that the dead runner never saw still stands.

@@ -88,6 +88,8 @@ class RunMove(Enum):
 
     BEGIN_TURN = (_AT_REST, RunStatus.RUNNING)
     SUBMIT_TURN = (_AT_REST, RunStatus.QUEUED)
+    DROP_WAITS = (_AT_REST | {RunStatus.WAITING}, RunStatus.RUNNING)
+    REOPEN = (_UNFINISHED | {RunStatus.COMPLETED}, RunStatus.RUNNING)
     RESUME = (_UNFINISHED, RunStatus.RUNNING)
     QUEUE = (_UNFINISHED - {RunStatus.QUEUED}, RunStatus.QUEUED)
     CANCEL = (_UNFINISHED - {RunStatus.STOPPED}, RunStatus.STOPPED)

@@ -41,6 +41,9 @@ class Ending:
     result: Any = None
     error: ToolError | GraphBubbleUp | None = None  # An `OutcomeUnknown` if it may have taken effect.
     writes: Sequence[Write] = ()  # Those that the handler sent, unless its tool only reads.
+    # Only of a plain LangChain tool in a run.
+    is_stand_in: bool = False  # For a result that cannot be stored.
+    raised: Any = None  # Its own error, in a form that can be stored.
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +82,9 @@ class Handler:
 
     def handle(self, variables: Mapping[str, Any], *, prefer_async: bool) -> Any:
         """The top frame of a sync handler."""
+        return self.call_function(variables, prefer_async=prefer_async)
+
+    def call_function(self, variables: Mapping[str, Any], *, prefer_async: bool) -> Any:
         handler = self.definition.handler
         args = self.definition.handler_args(self.args, variables)
         if isinstance(handler, BaseTool):

@@ -65,6 +65,7 @@ class Invocation:
     tool_call_id: str | None = None
     injected: Mapping[str, Any] = field(default_factory=dict)
     served_role: str | None = None  # That of a caller who has no run.
+    only_runs_a_graph: bool = False  # The tool does nothing itself, and its graph's calls are journalled.
 
     def execute(self) -> Any:
         """The result. Raises `ToolError`."""
@@ -94,12 +95,19 @@ class Invocation:
             self.definition.for_handler(args)
         return args
 
-    async def needs_approval(self, args: Json, variables: Mapping[str, Any], driver: Driver) -> bool:
+    async def needs_approval(self, args: Json, call: Call, driver: Driver) -> bool:
+        """The rule sees `call` as its `current_call()`."""
         rule = self.definition.approval
         if isinstance(rule, bool):
             return rule
+        context = copy_context()
+        outer = active_attempt.get()
+        outer_role = outer.served_role if outer else None
+        context.run(active_attempt.set, Attempt(call, outer_role, notes_writes=False))
         asked = await driver.call(
-            lambda: rule(self.definition.handler_args(args, variables)), is_async=inspect.iscoroutinefunction(rule)
+            lambda: rule(self.args_for_rule(args, call.variables)),
+            is_async=inspect.iscoroutinefunction(rule),
+            context=context,
         )
         try:
             return bool(asked.result())
@@ -108,6 +116,9 @@ class Invocation:
                 "The approval rule of %s raised %s, so a person is asked.", self.definition.name, type(error).__name__
             )
             return True
+
+    def args_for_rule(self, args: Json, variables: Mapping[str, Any]) -> Json:
+        return self.definition.handler_args(args, variables)
 
     def handler(self, args: Json) -> Handler:
         return Handler(self.definition, args, self.injected, self.tool_call_id)
@@ -119,9 +130,9 @@ class Invocation:
         self.check_access(role or "admin")
         args = self.accept()
         why_nobody_approves = _why_nobody_approves(is_inside_served_call=bool(outer_role))
-        if why_nobody_approves and await self.needs_approval(args, {}, driver):
-            raise ToolError(f"{self.definition.name} needs a person's approval{why_nobody_approves}")
         call = Call()
+        if why_nobody_approves and await self.needs_approval(args, call, driver):
+            raise ToolError(f"{self.definition.name} needs a person's approval{why_nobody_approves}")
         while True:
             call.attempt += 1
             ending = await self.handler(args).run(Attempt(call, role), copy_context(), driver, driver.give_up)

@@ -64,16 +64,17 @@ def run(tool: BaseTool, args: Json, tool_call_id: str | None, *, prefer_async: b
     request = args
     if tool_call_id is not None:
         request = {"type": "tool_call", "name": tool.name, "id": tool_call_id, "args": args}
-    if tool.handle_tool_error or tool.handle_validation_error:
-        tool = _without_hiding_doubts(tool)
+    tool = without_hiding_doubts(tool)
     if prefer_async or (isinstance(tool, StructuredTool | Tool) and tool.func is None):
         return _arun(tool, request)
     return _checked(tool.invoke(request))
 
 
-def _without_hiding_doubts(tool: BaseTool) -> BaseTool:
+def without_hiding_doubts(tool: BaseTool) -> BaseTool:
     """These settings turn an error into text, and a time-out behind it would then pass for a plain failure."""
     settings = {name: getattr(tool, name) for name in ("handle_tool_error", "handle_validation_error")}
+    if not any(settings.values()):
+        return tool
     return tool.model_copy(update={name: _wording(setting) for name, setting in settings.items() if setting})
 
 

@@ -5,7 +5,7 @@ import inspect
 import re
 from importlib import import_module
 from pathlib import Path
-from typing import get_args
+from typing import Unpack, get_args, get_origin
 
 import typer
 
@@ -15,7 +15,6 @@ from agent_runtime.checkpointers.maintenance.pruning import Pruned
 from agent_runtime.cli.main import app
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList, RunList
-from agent_runtime.execution.factory import Options
 from agent_runtime.registry import context
 from agent_runtime.server import serving
 from agent_runtime.server.access import Tokens
@@ -72,8 +71,8 @@ def _parameters(path, function):
         yield f"{path} is awaited"
     parameters = [one for one in inspect.signature(function).parameters.values() if one.name != "self"]
     for at, one in enumerate(parameters):
-        if Options in get_args(one.annotation):
-            yield from (f"{path}(*, {name}=None)" for name in Options.__annotations__)
+        if get_origin(one.annotation) is Unpack:
+            yield from (f"{path}(*, {name}=None)" for name in get_args(one.annotation)[0].__annotations__)
         else:
             place = {one.KEYWORD_ONLY: "*, ", one.VAR_KEYWORD: "**", one.VAR_POSITIONAL: "*"}.get(one.kind, f"{at}: ")
             yield f"{path}({place}{one.name}{'' if one.default is one.empty else f'={one.default!r}'})"

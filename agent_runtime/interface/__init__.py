@@ -1,0 +1,1 @@
+"""LangGraph's own interface on a run: what `durable` is made of."""

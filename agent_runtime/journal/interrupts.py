@@ -1,0 +1,63 @@
+"""What a call waits for, as LangGraph's callers are shown it.
+
+An approval or a doubt has the shape of LangChain's `HumanInTheLoopMiddleware`, which front ends already draw.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langgraph.types import Interrupt
+
+from agent_runtime.checkpointers.runs.calls import digest
+from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+
+ID_LENGTH = 16  # LangGraph's own have 32 characters.
+
+# The action of ours that each of the middleware's decisions stands for.
+ACTIONS = {
+    PendingKind.APPROVAL: {"approve": "approve", "edit": "approve", "reject": "reject"},
+    PendingKind.IN_DOUBT: {"approve": "retry", "respond": "resolve", "reject": "reject"},
+}
+
+
+def of(pending: PendingRecord) -> Interrupt[Any]:
+    if pending.kind is PendingKind.QUESTION:
+        request = pending.request
+        return Interrupt(request["question"], pending.id[:ID_LENGTH], response_schema=request.get("schema"))
+    return review_of([pending])
+
+
+def review_of(waits: Sequence[PendingRecord]) -> Interrupt[Any]:
+    """One request for them all, which takes one decision for each, in this order."""
+    request = {
+        "action_requests": [
+            {"name": pending.request["tool"], "args": pending.request["args"], "description": _description(pending)}
+            for pending in waits
+        ],
+        "review_configs": [
+            {"action_name": pending.request["tool"], "allowed_decisions": list(ACTIONS[pending.kind])}
+            for pending in waits
+        ],
+    }
+    if len(waits) == 1:
+        return Interrupt(request, waits[0].id[:ID_LENGTH])
+    return Interrupt(request, digest([pending.id for pending in waits]).hex()[:ID_LENGTH])
+
+
+def is_ours(interrupt: Interrupt[Any]) -> bool:
+    return len(interrupt.id) == ID_LENGTH
+
+
+def is_review(interrupt: Interrupt[Any]) -> bool:
+    """Whether it asks about tool calls in the middleware's shape, whoever raised it."""
+    return isinstance(interrupt.value, dict) and {"action_requests", "review_configs"} <= interrupt.value.keys()
+
+
+def _description(pending: PendingRecord) -> str:
+    tool = pending.request["tool"]
+    if pending.kind is PendingKind.APPROVAL:
+        return f"{tool} needs approval before it runs."
+    return (
+        f"{tool} is in doubt: it may already have taken effect. {pending.request.get('reason') or ''} "
+        "Approve to run it again, respond with its result if it did take effect, or reject to report it as unknown."
+    )

@@ -1,0 +1,135 @@
+"""What can be told of a plain LangChain tool without being told: that it only reads, or only runs a sub-agent.
+
+A wrong guess would repeat an effect, so a tool is known by where its code comes from, never by its name alone.
+"""
+
+import dis
+import inspect
+from collections.abc import Callable
+from types import CodeType, FunctionType
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import BaseTool
+from langgraph.pregel import Pregel
+
+from agent_runtime.context.policies import Policy
+
+_READS: Policy = {"read_only": True, "on_crash": "retry"}
+# Started again, its graph goes on from its checkpoint, and that graph's calls are journalled.
+CARRIES_ON_INSIDE: Policy = {"on_crash": "retry"}
+
+# Every tool of these modules reads, or changes nothing but the graph's state.
+_HARMLESS_MODULES = {
+    "langchain.agents.middleware.file_search",
+    "langchain.agents.middleware.todo",
+    "langchain.agents.middleware.tool_search",
+    "langchain_core.tools.retriever",
+    "langgraph_supervisor.handoff",
+    "langgraph_swarm.handoff",
+}
+_FILES = "deepagents.middleware.filesystem"
+_HARMLESS_TOOLS = {
+    _FILES: {"ls", "read_file", "glob", "grep"},
+    "deepagents.middleware.async_subagents": {"check_async_task", "list_async_tasks"},
+    "deepagents.middleware.summarization": {"compact_conversation"},
+}
+_SUB_AGENTS = "deepagents.middleware.subagents"
+
+# All that a function may use if it is to count as one that only runs a graph.
+_GRAPH_MAKERS = {"create_agent", "create_react_agent", "create_deep_agent"}
+_LIBRARIES = ("langchain.", "langgraph.", "deepagents.")
+_VALUE_MODULES = ("langchain_core.messages.", "langgraph.types")
+_BUILTINS = {"str", "len", "list", "dict"}
+_ATTRIBUTES = {"invoke", "ainvoke", "content", "text", "strip", "tool_call_id", "state", "config"}
+_CHANGES = ("STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "STORE_SUBSCR", "STORE_SLICE", "DELETE_", "IMPORT_")
+_UNKNOWN = object()
+
+
+def policy_of(tool: BaseTool) -> Policy:
+    if _has_read_only_hint(tool):
+        return _READS
+    functions = _functions_of(tool)
+    if functions and all(_is_harmless(tool.name, function) for function in functions):
+        return _READS
+    if functions and all(map(_only_runs_a_graph, functions)):
+        return CARRIES_ON_INSIDE
+    return {}
+
+
+def _functions_of(tool: BaseTool) -> list[Callable[..., Any]]:
+    functions = (getattr(tool, "func", None), getattr(tool, "coroutine", None))
+    return [function for function in functions if function is not None]
+
+
+def _module_of(function: Callable[..., Any]) -> str:
+    """Not `__module__`, which `functools.wraps` gives to a user's wrapper too."""
+    return str(getattr(function, "__globals__", {}).get("__name__"))
+
+
+def _has_read_only_hint(tool: BaseTool) -> bool:
+    """MCP's, where langchain-mcp-adapters or `langchain.mcp` puts it."""
+    annotations: Any = tool.metadata
+    if annotations and "mcp" in annotations:
+        for key in ("mcp", "tool", "annotations"):
+            annotations = annotations.get(key) if isinstance(annotations, dict) else None
+    if not isinstance(annotations, dict):
+        return False
+    return annotations.get("readOnlyHint") is True or annotations.get("read_only_hint") is True
+
+
+def _is_harmless(name: str, function: Callable[..., Any]) -> bool:
+    module = _module_of(function)
+    if module in _HARMLESS_MODULES or name in _HARMLESS_TOOLS.get(module, ()):
+        return True
+    if module != _FILES:
+        return False
+    backend = type(getattr(inspect.getclosurevars(function).nonlocals.get("self"), "backend", None))
+    return (backend.__module__, backend.__name__) == ("deepagents.backends.state", "StateBackend")
+
+
+def _only_runs_a_graph(function: Callable[..., Any]) -> bool:
+    if _module_of(function) == _SUB_AGENTS:
+        return True
+    if not isinstance(function, FunctionType) or not _ATTRIBUTES.intersection(function.__code__.co_names):
+        return False
+    if any(isinstance(constant, CodeType) for constant in function.__code__.co_consts):
+        return False
+    used = []
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    for step in dis.get_instructions(function):
+        if step.opname.startswith(_CHANGES):
+            return False
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval not in _ATTRIBUTES:
+            return False
+        if step.opname == "LOAD_GLOBAL" and (step.argval in function.__globals__ or step.argval not in _BUILTINS):
+            used.append(function.__globals__.get(step.argval, _UNKNOWN))
+        if step.opname == "LOAD_DEREF":
+            used.append(_value_in(cells.get(step.argval)))
+    used += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    return any(map(_is_or_makes_a_graph, used)) and all(map(_has_no_effect_of_its_own, used))
+
+
+def _value_in(cell: Any) -> Any:
+    try:
+        return cell.cell_contents
+    except (AttributeError, ValueError):  # It is no cell, or the variable has no value yet.
+        return _UNKNOWN
+
+
+def _is_or_makes_a_graph(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(isinstance(item, Pregel) for item in value.values())
+    if isinstance(value, FunctionType):
+        return value.__name__ in _GRAPH_MAKERS and value.__module__.startswith(_LIBRARIES)
+    return isinstance(value, Pregel)
+
+
+def _has_no_effect_of_its_own(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(_has_no_effect_of_its_own, value.values()))
+    if isinstance(value, list | tuple):
+        return all(map(_has_no_effect_of_its_own, value))
+    if isinstance(value, type):
+        return issubclass(value, BaseChatModel) or value.__module__.startswith(_VALUE_MODULES)
+    return _is_or_makes_a_graph(value) or isinstance(value, str | int | float | BaseChatModel | BaseTool | None)
