@@ -1,6 +1,5 @@
 """An agent: LangChain's `create_agent`, with our middleware innermost."""
 
-import copy
 import hashlib
 import os
 from collections.abc import Sequence
@@ -35,7 +34,7 @@ from agent_runtime.registry.definition.holders import definitions_of
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.registry.tools import with_approval
 from agent_runtime.run import Run
-from agent_runtime.runner import Runner, at_least
+from agent_runtime.runner import Runner, at_least, copy_of
 from agent_runtime.runs import Storage
 from agent_runtime.stores import open_store
 
@@ -227,20 +226,11 @@ class Agent(Runner):
         return sorted(needs - has)
 
 
-def with_options(agent: Agent, *, checkpointer: Storage, policies: object, **options: Any) -> Agent:
+def with_options(agent: Agent, *, policies: object, store: Any = None, **options: Any) -> Agent:
     """A copy, with those of `durable`'s options that were given."""
-    changed = copy.copy(agent)
-    Runner.__init__(
-        changed,
-        agent.checkpointer if checkpointer is None else checkpointer,
-        options.get("name", agent.name),
-        options.get("role", agent.role),
-        options.get("lease_seconds", agent._lease_seconds),
-        agent._max_steps,
-        agent._max_result_chars,
-        options.get("context", agent._context),
-    )
-    changed._options = agent._options | {"store": open_store(options.get("store", agent._options["store"]))}
+    changed = copy_of(agent, **options)
+    if store is not None:
+        changed._options = agent._options | {"store": open_store(store)}
     changed._policies = tool_finding.checked_policies(policies, agent._program().graph)
     changed._built = None
     return changed

@@ -52,7 +52,9 @@ def durable(
         raise DefinitionError("This graph is durable already. Give all the options to one call of durable.")
     app: Runner
     if isinstance(graph, Agent):
-        app = with_options(graph, checkpointer=checkpointer, policies=policies, **options)
+        if checkpointer is not None:
+            options["checkpointer"] = checkpointer
+        app = with_options(graph, policies=policies, **options)
     elif isinstance(graph, StateGraph | Pregel):
         if checkpointer is None:
             checkpointer = getattr(graph, "checkpointer", None)

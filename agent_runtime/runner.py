@@ -1,6 +1,7 @@
 """The verbs that agents and workflows share."""
 
 import asyncio
+import copy
 import inspect
 import logging
 import math
@@ -10,7 +11,7 @@ from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from contextlib import aclosing, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from agent_runtime.checkpointers.db.database import database_of
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
@@ -34,6 +35,8 @@ from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.run import Run, RunFailed, as_call, as_run, stored
 from agent_runtime.runs import Runs, Storage
+
+App = TypeVar("App", bound="Runner")
 
 _log = logging.getLogger("agent_runtime")
 
@@ -343,6 +346,22 @@ def at_least(name: str, value: Any, least: float) -> Any:
 
 def program_of(app: Runner) -> Program:
     return app._program()
+
+
+def copy_of(app: App, **changes: Any) -> App:
+    """`changes` are arguments of `Runner`."""
+    options = {
+        "checkpointer": app.checkpointer,
+        "name": app.name,
+        "role": app.role,
+        "lease_seconds": app._lease_seconds,
+        "max_steps": app._max_steps,
+        "max_result_chars": app._max_result_chars,
+        "context": app._context,
+    }
+    changed = copy.copy(app)
+    Runner.__init__(changed, **options | changes)
+    return changed
 
 
 def factory_of(app: Runner) -> ExecutionFactory:

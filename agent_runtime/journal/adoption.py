@@ -14,7 +14,7 @@ from typing import Any
 from langchain_core.messages import ToolMessage
 from langchain_core.messages.tool import ToolOutputMixin
 from langchain_core.tools import BaseTool
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from agent_runtime.checkpointers.codec.packer import is_storable
 from agent_runtime.checkpointers.runs.call_record import CallRecord
@@ -34,6 +34,7 @@ from agent_runtime.registry.context import Attempt
 from agent_runtime.registry.definition.definition import UNUSABLE, Definition
 from agent_runtime.registry.errors import InvalidArguments, ToolError
 from agent_runtime.registry.schema import results
+from agent_runtime.registry.schema.data import place
 from agent_runtime.registry.schema.subschemas import Json
 from agent_runtime.registry.schema.validation import as_data, compile_schema, standardize
 
@@ -151,6 +152,10 @@ class _AdoptedHandler(Handler):
         if cause is None or isinstance(cause, GaveUp):
             return ending
         self.live.error = cause
+        if isinstance(cause, ValidationError) and type(ending.error) is ToolError:
+            # Its own text quotes the input, injected arguments and all.
+            faults = "; ".join(f"{place(fault['loc'])}: {fault['msg']}" for fault in cause.errors())
+            ending.error.args = (f"ValidationError in {self.definition.name}: {faults}",)
         return replace(ending, raised=own_errors.kept(cause))
 
 
@@ -177,12 +182,11 @@ def adopt(run: ToolRun, all_policies: Policies) -> AdoptedCall | None:
 
 def _is_part_of_its_caller(tool: BaseTool, *, has_policy: bool) -> bool:
     """A registry tool's keys, and its idempotency key, speak for all that its handler does itself."""
-    place = run_context.get().place
-    if place is None or place.handler is None or place.handler.namespace != running_task.namespace():
+    around = run_context.get().place
+    caller = around.handler if around else None
+    if caller is None or caller.namespace != running_task.namespace():
         return False
-    if place.handler.runs == tool.name:
-        return True
-    return not (place.handler.is_adopted or has_policy)
+    return caller.runs == tool.name or not (caller.is_adopted or has_policy)
 
 
 @cache

@@ -20,10 +20,8 @@ _MAX_FAULTS = 100
 
 def kept(error: BaseException) -> dict[str, Any]:
     if isinstance(error, ValidationError):
-        faults = [
-            [fault["type"], list(fault["loc"]), _plain(fault["msg"]), _plain(fault["input"])]
-            for fault in error.errors()[:_MAX_FAULTS]
-        ]
+        # Not their inputs, which hold the injected arguments too.
+        faults = [[fault["type"], list(fault["loc"]), _plain(fault["msg"])] for fault in error.errors()[:_MAX_FAULTS]]
         return {"title": error.title, "faults": faults}
     attributes = {name: value for name, value in vars(error).items() if isinstance(value, (str, *_SCALARS))}
     return {
@@ -37,8 +35,8 @@ def rebuilt(stored: dict[str, Any]) -> Exception | None:
     """As the nearest of its classes that the program has now. None if there is none."""
     if "faults" in stored:
         faults = [
-            InitErrorDetails(type=PydanticCustomError(kind, message), loc=tuple(place), input=given)
-            for kind, place, message, given in stored["faults"]
+            InitErrorDetails(type=PydanticCustomError(kind, message), loc=tuple(place), input=None)
+            for kind, place, message in stored["faults"]
         ]
         return ValidationError.from_exception_data(stored["title"], faults)
     known = {_name(cls): cls for cls in _descendants(Exception)}

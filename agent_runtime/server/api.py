@@ -219,6 +219,7 @@ def _located(run: Run, status: int) -> Response:
 def _line(event: Event) -> bytes:
     names = ("id", "kind", "thread_id", "text", "agent", "status", "call")
     fields = {name: getattr(event, name) or None for name in names}
+    fields["data"] = event.data
     if event.run:
         fields["run"] = data.summary(event.run) | {"output": event.run.output}
     given = {name: value for name, value in fields.items() if value is not None}

@@ -18,6 +18,7 @@ _PAGE = 200
 _BACKLOG = 5000  # A reader that is this far behind loses tokens.
 _LOOKERS = 2  # Threads for reads on the off chance, which must not hold up the ones that have news.
 _READERS = 8  # Threads for all followers together, so that they cannot crowd out other requests.
+_NEVER_STORED = ("token", "custom")  # Custom data travels as a token does.
 _ENDS_A_REPLY = ("tool_started", "waiting", "done")
 
 
@@ -27,7 +28,7 @@ class _Inbox:
         self.filled = asyncio.Event()
 
     def tokens(self) -> Iterator[Event]:
-        while self.live and self.live[0].kind == "token":
+        while self.live and self.live[0].kind in _NEVER_STORED:
             yield self.live.popleft()
 
     def tokens_before(self, stored: Event) -> Iterator[Event]:
@@ -35,7 +36,7 @@ class _Inbox:
             event = self.live.popleft()
             if event.kind == stored.kind:
                 return
-            if event.kind == "token":
+            if event.kind in _NEVER_STORED:
                 yield event
 
 
@@ -51,7 +52,7 @@ class Feed:
 
     def publish(self, event: Event) -> None:
         """From any thread."""
-        if self._loop is not None and event.thread_id in self._inboxes and event.kind != "custom":
+        if self._loop is not None and event.thread_id in self._inboxes:
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._deliver, event)
 
@@ -71,7 +72,7 @@ class Feed:
         with self._inbox(thread_id) as inbox:
             while not self._is_closed:
                 # This read answers them all.
-                cues = {id(event): event for event in inbox.live if event.kind != "token"}
+                cues = {id(event): event for event in inbox.live if event.kind not in _NEVER_STORED}
                 stored = await self._read(thread_id, after, has_news=bool(cues) or is_over or not caught_up)
                 for event in stored:
                     if caught_up:

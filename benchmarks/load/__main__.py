@@ -26,8 +26,10 @@ def idle(server: Server, rounds: int) -> Iterator[Target]:
 
 
 def short(server: Server, rounds: int) -> Iterator[Target]:
-    ours, stock = (one["ms"] for one in medians(trials.short_runs, server, ["agent", "official"], rounds, 3).values())
+    found = medians(trials.short_runs, server, ["agent", "durable", "official"], rounds, 3)
+    ours, wrapped, stock = (one["ms"] for one in found.values())
     yield f"A run of 3 calls ({ours:.1f} ms against {stock:.1f})", ours / stock, 1.15
+    yield f"The same graph through durable ({wrapped:.1f} ms against {stock:.1f})", wrapped / stock, 1.25
 
 
 def long(server: Server, rounds: int) -> Iterator[Target]:

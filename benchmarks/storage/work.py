@@ -18,7 +18,7 @@ from langgraph.graph.message import _messages_delta_reducer
 from psycopg.rows import dict_row
 from psycopg_pool import ConnectionPool
 
-from agent_runtime import Agent
+from agent_runtime import Agent, durable
 from agent_runtime.checkpointers import open_checkpointer
 from agent_runtime.testing import ScriptedModel
 
@@ -80,6 +80,9 @@ def contender(kind: str, db: str, calls: int) -> Iterator[Contender]:
             model, [read_page], checkpointer=saver, state_schema=DeltaState if kind == "delta" else None
         )
 
+        if kind == "durable":
+            graph = durable(graph)  # type: ignore[assignment]
+
         def config(thread: str) -> Any:
             return {"configurable": {"thread_id": thread}, "recursion_limit": 2 * calls + 10}
 
@@ -95,7 +98,7 @@ def _saver(kind: str, db: str) -> Iterator[Any]:
     """A saver that is connected and has its tables, so that no contender is timed making them."""
     if kind == "floor":
         yield None
-    elif kind in ("saver", "agent"):
+    elif kind in ("saver", "agent", "durable"):
         with open_checkpointer(db) as ours:
             ours.load()
             yield ours

@@ -9,7 +9,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import TodoListMiddleware, ToolRetryMiddleware
 from langchain_core.messages import AIMessage, ToolMessage
-from langchain_core.tools import InjectedToolCallId, StructuredTool, ToolException, tool
+from langchain_core.tools import InjectedToolArg, InjectedToolCallId, StructuredTool, ToolException, tool
 from langgraph.graph import MessagesState
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, RetryPolicy, interrupt
@@ -17,8 +17,10 @@ from pydantic import ValidationError
 
 from agent_runtime import Agent, Workflow, durable
 from agent_runtime.checkpointers import open_checkpointer
+from agent_runtime.checkpointers.runs import calls
 from agent_runtime.journal import adoption, known_tools
 from agent_runtime.registry import DefinitionError, ToolRegistry, current_call
+from agent_runtime.run import stored
 from agent_runtime.testing import ScriptedModel
 from tests.durable.programs import ASK, THREAD, WAYS, asked, chain, decide, loop, paid, pay, paying, recap
 from tests.support import processes
@@ -146,6 +148,23 @@ def test_a_node_that_runs_again_catches_the_tools_own_errors_again(db):
     assert tries == ["A", "file"]
 
 
+def test_an_injected_argument_is_never_stored():
+    @tool
+    def charge(order: str, token: Annotated[str, InjectedToolArg]) -> str:
+        """Charge."""
+        return "ok"
+
+    def node(state):
+        charge.invoke({"order": "A", "token": "sk-hidden"})
+        with pytest.raises(ValidationError):
+            charge.invoke({"token": "sk-hidden"})
+
+    database, record = stored(Workflow(chain(node)).run({}))
+
+    assert [call.args for call in calls.of_thread(database, record.key) if call.is_call] == [{"order": "A"}, {}]
+    assert "sk-hidden" not in str(calls.of_thread(database, record.key))
+
+
 def test_an_error_that_ends_a_node_reaches_the_caller_and_its_call_is_tried_again_under_its_key(do):
     keys = []
 
@@ -268,8 +287,8 @@ def confirm(order: str) -> str:
 
 
 def test_two_tools_that_ask_side_by_side_each_get_their_own_answers(do):
-    calls = [{"name": "confirm", "args": {"order": order}} for order in "AB"]
-    graph = durable(loop([calls, recap], ToolNode([confirm])))
+    both = [{"name": "confirm", "args": {"order": order}} for order in "AB"]
+    graph = durable(loop([both, recap], ToolNode([confirm])))
 
     output = do(graph, "invoke", ASK, THREAD)
     while "__interrupt__" in output:

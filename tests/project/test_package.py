@@ -57,6 +57,7 @@ uses = [
     ("mcp", lambda: command("mcp", "app.py")),
     ("rag", lambda: tools("RAGTool", knowledgeBase=".", embeddings="fastembed:none")),
     ("notebooks", lambda: tools("SQLTool", url="sqlite://", query="select 1").form("t")),
+    ("store", lambda: Agent(ScriptedModel([]), store="memory.db")),
     ("server", lambda: command("serve", "app.py")),
     ("otel", lambda: command("run", "app.py", "Hi", OTEL_EXPORTER_OTLP_ENDPOINT=collector)),
     ("workers", lambda: sys.path.append(with_postgres) or command("worker", "app.py", "--db", postgres)),

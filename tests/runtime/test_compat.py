@@ -57,6 +57,17 @@ def test_stock_gives_gathered_tasks_each_others_results_after_a_pause():
     assert asyncio.run(graph.ainvoke(Command(resume=True), THREAD))["log"] == ["B", "A"]
 
 
+def test_stock_runs_a_plain_tool_again_when_its_node_runs_again():
+    paid = []
+    pay = tool("pay", description="Pay.")(lambda order: paid.append(order))
+    graph = stock(lambda state: {"log": [pay.invoke({"order": "A"}), interrupt("Go on?")]})
+
+    graph.invoke({}, THREAD)
+    graph.invoke(Command(resume=True), THREAD)
+
+    assert paid == ["A", "A"]
+
+
 def test_stock_starts_a_retried_nodes_subgraph_afresh():
     paid = []
     inner = subgraph(lambda state: paid.append("A"), fails_once())

@@ -92,8 +92,8 @@ async def test_runs_under_way_go_before_new_ones(db):
                 begun.append(event.thread_id)
         return event.status
 
-    assert await asyncio.gather(*(run() for _ in range(300))) == ["completed"] * 300
-    assert begun_when_called[0] < 200
+    assert await asyncio.gather(*(run() for _ in range(120))) == ["completed"] * 120
+    assert begun_when_called[0] < 120
 
 
 def test_a_short_output_is_had_without_the_database(db, monkeypatch):

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware
 from langgraph.graph import START, MessagesState, StateGraph
-from langgraph.prebuilt import ToolNode
 
 from agent_runtime import Agent, InvalidDecision, Runs, Workflow
 from agent_runtime.checkpointers import open_checkpointer
@@ -174,20 +173,6 @@ def test_an_agent_keeps_the_state_that_another_graph_left_in_its_thread(db, tmp_
 
     state = graph.get_state(config).values
     assert (state["user_name"], state["messages"][-1].text) == ("Bo", "paid A")
-
-
-def test_a_workflow_warns_of_tools_that_have_no_journal(recwarn):
-    def refund(order: str):
-        """Refund it."""
-
-    def workflow(tools):
-        inner = StateGraph(MessagesState).add_node("tools", ToolNode(tools)).add_edge(START, "tools").compile()
-        return Workflow(StateGraph(MessagesState).add_node("inner", inner).add_edge(START, "inner"))
-
-    workflow(ToolRegistry([refund]).as_tools())
-    assert not recwarn
-    with pytest.warns(UserWarning, match=r"a crash can repeat their calls: refund. Give the graph ToolRegistry"):
-        workflow([refund])
 
 
 def test_a_run_stands_for_its_thread_id_and_other_objects_do_not():

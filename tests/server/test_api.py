@@ -183,6 +183,16 @@ def test_a_stream_stays_open_while_a_run_waits_and_brings_its_tokens(served):
     )
 
 
+def test_a_stream_brings_custom_data(served):
+    run = served.settled(served.start(steps(call("pay", order="reported", amount=500))))
+    events = served.events(run.thread_id)
+    assert [event["kind"] for event in islice(events, 3)] == ["queued", "started", "waiting"]
+
+    served.decide(run, "approve")
+
+    assert [event["data"] for event in events if event["kind"] == "custom"] == [{"percent": 0}]
+
+
 def test_a_killed_server_finishes_its_runs_when_it_is_back(tmp_path, db):
     (tmp_path / "stall-B").touch()
     with Served(tmp_path, "app.py", "--concurrency", 1, db=db) as served:

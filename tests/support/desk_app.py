@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import Literal
 
+from langgraph.config import get_stream_writer
 from langgraph.types import interrupt
 
 from agent_runtime import Agent
@@ -19,6 +20,8 @@ tools = ToolRegistry()
 @tools.tool(approval=lambda args: args["amount"] > 100, fixed={"account": "hidden-account"})
 def pay(order: str, account: str, amount: int = 1):
     """Pay for an order."""
+    if order == "reported":
+        get_stream_writer()({"percent": 0})
     with open("ledger", "a") as ledger:
         ledger.write(json.dumps([order, amount]) + "\n")
     if (mark := Path(f"die-{order}")).exists():
