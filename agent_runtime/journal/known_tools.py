@@ -90,7 +90,7 @@ def _is_harmless(name: str, function: Callable[..., Any]) -> bool:
 
 def _only_runs_a_graph(function: Callable[..., Any]) -> bool:
     if _module_of(function) == _SUB_AGENTS:
-        return True
+        return _has_only_graphs_for_sub_agents(function)
     if not isinstance(function, FunctionType) or not _ATTRIBUTES.intersection(function.__code__.co_names):
         return False
     if any(isinstance(constant, CodeType) for constant in function.__code__.co_consts):
@@ -108,6 +108,12 @@ def _only_runs_a_graph(function: Callable[..., Any]) -> bool:
             used.append(_value_in(cells.get(step.argval)))
     used += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     return any(map(_is_or_makes_a_graph, used)) and all(map(_has_no_effect_of_its_own, used))
+
+
+def _has_only_graphs_for_sub_agents(task: Callable[..., Any]) -> bool:
+    """deepagents takes any runnable for one, such as a remote agent, which would start again from nothing."""
+    sub_agents = inspect.getclosurevars(task).nonlocals.get("subagent_graphs")
+    return isinstance(sub_agents, dict) and all(isinstance(one, Pregel) for one in sub_agents.values())
 
 
 def _value_in(cell: Any) -> Any:
