@@ -25,6 +25,7 @@ from agent_runtime.journal.paging import READ_RESULT
 from agent_runtime.model import replies
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
+from agent_runtime.options import at_least
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.chat_models import chat_model
 from agent_runtime.registry.calling.langchain_tools import injected_names
@@ -34,7 +35,7 @@ from agent_runtime.registry.definition.holders import definitions_of
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.registry.tools import with_approval
 from agent_runtime.run import Run
-from agent_runtime.runner import Runner, at_least, copy_of
+from agent_runtime.runner import Runner, copy_of
 from agent_runtime.runs import Storage
 from agent_runtime.stores import open_store
 

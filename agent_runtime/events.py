@@ -7,6 +7,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.runs import calls, records, timeline
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
+from agent_runtime.execution.progress import Progress
 from agent_runtime.run import Run, as_call, as_run
 from agent_runtime.values import Call
 
@@ -46,6 +47,19 @@ class Event:
     id: int | None = None
     data: Any = None
     agent: str | None = None
+
+
+def as_event(thread_id: str, progress: Progress) -> Event:
+    call = as_call(progress.call, live=True) if progress.call else None
+    assert progress.kind != "chunk"
+    return Event(progress.kind, thread_id, text=progress.text, call=call, data=progress.data, agent=progress.agent)
+
+
+def last_events(run: Run) -> list[Event]:
+    done = Event("done", run.thread_id, run=run, status=run.status)
+    if run.status == RunStatus.WAITING:
+        return [replace(done, kind="waiting"), done]
+    return [done]
 
 
 def stored(database: Database, thread_id: str, after: int, limit: int | None) -> list[Event]:

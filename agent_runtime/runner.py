@@ -3,42 +3,40 @@
 import asyncio
 import copy
 import inspect
-import logging
-import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from contextlib import aclosing, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, Unpack
 
+from agent_runtime import recovery
 from agent_runtime.checkpointers.db.database import database_of
-from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread, Unreadable
-from agent_runtime.checkpointers.runs import app_traits, recordings
+from agent_runtime.checkpointers.errors import ThreadBusy
+from agent_runtime.checkpointers.runs import recordings
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
 from agent_runtime.context.program import Program
 from agent_runtime.display import hook as display
-from agent_runtime.events import Event
+from agent_runtime.events import Event, as_event, last_events
 from agent_runtime.execution import supervision
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions
 from agent_runtime.execution.progress import Progress
 from agent_runtime.journal import excerpts
+from agent_runtime.options import at_least
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.drivers import run_on_loop
 from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.registry.context import current_run
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.run import Run, RunFailed, as_call, as_run, stored
+from agent_runtime.run import Run, RunFailed, as_run, stored
 from agent_runtime.runs import Runs, Storage
 
 App = TypeVar("App", bound="Runner")
-
-_log = logging.getLogger("agent_runtime")
 
 
 class Runner(ABC):
@@ -100,7 +98,7 @@ class Runner(ABC):
         """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
         recovered: list[Run] = []
         for execution in self._crashed():
-            with _Recovering(execution, recovered):
+            with recovery.Recovering(execution, recovered):
                 recovered.append(self._finish(execution))
         return recovered
 
@@ -167,7 +165,7 @@ class Runner(ABC):
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
         for execution in await asyncio.to_thread(self._crashed):
-            with _Recovering(execution, recovered):
+            with recovery.Recovering(execution, recovered):
                 recovered.append(await self._afinish(execution))
         return recovered
 
@@ -218,17 +216,17 @@ class Runner(ABC):
         with closing(supervision.follow(execution, live=live)) as news:
             for one in news:
                 if isinstance(one, Progress):
-                    yield _as_event(execution.thread_id, one)
+                    yield as_event(execution.thread_id, one)
                 else:
-                    yield from _last_events(self._conclude(execution, one))
+                    yield from last_events(self._conclude(execution, one))
 
     async def _astream(self, execution: Execution, *, live: bool = True) -> AsyncGenerator[Event, None]:
         async with aclosing(supervision.afollow(execution, live=live)) as news:
             async for one in news:
                 if isinstance(one, Progress):
-                    yield _as_event(execution.thread_id, one)
+                    yield as_event(execution.thread_id, one)
                 else:
-                    for event in _last_events(await self._aconclude(execution, one)):
+                    for event in last_events(await self._aconclude(execution, one)):
                         yield event
 
     async def _aconclude(self, execution: Execution, record: RunRecord) -> Run:
@@ -278,27 +276,7 @@ class Runner(ABC):
         return [self._factory.resume(run.thread_id, only=(RunStatus.CRASHED,)) for run in ours]
 
     def _can_take(self, run: Run) -> bool:
-        try:
-            why_not = self._why_not_ours(run)
-        except Unreadable as error:
-            why_not = str(error)
-        if why_not:
-            _log.warning("Thread %r was not taken up: %s", run.thread_id, why_not, extra={"thread_id": run.thread_id})
-        return not why_not
-
-    def _why_not_ours(self, run: Run) -> str | None:
-        reasons = []
-        lacks = self._lacks(run)
-        if lacks:
-            reasons.append(f"this agent has no tool {', '.join(lacks)}.")
-        traits = self._program().traits
-        starter = traits and app_traits.of_starter(self._database, stored(run)[1].key)
-        if traits and starter and not traits.may_continue(starter):
-            reasons.append(
-                f"it seems to belong to another app that also has the default name {self.name!r}. "
-                "Give each app a name= of its own. If it is this app's run after all, resume it by its id."
-            )
-        return " Also, ".join(reasons) or None
+        return recovery.can_take(run, self._program().traits, self._lacks)
 
     @property
     def _factory(self) -> ExecutionFactory:
@@ -315,33 +293,6 @@ class Runner(ABC):
         if inspect.isroutine(self._context) or isinstance(self._context, partial):
             return self._context(self.runs.get(thread_id))
         return self._context
-
-
-@dataclass(frozen=True, slots=True)
-class _Recovering:
-    """Keeps one run's trouble from ending the recovery of the rest, and leaves out a run that a rival took."""
-
-    execution: Execution
-    recovered: list[Run]
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if isinstance(error, RunFailed):
-            self.recovered.append(error.run)
-        elif error is None and not self.execution.ran:
-            self.recovered.pop()
-        return isinstance(error, RunFailed | ThreadBusy | UnknownThread)
-
-
-def at_least(name: str, value: Any, least: float) -> Any:
-    """An option's value, checked. It must be whole if `least` is."""
-    kind = "number" if isinstance(least, float) else "whole number"
-    is_of_kind = isinstance(value, int | type(least)) and not isinstance(value, bool)
-    if not is_of_kind or not least <= value < math.inf:
-        raise DefinitionError(f"{name} must be a {kind}, {least} or more, not {value!r}.", key=name)
-    return value
 
 
 def program_of(app: Runner) -> Program:
@@ -406,16 +357,3 @@ async def _made(make: Callable[[], Execution]) -> Execution:
         return make()
     execution: Execution = (await run_on_loop(lambda driver: driver.call(make))).result()
     return execution
-
-
-def _as_event(thread_id: str, progress: Progress) -> Event:
-    call = as_call(progress.call, live=True) if progress.call else None
-    assert progress.kind != "chunk"
-    return Event(progress.kind, thread_id, text=progress.text, call=call, data=progress.data, agent=progress.agent)
-
-
-def _last_events(run: Run) -> list[Event]:
-    done = Event("done", run.thread_id, run=run, status=run.status)
-    if run.status == RunStatus.WAITING:
-        return [replace(done, kind="waiting"), done]
-    return [done]

@@ -16,7 +16,7 @@ from agent_runtime.checkpointers.db.database import Database, HasDatabase, Targe
 from agent_runtime.checkpointers.maintenance import forks, importing, pruning
 from agent_runtime.checkpointers.maintenance.importing import Imported
 from agent_runtime.checkpointers.maintenance.pruning import Pruned
-from agent_runtime.checkpointers.runs import claims, records
+from agent_runtime.checkpointers.runs import records, steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.display.hook import RunList
 from agent_runtime.events import Event
@@ -124,12 +124,12 @@ class Runs(HasDatabase):
 
     def cancel(self, thread_id: str) -> Run:
         """Stop a run, wherever it is. A live runner first lets its running tools finish."""
-        claims.cancel(self._database, thread_of(thread_id))
+        steering.cancel(self._database, thread_of(thread_id))
         return self.get(thread_id)
 
     def set_role(self, thread_id: str, role: str | int) -> Run:
         """Change the role of a thread. It holds for every call that starts after this, even in a live run."""
-        claims.set_role(self._database, thread_of(thread_id), role_name(role))
+        steering.set_role(self._database, thread_of(thread_id), role_name(role))
         return self.get(thread_id)
 
     def fork(

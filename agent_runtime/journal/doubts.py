@@ -6,6 +6,8 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Any
 
+from langchain_core.messages import ToolMessage
+
 from agent_runtime.checkpointers.runs import owners
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import pending_id
@@ -92,13 +94,19 @@ def repeated(earlier: CallRecord) -> str:
     if earlier.forked and earlier.note:
         return earlier.note
     if earlier.undone and earlier.state is CallState.UNHEARD:
-        return f"The thread has gone back to before a call like it, which finished: {as_text(earlier.result)[:300]}"
+        return f"The thread has gone back to before a call like it, which finished: {_preview(earlier.result)}"
     if earlier.state is CallState.UNKNOWN:
         return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
-    gave = as_text(earlier.result)[:300]
+    gave = _preview(earlier.result)
     if earlier.state is CallState.UNCONFIRMED:
         return f"It repeats an earlier call, one of whose requests had no clear answer. That call gave: {gave}"
     return f"It repeats a call that finished in a step that was cut short. That call gave: {gave}"
+
+
+def _preview(result: Any) -> str:
+    if isinstance(result, ToolMessage):
+        result = result.content
+    return as_text(result)[:300]
 
 
 def unknown(why: str | None) -> str:

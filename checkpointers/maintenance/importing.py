@@ -13,7 +13,7 @@ from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, Unreada
 from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle
-from agent_runtime.checkpointers.runs import claims, records
+from agent_runtime.checkpointers.runs import records, steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 _TAKEN = "A thread with this id is already here, and did not come from this source. Delete it to import this one."
@@ -134,7 +134,7 @@ def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Cal
         if was_theirs == theirs:
             return False
         if lock:
-            claims.idle_run(connection, key, thread_id)
+            steering.idle_run(connection, key, thread_id)
         if was_ours != bundles.stamp(connection, key):
             raise ValueError(_DIVERGED if was_ours else _TAKEN)
         if lock:

@@ -17,7 +17,7 @@ from agent_runtime.checkpointers.graph import plain_threads
 from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
-from agent_runtime.checkpointers.runs import claims
+from agent_runtime.checkpointers.runs import steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 Choice = Callable[[Lineage], set[Node]]  # The checkpoints to keep.
@@ -54,7 +54,7 @@ def delete(database: Database, thread_id: str) -> bool:
         if key is None:
             return
         seen.append(key)
-        run = claims.idle_run(connection, key, thread_id)
+        run = steering.idle_run(connection, key, thread_id)
         if run is not None:
             parent = _unfinished_ancestor(connection, run.parent)
             if parent is not None:
@@ -130,7 +130,7 @@ class _Plan:
         key = self._key
         if find(connection, thread_id, lock=True) != key:
             return False
-        run = claims.idle_run(connection, key, thread_id)
+        run = steering.idle_run(connection, key, thread_id)
         if bundles.stamp(connection, key) != self._stamp:
             return False
         for column, values in (

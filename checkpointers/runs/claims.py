@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db import tables
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.db.tables import runs, turns
+from agent_runtime.checkpointers.db.tables import turns
 from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
 from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_records, records, run_rows, timeline
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
@@ -125,7 +125,7 @@ def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False)
             run_rows.update(connection, key, submitted=True)
         return _carry_on(connection, claim, run, token)
 
-    _require_database(claim.database, claim.thread_id)
+    run_rows.require_database(claim.database, claim.thread_id)
     return _with_token(claim.database, work)
 
 
@@ -153,47 +153,6 @@ def _take_up(connection: Connection, claim: Claim, run: Any, token: str) -> Leas
         return _lease(claim, run, was=RunStatus.CRASHED)
     _check_name(claim, run)
     return _carry_on(connection, claim, run, token)
-
-
-def cancel(database: Database, thread_id: str) -> None:
-    """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
-
-    def work(connection: Connection, thread_id: str) -> None:
-        run = run_rows.lock_existing(connection, database, thread_id)
-        if run_rows.status_of(run) == RunStatus.RUNNING:
-            run_rows.update(connection, run.thread, cancelled=True)
-        elif run_rows.status_of(run) in RunMove.CANCEL.sources:
-            _note_crash(connection, run, run_rows.status_of(run))
-            timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
-            pending_records.reopen(connection, database, run.thread, ())
-            # The token goes too, so a frozen owner that wakes can write nothing.
-            run_rows.update(connection, run.thread, status=RunStatus.STOPPED, reason=dump("Cancelled."), token="")
-            waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
-            children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
-            for child in connection.scalars(children).all():
-                work(connection, child)
-
-    _require_database(database, thread_id)
-    database.write(lambda connection: work(connection, thread_id))
-
-
-def set_role(database: Database, thread_id: str, role: str) -> None:
-    """A live runner reads the role at each of its writes."""
-
-    def work(connection: Connection) -> None:
-        run = run_rows.lock_existing(connection, database, thread_id)
-        run_rows.update(connection, run.thread, role=role)
-
-    _require_database(database, thread_id)
-    database.write(work)
-
-
-def idle_run(connection: Connection, key: int, thread_id: str) -> Any:
-    """Lock the thread's run, if it has one. Raises `ThreadBusy` if it is running."""
-    run = run_rows.lock(connection, key)
-    if run is not None and run_rows.status_of(run) == RunStatus.RUNNING:
-        raise run_rows.busy(thread_id, RunStatus.RUNNING)
-    return run
 
 
 def _lock_or_make_thread(connection: Connection, claim: Claim) -> tuple[int, Any, bool]:
@@ -346,14 +305,8 @@ def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lea
 
 
 def _note_start(connection: Connection, claim: Claim, run: Any, was: RunStatus, turn: int) -> None:
-    _note_crash(connection, run, was)
+    run_rows.note_crash(connection, run, was)
     timeline.note(connection, run.thread, turn, claim.status)
-
-
-def _note_crash(connection: Connection, run: Any, was: RunStatus) -> None:
-    """Nobody records a crash as it happens. Its time is that of the run's last sign of life."""
-    if was == RunStatus.CRASHED:
-        timeline.note(connection, run.thread, run.turn, RunStatus.CRASHED, run.updated_at)
 
 
 def _owned(claim: Claim, token: str) -> dict[str, Any]:
@@ -380,11 +333,6 @@ def _earlier_turn(connection: Connection, key: int, request: Request) -> int | N
             f"The request id {request.id!r} was used for another input or variables. Give each request its own."
         )
     return int(earlier.turn)
-
-
-def _require_database(database: Database, thread_id: str) -> None:
-    if not database.exists():
-        raise records.unknown(database, thread_id)
 
 
 def _check_name(claim: Claim, run: Any) -> None:

@@ -9,7 +9,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import runs
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.graph import threads
-from agent_runtime.checkpointers.runs import records
+from agent_runtime.checkpointers.runs import records, timeline
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 _LOCK = select(runs, Now().label("now")).where(runs.c.thread == bindparam("key")).with_for_update()
@@ -57,3 +57,14 @@ def status_of(run: Any) -> RunStatus:
 
 def busy(thread_id: str, status: RunStatus) -> ThreadBusy:
     return ThreadBusy(f"Thread {thread_id!r} is {status}. {_WHAT_TO_DO[status]}")
+
+
+def note_crash(connection: Connection, run: Any, was: RunStatus) -> None:
+    """Nobody records a crash as it happens. Its time is that of the run's last sign of life."""
+    if was == RunStatus.CRASHED:
+        timeline.note(connection, run.thread, run.turn, RunStatus.CRASHED, run.updated_at)
+
+
+def require_database(database: Database, thread_id: str) -> None:
+    if not database.exists():
+        raise records.unknown(database, thread_id)

@@ -1,0 +1,53 @@
+"""Changes to a run by someone who does not hold its lease."""
+
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.tables import runs
+from agent_runtime.checkpointers.runs import pending_records, run_rows, timeline
+from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+
+
+def cancel(database: Database, thread_id: str) -> None:
+    """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
+
+    def work(connection: Connection, thread_id: str) -> None:
+        run = run_rows.lock_existing(connection, database, thread_id)
+        if run_rows.status_of(run) == RunStatus.RUNNING:
+            run_rows.update(connection, run.thread, cancelled=True)
+        elif run_rows.status_of(run) in RunMove.CANCEL.sources:
+            run_rows.note_crash(connection, run, run_rows.status_of(run))
+            timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
+            pending_records.reopen(connection, database, run.thread, ())
+            # The token goes too, so a frozen owner that wakes can write nothing.
+            run_rows.update(connection, run.thread, status=RunStatus.STOPPED, reason=dump("Cancelled."), token="")
+            waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
+            children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
+            for child in connection.scalars(children).all():
+                work(connection, child)
+
+    run_rows.require_database(database, thread_id)
+    database.write(lambda connection: work(connection, thread_id))
+
+
+def set_role(database: Database, thread_id: str, role: str) -> None:
+    """A live runner reads the role at each of its writes."""
+
+    def work(connection: Connection) -> None:
+        run = run_rows.lock_existing(connection, database, thread_id)
+        run_rows.update(connection, run.thread, role=role)
+
+    run_rows.require_database(database, thread_id)
+    database.write(work)
+
+
+def idle_run(connection: Connection, key: int, thread_id: str) -> Any:
+    """Lock the thread's run, if it has one. Raises `ThreadBusy` if it is running."""
+    run = run_rows.lock(connection, key)
+    if run is not None and run_rows.status_of(run) == RunStatus.RUNNING:
+        raise run_rows.busy(thread_id, RunStatus.RUNNING)
+    return run
