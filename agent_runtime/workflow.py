@@ -1,6 +1,7 @@
 """A user's own LangGraph graph, run with a lease and a journal."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -63,6 +64,8 @@ class Workflow(Runner):
         self._graph: Pregel[Any, Any, Any, Any] = graph
         if store is not None:
             self._graph = graph.copy({"store": open_store(store)})
+        for tool in filter(tool_finding.passes_the_journal_by, _listed_tools(graph)):
+            warnings.warn(f"A crash can repeat a call of {tool.name!r}. {tool_finding.PASSES_BY}", stacklevel=2)
         needs_loop = has_async_nodes(graph)
         traits = _traits(graph) if name == "workflow" else None
         self._built = Program(

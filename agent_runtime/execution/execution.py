@@ -87,7 +87,7 @@ class Execution:
             span = tracing.RunSpan(lease, self._claim.name, is_agent=self.program.is_agent)
             try:
                 self._say_begun(lease)
-                lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon)
+                lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon, driver.has_closed)
                 await self._advance(lease, driver, emit, span)
             except BaseException as error:
                 self.error = self.control.cause or error

@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool
 
 from agent_runtime.context import run_context
+from agent_runtime.journal import known_tools
 from agent_runtime.journal.run_journal import RunJournal, this_journal
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.model.step import ModelCalls, ModelSettings
@@ -67,8 +68,7 @@ class DurableMiddleware(AgentMiddleware[Any, Any, Any]):
             return request
         adopted = self._adopted.get(tool.name)
         if adopted is None or adopted[0] is not tool:
-            only_reads = (tool.metadata or {}).get("langchain_tool_search")
-            keys = {"handler": tool, "role": "observer", "read_only": bool(only_reads)}
+            keys = {"handler": tool, "role": "observer", **known_tools.policy_of(tool)}
             adopted = self._adopted[tool.name] = tool, create_langgraph_tool(keys)
         return request.override(tool=adopted[1])
 

@@ -1,6 +1,7 @@
 """The tools that a graph can reach. A graph does not list them, so its nodes' code is followed to them."""
 
 import gc
+import inspect
 import sys
 import warnings
 from collections import deque
@@ -14,7 +15,9 @@ from langchain_core.tools import BaseTool
 from agent_runtime.context import policies
 from agent_runtime.context.policies import Policies
 from agent_runtime.registry.definition.definition import Definition
-from agent_runtime.registry.errors import suggestion
+from agent_runtime.registry.errors import DefinitionError, suggestion
+
+PASSES_BY = "Its class overrides invoke or run, so its calls are not journalled. Put its work in _run or _arun."
 
 _MAX_OBJECTS = 100_000  # The nearest are looked at first.
 _PLAIN = (str, bytes, int, float, type(None))
@@ -22,7 +25,20 @@ _LIBRARIES = ("agent_runtime", "langchain", "langgraph", "langsmith", "pydantic"
 
 
 def names_in(graph: object) -> set[str]:
-    found = _reachable_from(graph)
+    return _names_of(_reachable_from(graph))
+
+
+def passes_the_journal_by(tool: BaseTool) -> bool:
+    """Whether its class has a way of its own to be called, which never comes to `BaseTool.run`."""
+    for name in ("invoke", "ainvoke", "run", "arun"):
+        method = inspect.unwrap(getattr(type(tool), name))
+        goes_on = {"invoke", "ainvoke", "run", "arun"}.intersection(_names_in(method.__code__))
+        if _is_users(method.__module__) and not goes_on:
+            return True
+    return False
+
+
+def _names_of(found: list[Definition | BaseTool]) -> set[str]:
     return {one.name for one in found} | {one.wire_name for one in found if isinstance(one, Definition)}
 
 
@@ -31,7 +47,11 @@ def checked_policies(given: object, graph: object) -> Policies:
     checked = policies.checked(given)
     if not checked:
         return checked
-    names = names_in(graph)
+    found = _reachable_from(graph)
+    for tool in found:
+        if isinstance(tool, BaseTool) and tool.name in checked and passes_the_journal_by(tool):
+            raise DefinitionError(f"No policy can hold for {tool.name!r}. {PASSES_BY}")
+    names = _names_of(found)
     for name in sorted(checked.keys() - names):
         warnings.warn(
             f"policies names {name!r}, but no such tool was found in the graph. {suggestion(name, sorted(names))} "

@@ -115,6 +115,8 @@ class Admission:
             call = replace(call, reopened=False).clear_to_run(may_have_happened=False)
         elif call.has_stand_in and call.state is CallState.COMPLETED:
             return self._without_its_result(call)
+        elif call.is_midway and call.state is CallState.READY and self._definition.on_crash != "retry":
+            return self._book.commit(call.doubt(doubts.LEFT_MIDWAY))
         if call.is_unsettled and doubts.decision_on(self._book, call):
             return call.doubt(call.note)  # A person looked into it while the run was stopped.
         if call.state is CallState.RUNNING:

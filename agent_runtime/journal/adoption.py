@@ -16,7 +16,8 @@ from langchain_core.messages.tool import ToolOutputMixin
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ValidationError
 
-from agent_runtime.checkpointers.codec.packer import is_storable
+from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import handler_task, running_task
@@ -120,9 +121,12 @@ class _AdoptedHandler(Handler):
             return self._with_own_error(ending, ending.error.__cause__)
         if not self.live.has_output:
             return ending
-        if is_storable(self.live.output):
-            return replace(ending, result=self.live.output)
-        return replace(ending, result=_stand_in(self.live.output), is_stand_in=True)
+        output = self.live.output
+        try:
+            stored = load(dump([[[[output]]]]))[0][0][0][0]  # With room for what a graph's state puts round it.
+        except Exception:
+            return replace(ending, result=_stand_in(output), is_stand_in=True)
+        return replace(ending, result=stored, is_stand_in=not _has_the_same_types(stored, output))
 
     def call_function(self, variables: Mapping[str, Any], *, prefer_async: bool) -> Any:
         """The output goes by way of `live`, since the driver would await one that is awaitable."""
@@ -217,6 +221,17 @@ def _argument_as_shown(name: str, value: Any) -> Any:
     except InvalidArguments:
         text = results.as_text(results.describe(value))[:_PREVIEW]
         return re.sub(r" at 0x[0-9a-f]+", "", text)  # An address would differ each time.
+
+
+def _has_the_same_types(stored: Any, output: Any) -> bool:
+    """A `Counter`, or the object of an SDK that is a dict underneath, reads back as a plain dict."""
+    if type(stored) is not type(output):
+        return isinstance(output, str)
+    if isinstance(output, dict):
+        return all(map(_has_the_same_types, stored.values(), output.values()))
+    if isinstance(output, list | tuple):
+        return all(map(_has_the_same_types, stored, output))
+    return True
 
 
 def _stand_in(value: Any) -> Any:

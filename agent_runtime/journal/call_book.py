@@ -55,6 +55,7 @@ class CallBook:
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}  # By tool, in this turn.
         self._errors: list[tuple[BaseException, CallRecord]] = []  # Those given to callers in this step.
+        self.cut_short: set[str] = set()  # The keys of handlers whose call of a plain tool is held up.
         self._held_inside: dict[str, GraphBubbleUp] = {}  # By the key of each handler around a call that is held up.
 
     async def off_loop(self, driver: Driver, step: Callable[..., T], *args: Any) -> T:
@@ -170,6 +171,7 @@ class CallBook:
         self.branches.keep_only(next_checkpoint_id)
         self._errors = []
         self._held_inside = {}
+        self.cut_short = set()
 
     def _put(
         self,

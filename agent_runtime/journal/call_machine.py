@@ -21,7 +21,7 @@ from agent_runtime.compat.handler_task import HandlerTask
 from agent_runtime.context import run_context, tracing
 from agent_runtime.context.place import HandlerPlace
 from agent_runtime.errors import Abandoned
-from agent_runtime.journal import doubts
+from agent_runtime.journal import doubts, interrupts
 from agent_runtime.journal.admission import Admission
 from agent_runtime.journal.adoption import AdoptedCall
 from agent_runtime.journal.branches import first_subgraph_of
@@ -51,6 +51,7 @@ class CallMachine:
         self._book = book
         self._invocation = invocation
         self._definition = invocation.definition
+        self._is_adopted = isinstance(invocation, AdoptedCall)
         self._driver = driver
         self._doubts = 0  # How many attempts made here have ended with no known outcome.
         self._failures = 0  # How many have failed since the last of those.
@@ -74,6 +75,8 @@ class CallMachine:
                     call = await self._start_if_allowed(call)
         except GraphBubbleUp as signal:
             self._scope.held_calls[call.fingerprint] = signal
+            if self._is_adopted and not interrupts.is_only_a_question(signal):
+                self._book.cut_short.add(self._scope.place.name)
             raise
         finally:
             self._scope.end_serving(call.id)
@@ -136,16 +139,15 @@ class CallMachine:
         key = call.idempotency_key
         self._book.begin_handler(call)
         function = self._definition.handler
-        is_adopted = isinstance(self._invocation, AdoptedCall)
         runs = function.name if isinstance(function, BaseTool) else None
-        handler = HandlerPlace(running_task.namespace(), runs, is_adopted)
+        handler = HandlerPlace(running_task.namespace(), runs, self._is_adopted)
         place = replace(place, name=key, handlers=(*place.handlers, key), in_message=False, handler=handler)
         run_context.change(place=place)
         self._task = HandlerTask(
             self._answers,
             first_subgraph_of(key),
             is_retry=call.attempts > 1,
-            may_inherit=is_adopted and not self._scope.had_calls and branch_hooks.is_in_its_tasks_order(),
+            may_inherit=self._is_adopted and not self._scope.had_calls and branch_hooks.is_in_its_tasks_order(),
         )
         self.has_run = True
 
@@ -182,6 +184,7 @@ class CallMachine:
             owners=call.owners[:-1],  # The last is this attempt, which is over.
             raised=ending.raised,
             has_stand_in=ending.is_stand_in,
+            is_midway=self._is_adopted and call.idempotency_key in self._book.cut_short,
             state_writes=tuple(self._task.state_writes),
             inherited_answers=(*call.inherited_answers, *self._task.inherited),
         )

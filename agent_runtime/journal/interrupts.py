@@ -6,6 +6,7 @@ An approval or a doubt has the shape of LangChain's `HumanInTheLoopMiddleware`, 
 from collections.abc import Sequence
 from typing import Any
 
+from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers.runs.calls import digest
@@ -51,6 +52,11 @@ def is_ours(interrupt: Interrupt[Any]) -> bool:
 def is_review(interrupt: Interrupt[Any]) -> bool:
     """Whether it asks about tool calls in the middleware's shape, whoever raised it."""
     return isinstance(interrupt.value, dict) and {"action_requests", "review_configs"} <= interrupt.value.keys()
+
+
+def is_only_a_question(signal: GraphBubbleUp) -> bool:
+    """Whether LangGraph alone would have raised it too."""
+    return isinstance(signal, GraphInterrupt) and not any(is_ours(one) and is_review(one) for one in signal.args[0])
 
 
 def _description(pending: PendingRecord) -> str:

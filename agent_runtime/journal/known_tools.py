@@ -6,6 +6,7 @@ A wrong guess would repeat an effect, so a tool is known by where its code comes
 import dis
 import inspect
 from collections.abc import Callable
+from itertools import islice
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -36,7 +37,7 @@ _HARMLESS_TOOLS = {
 }
 _SUB_AGENTS = "deepagents.middleware.subagents"
 
-# All that a function may use if it is to count as one that only runs a graph.
+# All that a function may use if it is to count as one that only runs a graph, or other tools.
 _GRAPH_MAKERS = {"create_agent", "create_react_agent", "create_deep_agent"}
 _LIBRARIES = ("langchain.", "langgraph.", "deepagents.")
 _VALUE_MODULES = ("langchain_core.messages.", "langgraph.types")
@@ -44,10 +45,11 @@ _BUILTINS = {"str", "len", "list", "dict"}
 _ATTRIBUTES = {"invoke", "ainvoke", "content", "text", "strip", "tool_call_id", "state", "config"}
 _CHANGES = ("STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "STORE_SUBSCR", "STORE_SLICE", "DELETE_", "IMPORT_")
 _UNKNOWN = object()
+_MAX_VALUES = 200
 
 
 def policy_of(tool: BaseTool) -> Policy:
-    if _has_read_only_hint(tool):
+    if _has_read_only_hint(tool) or (tool.metadata or {}).get("langchain_tool_search"):
         return _READS
     functions = _functions_of(tool)
     if functions and all(_is_harmless(tool.name, function) for function in functions):
@@ -91,23 +93,46 @@ def _is_harmless(name: str, function: Callable[..., Any]) -> bool:
 def _only_runs_a_graph(function: Callable[..., Any]) -> bool:
     if _module_of(function) == _SUB_AGENTS:
         return _has_only_graphs_for_sub_agents(function)
-    if not isinstance(function, FunctionType) or not _ATTRIBUTES.intersection(function.__code__.co_names):
-        return False
-    if any(isinstance(constant, CodeType) for constant in function.__code__.co_consts):
-        return False
-    used = []
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    used = _all_used_by(function, set())
+    return any(map(_is_journalled_work, used)) and all(map(_has_no_effect_of_its_own, used))
+
+
+def _all_used_by(value: Any, seen: set[int]) -> list[Any]:
+    """The values that it comes down to, through containers and the user's own functions."""
+    if id(value) in seen:
+        return []
+    seen.add(id(value))
+    if len(seen) > _MAX_VALUES:
+        return [_UNKNOWN]
+    if isinstance(value, dict):
+        parts = list(islice(value.values(), _MAX_VALUES))
+    elif isinstance(value, list | tuple):
+        parts = list(value[:_MAX_VALUES])
+    elif isinstance(value, FunctionType) and not _module_of(value).startswith(_LIBRARIES):
+        parts = _used_by(value)
+    else:
+        return [value]
+    return [used for part in parts for used in _all_used_by(part, seen)]
+
+
+def _used_by(function: FunctionType) -> list[Any]:
+    """What its code names. `_UNKNOWN` if it changes anything, or does what is not looked into."""
+    code = function.__code__
+    if any(isinstance(constant, CodeType) for constant in code.co_consts):
+        return [_UNKNOWN]
+    if not all(name in _ATTRIBUTES or name in _BUILTINS or name in function.__globals__ for name in code.co_names):
+        return [_UNKNOWN]
+    used = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
     for step in dis.get_instructions(function):
-        if step.opname.startswith(_CHANGES):
-            return False
-        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval not in _ATTRIBUTES:
-            return False
+        is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        if step.opname.startswith(_CHANGES) or (is_attribute and step.argval not in _ATTRIBUTES):
+            return [_UNKNOWN]
         if step.opname == "LOAD_GLOBAL" and (step.argval in function.__globals__ or step.argval not in _BUILTINS):
             used.append(function.__globals__.get(step.argval, _UNKNOWN))
         if step.opname == "LOAD_DEREF":
             used.append(_value_in(cells.get(step.argval)))
-    used += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return any(map(_is_or_makes_a_graph, used)) and all(map(_has_no_effect_of_its_own, used))
+    return used
 
 
 def _has_only_graphs_for_sub_agents(task: Callable[..., Any]) -> bool:
@@ -123,19 +148,13 @@ def _value_in(cell: Any) -> Any:
         return _UNKNOWN
 
 
-def _is_or_makes_a_graph(value: Any) -> bool:
-    if isinstance(value, dict):
-        return any(isinstance(item, Pregel) for item in value.values())
+def _is_journalled_work(value: Any) -> bool:
     if isinstance(value, FunctionType):
-        return value.__name__ in _GRAPH_MAKERS and value.__module__.startswith(_LIBRARIES)
-    return isinstance(value, Pregel)
+        return value.__name__ in _GRAPH_MAKERS
+    return isinstance(value, Pregel | BaseTool)
 
 
 def _has_no_effect_of_its_own(value: Any) -> bool:
-    if isinstance(value, dict):
-        return all(map(_has_no_effect_of_its_own, value.values()))
-    if isinstance(value, list | tuple):
-        return all(map(_has_no_effect_of_its_own, value))
     if isinstance(value, type):
         return issubclass(value, BaseChatModel) or value.__module__.startswith(_VALUE_MODULES)
-    return _is_or_makes_a_graph(value) or isinstance(value, str | int | float | BaseChatModel | BaseTool | None)
+    return _is_journalled_work(value) or isinstance(value, str | int | float | BaseChatModel | None)

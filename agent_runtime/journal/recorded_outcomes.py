@@ -12,6 +12,7 @@ from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.registry.calling.structured import addressed_to
 from agent_runtime.registry.notebook.markup import as_text, one_line
 
 _NOT_RECORDED = "It was not run: this is a replay, and no such call was recorded."
@@ -74,7 +75,7 @@ def addressed(result: Any, tool_call_id: str | None) -> Any:
     if isinstance(result, list):
         return [addressed(part, tool_call_id) for part in result]
     if isinstance(result, ToolMessage) and tool_call_id:
-        return result.model_copy(update={"tool_call_id": tool_call_id})
+        return addressed_to(tool_call_id, result)
     if isinstance(result, Command) and isinstance(result.update, dict) and "messages" in result.update:
         return replace(result, update=result.update | {"messages": addressed(result.update["messages"], tool_call_id)})
     return result

@@ -34,6 +34,7 @@ class RunSaver(Checkpointer):
         self.step = -1  # That of the root graph's newest checkpoint.
         self.first_step: int | None = None  # The step that was under way when the lease was taken.
         self.addressed: str | None = None  # The checkpoint that the graph is told to start from, if not the newest.
+        self.has_dropped_work = False  # In this pass, a task went on past a call that was held up.
         self.on_step: Callable[[str], None] = lambda checkpoint_id: None
         self.is_left_over: Callable[[str], bool] = lambda namespace: False  # From a try that has ended.
         self._lease = lease
@@ -75,6 +76,7 @@ class RunSaver(Checkpointer):
         self._held.clear()
         self._disguised.clear()
         self._is_discarded = False
+        self.has_dropped_work = False
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         self.heads.setdefault(config["configurable"].get("checkpoint_ns", ""), "")
@@ -131,6 +133,7 @@ class RunSaver(Checkpointer):
         signals = [signal for task_ns, _, signal in self._held if task_id in task_ns or not task_ns]
         if signals:
             self._disguised += [(value, signals[0]) for _, value in writes if isinstance(value, Exception)]
+            self.has_dropped_work |= any(channel not in WRITES_IDX_MAP for channel, _ in writes)
             writes = [write for write in writes if write[0] in WRITES_IDX_MAP]
         if any(channel not in WRITES_IDX_MAP for channel, _ in writes):
             self._lease.count_progress()

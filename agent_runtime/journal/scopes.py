@@ -171,10 +171,14 @@ class Scope:
         with self._lock:
             self._met.pop(call_id, None)
 
-    def begin_again(self, task_ns: str = "") -> None:
+    def begin_again(self, task_ns: str = "", *, looks_afresh: bool = False) -> None:
         """Let the calls that were made under this task be matched again."""
         with self._lock:
-            self._met = {call_id: ns for call_id, ns in self._met.items() if not ns.startswith(task_ns)}
+            for call_id, ns in list(self._met.items()):
+                call = self.records[call_id]
+                is_old_look = looks_afresh and call.read_only and call.state is CallState.COMPLETED
+                if ns.startswith(task_ns) and not is_old_look:
+                    del self._met[call_id]
 
 
 class Scopes:
@@ -204,9 +208,9 @@ class Scopes:
     def retry_task(self, task_ns: str, *, is_ours: bool) -> None:
         for scope in list(self._scopes.values()):
             if is_ours and not scope.place.task_ns:
-                scope.begin_again()
+                scope.begin_again(looks_afresh=True)
             else:
-                scope.begin_again(task_ns)
+                scope.begin_again(task_ns, looks_afresh=True)
 
     def retry_handler(self, key: str) -> None:
         for scope in list(self._scopes.values()):

@@ -259,15 +259,6 @@ def storable(value: Any, substitute: Callable[[Any], Any], last_resort: Callable
         return last_resort(value)
 
 
-def is_storable(value: Any) -> bool:
-    """Whether `storable` would need no substitute."""
-    try:
-        dump([[[[value]]]])
-    except Exception:
-        return False
-    return True
-
-
 def _is_unicode(text: str) -> bool:
     try:
         return text.isascii() or bool(text.encode())

@@ -39,6 +39,7 @@ class CallRecord:
     undone: bool = False  # The thread has gone back to before it, so a repeat of it waits whatever its policy is.
     raised: Any = None  # How a plain tool failed: the parts of its own exception, or its own error message.
     has_stand_in: bool = False  # What a plain tool gave could not be stored, so `result` cannot be given in its place.
+    is_midway: bool = False  # A plain tool was left halfway, so that a call inside it could wait.
     state_writes: tuple[Any, ...] = ()  # What its handler wrote straight to the graph's state.
     inherited_answers: tuple[Any, ...] = ()  # To questions that a plain tool had asked before it was journalled.
     read_only: bool = False
@@ -101,7 +102,9 @@ class CallRecord:
         return self._after(CallMove.DOUBT, note=why, finished_at=None)
 
     def clear_to_run(self, *, may_have_happened: bool) -> Self:
-        cleared = replace(self, note=None, result=None, has_stand_in=False, state_writes=(), finished_at=None)
+        cleared = replace(
+            self, note=None, result=None, has_stand_in=False, is_midway=False, state_writes=(), finished_at=None
+        )
         return cleared._after(CallMove.CLEAR_TO_RUN, doubted=may_have_happened)
 
     def try_again(self) -> Self:

@@ -50,6 +50,8 @@ class Beating(Protocol):
 
     def lose(self) -> None: ...
 
+    def lapse_if_stranded(self) -> bool: ...
+
 
 class Heartbeat:
     def __init__(self) -> None:
@@ -104,6 +106,7 @@ class Heartbeat:
 
     def _beat(self, database: Database, leases: Sequence[Beating]) -> None:
         try:
+            leases = [lease for lease in leases if not lease.lapse_if_stranded()]
             _renew(database, [lease for lease in leases if time.monotonic() - lease.renewed_at > lease.seconds / 3])
             self._poll(database, leases)
         except StorageError as error:

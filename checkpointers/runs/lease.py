@@ -81,13 +81,18 @@ class Lease(Thread):
         self._counts_lock = threading.Lock()
         self._on_cancel: Callable[[], None] = lambda: None
         self._on_loss: Callable[[LeaseLost], None] = lambda lost: None
+        self._is_stranded: Callable[[], bool] = lambda: False
 
     @property
     def crashes(self) -> int:
         """How often the run has crashed since it last saved any work."""
         return int(self._counts["crashes"])
 
-    def keep_alive(self, on_cancel: Callable[[], None], on_loss: Callable[[LeaseLost], None]) -> None:
+    def keep_alive(
+        self, on_cancel: Callable[[], None], on_loss: Callable[[LeaseLost], None], is_stranded: Callable[[], bool]
+    ) -> None:
+        """`is_stranded` says that its runner can never go on, though the process lives."""
+        self._is_stranded = is_stranded
         self._on_cancel, self._on_loss = on_cancel, on_loss
         if self.cancelled:
             on_cancel()
@@ -102,6 +107,13 @@ class Lease(Thread):
 
     def lose(self) -> None:
         self._on_loss(self._lost())
+
+    def lapse_if_stranded(self) -> bool:
+        if not self._is_stranded():
+            return False
+        self.lose()
+        self.abandon()
+        return True
 
     def enter(self, connection: Connection) -> Address:
         row = connection.execute(_RENEW, self._mine | self._counts).first()

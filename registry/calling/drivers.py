@@ -79,6 +79,10 @@ class Driver(ABC):
     async def blocking(self, executor: Executor, function: Callable[..., T], *args: Any) -> T:
         """Our own blocking work, such as a commit. It is never given up on."""
 
+    def has_closed(self) -> bool:
+        """Whether its loop has been closed, with whatever was still awaiting there."""
+        return self.loop is not None and self.loop.is_closed()
+
     def turn(self, line: Hashable, width: int) -> AbstractAsyncContextManager[None]:
         """Lets `width` of a loop's tasks in at a time, in the order of their coming. A thread never waits here."""
         return nullcontext()

@@ -1,5 +1,6 @@
 """A definition as a LangChain `StructuredTool`."""
 
+import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -91,6 +92,13 @@ def as_reply(answer: Answer, name: str, tool_call_id: str) -> Any:
     return reply
 
 
+def addressed_to(tool_call_id: str, message: ToolMessage) -> ToolMessage:
+    """As the answer to another call it is another message. With its old id, it would replace that one in a history."""
+    if message.tool_call_id == tool_call_id:
+        return message.model_copy()
+    return message.model_copy(update={"tool_call_id": tool_call_id, "id": str(uuid.uuid4())})
+
+
 def _with_remark(reply: Any, remark: str) -> Any:
     """A command carries the model's message inside its update."""
     if isinstance(reply, list):
@@ -117,7 +125,7 @@ def _reply(answer: Answer, name: str, tool_call_id: str) -> Any:
         return ToolMessage(text, tool_call_id=tool_call_id, name=name, status="error")
     if isinstance(result, ToolMessage):
         content = _shortened(result.content, excerpt)
-        return result.model_copy(update={"content": content, "tool_call_id": tool_call_id, "name": name})
+        return addressed_to(tool_call_id, result).model_copy(update={"content": content, "name": name})
     if isinstance(result, ToolOutputMixin) or (
         isinstance(result, list) and result and all(isinstance(part, ToolOutputMixin) for part in result)
     ):

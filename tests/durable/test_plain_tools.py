@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,8 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import TodoListMiddleware, ToolRetryMiddleware
 from langchain_core.messages import AIMessage, ToolMessage
-from langchain_core.tools import InjectedToolArg, InjectedToolCallId, StructuredTool, ToolException, tool
+from langchain_core.tools import BaseTool, InjectedToolArg, InjectedToolCallId, StructuredTool, ToolException, tool
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import MessagesState
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, RetryPolicy, interrupt
@@ -317,6 +319,81 @@ def test_a_thread_that_waited_inside_a_tool_before_any_journal_goes_on(in_sub_ag
     assert paid() == ["A"]
 
 
+@pytest.mark.parametrize("does_more", [True, False])
+def test_a_tool_that_was_left_halfway_for_an_inner_approval_is_not_started_again_unasked(does_more):
+    reserved = []
+
+    def reserving():
+        reserved.append("A")
+        return pay.invoke({"order": "A"})
+
+    checkout = tool("checkout", description="-")(reserving if does_more else lambda: pay.invoke({"order": "A"}))
+    graph = durable(loop([{"name": "checkout"}, recap], ToolNode([checkout])), policies={"pay": {"approval": True}})
+    assert asked(graph.invoke(ASK, THREAD)) == [("pay", {"order": "A"})]
+
+    output = graph.invoke(decide("approve"), THREAD)
+    if does_more:
+        assert (asked(output), reserved) == ([("checkout", {})], ["A"])
+        output = graph.invoke(decide("approve"), THREAD)
+
+    assert output["messages"][-1].text == "paid A 10" and paid() == ["A"]
+
+
+def test_a_sub_agent_with_a_thread_of_its_own_hears_each_saved_result():
+    def reply(messages):
+        since = [message.type for message in messages[::-1]].index("human")
+        return [paying("A"), paying("B"), "Done."][sum(one.type == "tool" for one in messages[::-1][:since])]
+
+    clerk = create_agent(ScriptedModel(reply), [pay], checkpointer=InMemorySaver())
+    node = chain(lambda state: clerk.invoke(ASK, {"configurable": {"thread_id": "clerk"}}), schema=MessagesState)
+    graph = durable(node, policies={"pay": {"approval": lambda args: args["order"] == "B"}})
+
+    graph.invoke(ASK, THREAD)
+    graph.invoke(decide("approve"), THREAD)
+
+    assert paid() == ["A", "B"]
+
+
+def test_a_tool_whose_class_goes_round_the_journal_is_reported():
+    class Direct(BaseTool):
+        name: str = "direct"
+        description: str = "-"
+
+        def _run(self):
+            return "ran"
+
+        def invoke(self, input, config=None):
+            return self._run()
+
+    graph = loop(["Done."], ToolNode([Direct()]))
+
+    with pytest.warns(UserWarning, match="overrides invoke"), pytest.raises(DefinitionError, match="No policy can"):
+        durable(graph, policies={"direct": {"approval": True}})
+
+
+def test_a_result_that_would_come_back_as_another_type_is_not_passed_off():
+    count = tool("count", description="-")(lambda: [Counter("aab")])
+    graph = durable(chain(lambda state: {"log": [count.invoke({})[0].most_common(1), interrupt("Go on?")]}))
+    graph.invoke({"log": []}, THREAD)
+
+    assert asked(graph.invoke(Command(resume="yes"), THREAD)) == [("count", {})]
+
+
+def test_a_retried_node_looks_afresh_and_pays_once():
+    answers = iter(["pending", "pending", "ready"])
+    status = tool("status", description="-")(lambda: next(answers))
+
+    def node(state):
+        pay.invoke({"order": "A"})
+        if status.invoke({}) != "ready":
+            raise ConnectionError
+
+    builder = chain(lambda state: None).add_node("poll", node, retry_policy=RetryPolicy(0, jitter=False))
+    durable(builder.add_edge("n0", "poll"), policies={"status": {"read_only": True}}).invoke({"log": []})
+
+    assert paid() == ["A"]
+
+
 def test_a_call_whose_arguments_were_cut_off_never_runs():
     cut = AIMessage("", invalid_tool_calls=[{"name": "pay", "args": '{"order": "A", "amount": 1', "id": "c"}])
 
@@ -366,7 +443,10 @@ def test_a_tool_is_taken_for_harmless_only_by_its_code_or_its_servers_hint():
     def policy(function, **options):
         return known_tools.policy_of(StructuredTool.from_function(function, description="-", **options))
 
-    assert policy(only_delegates) == {"on_crash": "retry"}
+    def by_a_helper(request: str):
+        return only_delegates(request)
+
+    assert policy(only_delegates) == policy(by_a_helper) == {"on_crash": "retry"}
     assert policy(also_sends) == policy(also_calls) == policy(also_sends, name="write_todos") == {}
     assert known_tools.policy_of(TodoListMiddleware().tools[0])["read_only"]
     for metadata in ({"readOnlyHint": True}, {"mcp": {"tool": {"annotations": {"read_only_hint": True}}}}):

@@ -1,6 +1,8 @@
 """Many runs in one process: what they hold while they wait, and what they ask of the database."""
 
 import asyncio
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -102,6 +104,27 @@ def test_a_short_output_is_had_without_the_database(db, monkeypatch):
     monkeypatch.delattr(Database, "read")
 
     assert run.output == "Done."
+
+
+STRANDS_A_RUN = """
+import asyncio, os, sys
+from tests.runtime.test_many_runs import Crowd
+from tests.support.processes import wait_until
+
+crowd, loop = Crowd(sys.argv[1], lease_seconds=1), asyncio.new_event_loop()
+run = loop.create_task(crowd.agent.arun("Go.", thread_id="t"))
+loop.run_until_complete(asyncio.to_thread(wait_until, lambda: crowd.inside))
+loop.close()
+wait_until(lambda: crowd.agent.runs.get("t").status == "crashed")
+print(crowd.agent.resume("t").pending[0].kind, flush=True)
+os._exit(0)
+"""
+
+
+def test_a_run_whose_loop_is_closed_under_it_counts_as_crashed():
+    done = subprocess.run([sys.executable, "-c", STRANDS_A_RUN, "runs.db"], capture_output=True, text=True)
+
+    assert done.stdout == "in_doubt\n", done.stderr
 
 
 async def test_sync_handlers_that_wait_for_each_other_all_get_a_thread():
