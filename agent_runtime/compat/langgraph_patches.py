@@ -98,7 +98,7 @@ def _combine_in_a_run(node: Any, outputs: list[Any], *args: Any, **options: Any)
         for signal in signals:
             for interrupt in signal.args[0]:
                 by_id.setdefault(interrupt.id, interrupt)
-        raise GraphInterrupt(list(by_id.values()))
+        raise GraphInterrupt(tuple(by_id.values()))
     return _combine(node, outputs, *args, **options)
 
 

@@ -198,16 +198,20 @@ class GraphDriver:
         options = reader.begin_pass()
         options.update(context=self._context, durability="sync", control=control.graph)
 
+        async def take(chunk: Any) -> None:
+            ended.is_held_up = self._saver.is_holding
+            await reader.take(chunk, ended)
+
         async def on_loop() -> None:
             async for chunk in self._graph.astream(graph_input, **options):
-                await reader.take(chunk, ended)
+                await take(chunk)
 
         try:
             if self._driver.loop is not None or self._needs_loop():
                 (await self._driver.call(on_loop, is_async=True, give_up=[control.abandoned])).result()
             else:
                 for chunk in self._graph.stream(graph_input, **options):
-                    await reader.take(chunk, ended)
+                    await take(chunk)
         except Exception as error:
             signal = self._saver.signal_behind(error)
             if isinstance(signal, GraphDrained):
@@ -217,6 +221,8 @@ class GraphDriver:
             ended.paused = True
         finally:
             self._journal.end_pass()
+            if self._saver.has_dropped_work:
+                reader.forget_unsaved(ended)
             await control.wait_for_calls(self._driver)
             if self._saver.has_unsaved:
                 await self._off_loop(self._flush)

@@ -19,11 +19,15 @@ class Pass:
     paused: bool = False
     interrupts: list[Interrupt[Any]] = field(default_factory=list)
     reason: str = "It reached a breakpoint of its graph."  # If it has paused, and waits for nothing.
+    is_held_up: bool = False  # From now on a task may report work that is not saved. See `RunSaver.hold`.
+    saved_state: Any = None  # The last one before that.
 
     def take(self, mode: str, data: Any) -> None:
         """A chunk of the root graph."""
         if mode == "values":
             self.state = data
+            if not self.is_held_up:
+                self.saved_state = data
         elif mode == "updates" and isinstance(data, dict) and INTERRUPT in data:
             self.paused = True
             self.interrupts += data[INTERRUPT]
@@ -60,6 +64,10 @@ class Reader:
             self._emit(Progress("custom", data=data, agent=self._sub_agents.name_of(namespace)))
         elif not namespace:
             ended.take(mode, data)
+
+    def forget_unsaved(self, ended: Pass) -> None:
+        """A task went on past a call that was held up, so what it has reported did not happen."""
+        ended.state = ended.saved_state
 
     def _next_config(self) -> RunnableConfig:
         """A trace's id, and an earlier checkpoint to start from, are for the first pass alone."""

@@ -10,6 +10,8 @@ from agent_runtime.compat.running_task import INTERRUPT
 from agent_runtime.execution.reader import Pass, Reader
 from agent_runtime.journal import interrupts
 
+_OUR_KEYS = "__agent_runtime_"
+
 
 class Chunk(NamedTuple):
     namespace: tuple[str, ...]
@@ -40,6 +42,10 @@ class CallersStream:
             chunk = Chunk(*raw)
         else:
             chunk = Chunk((), *raw)
+        if chunk.mode == "checkpoints":
+            return chunk._replace(data=_without_our_keys(chunk.data))
+        if chunk.mode == "debug" and chunk.data["type"] == "checkpoint":
+            return chunk._replace(data={**chunk.data, "payload": _without_our_keys(chunk.data["payload"])})
         if chunk.mode in ("values", "updates") and isinstance(chunk.data, dict) and INTERRUPT in chunk.data:
             data = dict(chunk.data)
             return chunk._replace(data=data, interrupts=tuple(data.pop(INTERRUPT)))
@@ -80,11 +86,29 @@ class CallersStream:
 
     def _telling_of(self, waits: tuple[Interrupt[Any], ...]) -> Iterator[Any]:
         state = self.state
-        if not self._is_v2 and not isinstance(state, dict):
-            state = {}
+        if not self._is_v2:
+            state = _beside_interrupts(state)
         for chunk in (Chunk((), "updates", {}, waits), Chunk((), "values", state, waits)):
             if chunk.mode in self.modes:
                 yield self.shaped(chunk)
+
+
+def _beside_interrupts(state: Any) -> dict[str, Any]:
+    """Only a dict has room for them."""
+    if isinstance(state, dict):
+        return state
+    return {}
+
+
+def _without_our_keys(checkpoint: dict[str, Any]) -> dict[str, Any]:
+    """LangGraph takes only its own private keys out of the configs that it shows."""
+    shown = dict(checkpoint)
+    for name in ("config", "parent_config"):
+        config = checkpoint.get(name)
+        if config:
+            where = {key: value for key, value in config["configurable"].items() if not key.startswith(_OUR_KEYS)}
+            shown[name] = {**config, "configurable": where}
+    return shown
 
 
 class CallersReader(Reader):
@@ -104,13 +128,25 @@ class CallersReader(Reader):
         stream = self._stream
         chunk = stream.read(raw)
         if not chunk.namespace and chunk.mode == "values":
-            ended.state = stream.state = chunk.data
+            ended.take("values", chunk.data)
+            stream.state = chunk.data
         elif not chunk.namespace and chunk.mode == "updates" and chunk.interrupts is not None:
             ended.take("updates", {INTERRUPT: chunk.interrupts})
-        if stream.held or (chunk.interrupts is not None and not self._may_go_on(chunk)):
+        if stream.held or ended.is_held_up or (chunk.interrupts is not None and not self._may_go_on(chunk)):
             stream.held.append(chunk)
         elif chunk.mode in stream.modes:
             await self._deliver(stream.shaped(chunk))
+
+    def forget_unsaved(self, ended: Pass) -> None:
+        super().forget_unsaved(ended)
+        stream = self._stream
+        stream.state = ended.state
+        held, stream.held = stream.held, []
+        for chunk in held:
+            if chunk.mode == "values" and chunk.interrupts and not chunk.namespace:
+                stream.held.append(chunk._replace(data=_beside_interrupts(ended.state)))
+            elif chunk.mode == "custom" or (chunk.mode == "updates" and chunk.interrupts):
+                stream.held.append(chunk)
 
     def _may_go_on(self, chunk: Chunk) -> bool:
         """After a subgraph's breakpoint, the root graph tells of the pause itself."""

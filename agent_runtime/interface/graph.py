@@ -20,10 +20,11 @@ from langgraph.types import StateSnapshot
 from agent_runtime.checkpointers.db.database import database_of
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import records
-from agent_runtime.compat import running_task
+from agent_runtime.compat import running_task, stream_events
 from agent_runtime.context.policies import POLICIES
 from agent_runtime.execution import supervision
 from agent_runtime.execution.factory import ExecutionFactory
+from agent_runtime.execution.reader import without_start
 from agent_runtime.interface import calls, requests
 from agent_runtime.interface.as_node import AsNode
 from agent_runtime.interface.calls import StreamCall, Streams
@@ -68,7 +69,7 @@ class DurableGraph(Pregel[Any, Any, Any, Any]):
             chunks = self._astream_as_node(input, config, options)
         else:
             chunks = self._call(input, config, options).achunks(self._streams, waits_for_reader=waits_for_reader)
-        async with aclosing(chunks):
+        async with stream_events.ending_last(config), aclosing(chunks):
             async for chunk in chunks:
                 yield chunk
 
@@ -169,7 +170,14 @@ class DurableGraph(Pregel[Any, Any, Any, Any]):
     def _factory(self) -> ExecutionFactory:
         factory = factory_of(self._app)
         saver: Any = self.checkpointer
-        return replace(factory, database=database_of(saver), program=replace(factory.program, graph=self._plain()))
+        graph, own = self._plain(), self.config or {}
+        if "configurable" in own:  # Each call's config has the checkpoint, for as long as it is to be started from.
+            graph.config = without_start(own)
+        program = replace(factory.program, graph=graph)
+        limit = own.get("recursion_limit")
+        if limit and limit != (factory.program.graph.config or {}).get("recursion_limit"):  # Set by `with_config`.
+            program = replace(program, recursion_limit=limit)
+        return replace(factory, database=database_of(saver), program=program)
 
 
 def made_durable(graph: Pregel[Any, Any, Any, Any], app: Runner) -> DurableGraph:

@@ -68,6 +68,9 @@ def shown_in(state: StateSnapshot, run: RunRecord) -> StateSnapshot:
     unplaced = {interrupt.id: interrupt for interrupt in of_calls(run)}
     tasks = []
     for task in state.tasks:
+        if task.result is not None:  # A history tells what a finished task had asked.
+            tasks.append(task)
+            continue
         kept = [unplaced.pop(one.id, None) if interrupts.is_ours(one) else one for one in task.interrupts]
         tasks.append(task._replace(interrupts=tuple(filter(None, kept))))
     if unplaced and tasks:

@@ -101,7 +101,7 @@ class CallBook:
     def wait_for(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
         """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
         self.waits.update({pending.id: pending for pending in waits})
-        self.hold(scope, GraphInterrupt([interrupts.of(pending) for pending in waits]))
+        self.hold(scope, GraphInterrupt(tuple(map(interrupts.of, waits))))
 
     def hold(self, scope: Scope, signal: GraphBubbleUp) -> NoReturn:
         scope.signal = signal

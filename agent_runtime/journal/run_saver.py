@@ -64,6 +64,10 @@ class RunSaver(Checkpointer):
         """
         self._held.append((task_ns, checkpoint_id, signal))
 
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._held)
+
     def signal_behind(self, error: BaseException) -> GraphBubbleUp | None:
         """A task that was held up may end in another error, as when a `TaskGroup` or a retry wraps the signal."""
         return next((signal for raised, signal in self._disguised if raised is error), None)

@@ -1,12 +1,10 @@
 """Channel values that LangGraph keeps in private classes.
 
 tests/upkeep/test_import.py shows the need for a DeltaChannel's, and tests/checkpointers/test_transcripts.py for a
-TranscriptChannel's.
+TranscriptChannel's. LangGraph is imported late, so that the commands that only list runs start quickly.
 """
 
 from typing import Any, NamedTuple
-
-from langgraph.checkpoint.serde import types
 
 from agent_runtime.checkpointers.errors import StorageError
 
@@ -19,6 +17,8 @@ class TranscriptChange(NamedTuple):
 
 
 def delta_snapshot(value: Any) -> Any:
+    from langgraph.checkpoint.serde import types
+
     if not hasattr(types, "_DeltaSnapshot"):
         raise _unsupported("a DeltaChannel's snapshot")
     return types._DeltaSnapshot(value)
@@ -30,6 +30,8 @@ def transcript_change(value: Any) -> TranscriptChange | None:
     # Found by name, so that a class that is new or has moved is refused, rather than stored as if it were the list.
     if not (cls.__name__.startswith("_Transcript") and cls.__module__.startswith("langgraph.")):
         return None
+    from langgraph.checkpoint.serde import types
+
     try:
         if cls is types._TranscriptRef:
             return TranscriptChange(value.head, [])

@@ -10,7 +10,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.runnables import RunnableLambda
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres import PostgresSaver
@@ -135,9 +135,33 @@ def test_a_node_that_swallows_an_approval_still_shows_it():
 
     graph = durable(chain(node), policies=APPROVAL)
 
-    assert asked(graph.invoke({"log": []}, THREAD)) == [("pay", {"order": "A"})]
+    output = graph.invoke({"log": []}, THREAD)
+
+    assert asked(output) == [("pay", {"order": "A"})] and output["log"] == []
     assert len(graph.get_state(THREAD).interrupts) == 1
     assert graph.invoke(decide("approve"), THREAD) == {"log": ["paid A 10"]}
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("depth", [0, 1])
+def test_what_a_node_makes_of_a_swallowed_approval_is_in_no_chunk(is_async, depth):
+    def node(state):
+        try:
+            return {"messages": [AIMessage(pay.invoke({"order": "A"}))]}
+        except Exception:
+            return {"messages": [AIMessage("The bank said no.")]}
+
+    inner = chain(lambda state: {"messages": [AIMessage("Paying.")]}, node, schema=MessagesState)
+    graph = durable(chain(inner.compile(), schema=MessagesState) if depth else inner, policies=APPROVAL)
+    options = {"stream_mode": ["values", "updates", "messages", "tasks", "debug"], "subgraphs": True}
+
+    async def on_loop():
+        return [chunk async for chunk in graph.astream(ASK, THREAD, **options)]
+
+    chunks = asyncio.run(on_loop()) if is_async else list(graph.stream(ASK, THREAD, **options))
+
+    assert "Paying." in str(chunks) and "The bank said no." not in str(chunks)
+    assert asked(chunks[-1][2]) == [("pay", {"order": "A"})]
 
 
 def test_a_new_message_drops_what_was_waited_for_and_leaves_a_valid_history():
