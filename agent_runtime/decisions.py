@@ -1,5 +1,6 @@
 """Checking and storing a person's decision. It needs none of the user's code."""
 
+import json
 from typing import Any
 
 from agent_runtime.checkpointers.db.database import Database
@@ -37,7 +38,7 @@ def record(database: Database, thread_id: str, pending_id: str, action: str, val
     who = None if by is None else str(by)
     others = []
     if action == "answer":
-        others = _rest_of_group(database, run, pending)
+        others = _rest_of_group(database, run, pending, value)
     if has_ended:
         is_recorded = unsettled.decide(database, run.key, pending, action, value, who)
     else:
@@ -57,12 +58,25 @@ def _has_this_answer(pending: PendingRecord, action: str, value: Any) -> bool:
     return action == made.action == "answer" and made.value == value
 
 
-def _rest_of_group(database: Database, run: RunRecord, pending: PendingRecord) -> list[PendingRecord]:
-    ids = [pending_id for pending_id in reviews.group_of(pending) if pending_id != pending.id]
-    others = list(filter(None, (pending_records.find(database, run.key, pending_id) for pending_id in ids)))
-    for other in others:
-        _refuse_if_decided(other)
-    return others
+def _rest_of_group(database: Database, run: RunRecord, pending: PendingRecord, answer: Any) -> list[PendingRecord]:
+    """Those that are undecided. An answer for them all must agree with what is decided already."""
+    undecided = []
+    for at, pending_id in enumerate(reviews.group_of(pending)):
+        other = None
+        if pending_id != pending.id:
+            other = pending_records.find(database, run.key, pending_id)
+        if other is None:
+            continue
+        if other.decision is None:
+            undecided.append(other)
+            continue
+        if other.decision.action == "answer":
+            _refuse_if_decided(other)
+        made = reviews.as_decision(other.request["tool"], other.decision.action, other.decision.value)
+        given = answer["decisions"][at]
+        if (given["type"], given.get("edited_action")) != (made["type"], made.get("edited_action")):
+            raise InvalidDecision(f"Call {at + 1} is already decided. Repeat that decision for it: {json.dumps(made)}")
+    return undecided
 
 
 def _refuse_if_decided(pending: PendingRecord | None) -> None:

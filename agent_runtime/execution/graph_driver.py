@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from langchain_core.callbacks import BaseCallbackHandler
@@ -90,7 +90,7 @@ class GraphDriver:
         for asked in ended.interrupts:
             if not interrupts.is_ours(asked):
                 questions = reviews.waits_of(asked.id, asked.value, asked.response_schema, self._lease.thread_id)
-                waits |= {pending.id: pending for pending in questions}
+                waits |= {pending.id: self._with_role(pending) for pending in questions}
         waits |= self._journal.book.waits
         if any(len(reviews.group_of(pending)) > 1 for pending in waits.values()):
             return await self._off_loop(reviews.still_open, list(waits.values()), self._journal.book.decision)
@@ -107,6 +107,17 @@ class GraphDriver:
 
     def output(self, ended: Pass) -> Any:
         return self._program.output(ended.state)
+
+    def _with_role(self, pending: PendingRecord) -> PendingRecord:
+        """A call that LangChain's middleware asks about is decided only by someone who may use its tool."""
+        name = pending.request.get("tool")
+        if name is None:
+            return pending
+        tool = self._program.find_tool(name)
+        role = self._program.policies.get(name, {}).get("role")
+        if role is None and tool is not None:
+            role = tool.role
+        return replace(pending, request=pending.request | {"role": role})
 
     def _observer(self) -> Observer:
         if self._emit is None:

@@ -72,6 +72,8 @@ def shown_in(state: StateSnapshot, run: RunRecord) -> StateSnapshot:
             tasks.append(task)
             continue
         kept = [unplaced.pop(one.id, None) if interrupts.is_ours(one) else one for one in task.interrupts]
+        if run.status in (RunStatus.CRASHED, RunStatus.RUNNING):  # Those calls were decided, and may have been made.
+            kept = [one for one in kept if one and not interrupts.is_review(one)]
         tasks.append(task._replace(interrupts=tuple(filter(None, kept))))
     if unplaced and tasks:
         has_raised = [any(map(interrupts.is_ours, task.interrupts)) for task in state.tasks]

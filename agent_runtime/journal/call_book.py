@@ -76,6 +76,11 @@ class CallBook:
                 return scope, call
             await self.pause(scope, driver, max(_POLL_SECONDS, waited / 10))
 
+    async def may_hold_calls_inside(self, plain_tool: str, driver: Driver) -> bool:
+        await self.scopes.wait_for_checkpoint(driver)
+        scope = self.scopes.current()
+        return scope.had_calls and await self.off_loop(driver, scope.may_hold_calls_inside, plain_tool)
+
     def check_current(self) -> None:
         if self.control.abandoned.is_set or self.tries.is_left_over(run_context.get(), running_task.namespace()):
             raise Abandoned

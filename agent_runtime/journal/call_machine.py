@@ -91,7 +91,11 @@ class CallMachine:
         self._admission = Admission(self._book, self._scope, invocation)
         for cancelled in self._driver.give_up:  # A caller that gave up, and asks again, is to get this same call.
             cancelled.listen(partial(self._scope.unmeet, call.id))
-        return await self._scope.begin_serving(call.id, self._driver)
+        may_have_run = self._is_adopted and await self._book.may_hold_calls_inside(tool.name, self._driver)
+        call = await self._scope.begin_serving(call.id, self._driver)
+        if may_have_run:
+            return replace(call, diverged=True)
+        return call
 
     async def _start_if_allowed(self, call: CallRecord) -> CallRecord:
         if self._failures:

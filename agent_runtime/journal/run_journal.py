@@ -1,5 +1,6 @@
 """A run's journal, as others see it. Tools hand it their calls, and LangGraph its tasks and retries."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -32,6 +33,12 @@ from agent_runtime.registry.calling.invocation import Answer, Invocation
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
 
+_NOT_RUN_AGAIN = (
+    "A retried node was given the saved result of %s. If that tool only reads, give it the policy read_only."
+)
+
+_log = logging.getLogger("agent_runtime")
+
 
 class RunJournal:
     def __init__(self, book: CallBook, saver: RunSaver, program: Program) -> None:
@@ -59,17 +66,30 @@ class RunJournal:
     def run_tool(self, run: ToolRun) -> Any:
         """`BaseTool.run`, for a plain LangChain tool."""
         adopted = adoption.adopt(run, self._policies())
-        if adopted is None:
+        if adopted is None or run_blocking(self._goes_on_unjournalled(adopted, BLOCKING)):
             return run.go_ahead()
         return self._own_outcome(adopted, *run_blocking(self._finish(adopted, BLOCKING)))
 
     async def arun_tool(self, run: ToolRun) -> Any:
         adopted = adoption.adopt(run, self._policies())
-        if adopted is None:
+        if adopted is None or await run_on_loop(partial(self._goes_on_unjournalled, adopted)):
             return await run.go_ahead()
         return self._own_outcome(adopted, *await run_on_loop(partial(self._finish, adopted)))
 
+    async def _goes_on_unjournalled(self, adopted: AdoptedCall, driver: Driver) -> bool:
+        """A task that the first release began ends as it would have then, so that its calls are found again.
+
+        A policy must hold all the same, so then a person is asked. See `CallMachine._match`.
+        """
+        name = adopted.definition.name
+        with self.control.fatal_errors():
+            return name not in self._policies() and await self.book.may_hold_calls_inside(name, driver)
+
     def _own_outcome(self, adopted: AdoptedCall, call: CallRecord, answer: Answer) -> Any:
+        is_retried = running_task.namespace() in run_context.get().tries
+        is_saved_result = call.state is CallState.COMPLETED and not adopted.live.has_output
+        if is_retried and is_saved_result and not call.read_only and call.tool not in self._policies():
+            _log.warning(_NOT_RUN_AGAIN, call.tool)
         error = adopted.own_error(call)
         if error is not None:
             self.book.note_error(error, call)

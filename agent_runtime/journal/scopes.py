@@ -67,6 +67,7 @@ class Scope:
         self._step = step
         self._loaded = False
         self._met: dict[str, str] = {}  # The innermost task that made each, saved or not.
+        self._looks: set[str] = set()  # Calls of tools that are `read_only` now, whatever they were.
         self._serving: dict[str, Flag] = {}
         self._asked_for: set[tuple[str | None, bytes]] | None = None
         self._lock = threading.RLock()
@@ -74,6 +75,13 @@ class Scope:
     def has_unmet_like(self, request: CallRequest) -> bool:
         with self._lock:
             return any(map(request.repeats, self._unmet(request)))
+
+    def may_hold_calls_inside(self, plain_tool: str) -> bool:
+        """The first release recorded the calls that a plain tool made as if its node had made them."""
+        recorded = [call for call in calls.in_scope(self._lease, self.key, lenient=True) if call.tool]
+        if any(call.tool == plain_tool for call in recorded):
+            return False
+        return any(not call.among_plain_calls and call.tool_call_id is None for call in recorded)
 
     def would_diverge(self, request: CallRequest) -> bool:
         """Whether a new call would come before recorded calls of its tool, which it might stand for."""
@@ -97,6 +105,8 @@ class Scope:
                 diverged = may_repeat_stray or self.would_diverge(request)
                 record = self._asked_about(unmet, request, diverged) or self._new_record(request, diverged)
             self._met[record.id] = running_task.namespace()
+            if request.read_only:
+                self._looks.add(record.id)
             return record
 
     def adopt(self, record: CallRecord) -> None:
@@ -135,6 +145,7 @@ class Scope:
             diverged=diverged,
             task=self.place.root_task,
             step=self._step,
+            among_plain_calls=True,
             read_only=request.read_only,
             variant=request.variant,
             handlers=self.place.handlers,
@@ -176,7 +187,7 @@ class Scope:
         with self._lock:
             for call_id, ns in list(self._met.items()):
                 call = self.records[call_id]
-                is_old_look = looks_afresh and call.read_only and call.state is CallState.COMPLETED
+                is_old_look = looks_afresh and call_id in self._looks and call.state is CallState.COMPLETED
                 if ns.startswith(task_ns) and not is_old_look:
                     del self._met[call_id]
 

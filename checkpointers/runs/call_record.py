@@ -42,6 +42,7 @@ class CallRecord:
     is_midway: bool = False  # A plain tool was left halfway, so that a call inside it could wait.
     state_writes: tuple[Any, ...] = ()  # What its handler wrote straight to the graph's state.
     inherited_answers: tuple[Any, ...] = ()  # To questions that a plain tool had asked before it was journalled.
+    among_plain_calls: bool = False  # Not set by the first release, which journalled no plain tool that a node called.
     read_only: bool = False
     variant: tuple[str, ...] = ()  # Of a nested run: hashes of what it is given beside its input.
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers made it, outermost first.

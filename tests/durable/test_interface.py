@@ -425,3 +425,34 @@ def test_the_command_line_resumes_a_durable_graph_under_its_name_and_policies():
     processes.cli("resume", "app.py", "t")
 
     assert paid() == ["A"] and graph.runs.get("t").pending[0].args == {"order": "B"}
+
+
+def _reviewed(*orders, **options):
+    model = ScriptedModel([paying(*orders), recap])
+    return durable(create_agent(model, [pay], middleware=[HumanInTheLoopMiddleware({"pay": True})]), **options)
+
+
+def test_an_answer_to_a_partly_decided_review_must_repeat_what_is_decided():
+    graph = _reviewed("A", "B", role="admin", policies={"pay": {"role": "admin"}})
+    graph.invoke(ASK, THREAD)
+    first, second = graph.runs.get("t").pending
+    graph.runs.decide("t", first.id, "reject")
+
+    with pytest.raises(InvalidDecision, match=r"Call 1 is already decided.*reject"):
+        graph.invoke(decide("approve", "approve"), THREAD)
+    graph.invoke(decide("reject", "approve"), THREAD)
+
+    assert paid() == ["B"] and (first.role, second.role) == ("admin", "admin")
+
+
+def _approve_the_clerks_payment():
+    graph = durable(chain(_reviewed("A"), schema=MessagesState))
+    graph.invoke(ASK, THREAD)
+    graph.invoke(decide("approve"), THREAD)
+
+
+def test_a_crashed_run_does_not_show_a_request_that_was_approved():
+    Path("die-A").touch()
+    assert processes.in_process(_approve_the_clerks_payment) == -9
+
+    assert durable(chain(_reviewed("A"), schema=MessagesState)).get_state(THREAD).interrupts == () and paid() == ["A"]

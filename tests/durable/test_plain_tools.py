@@ -452,3 +452,25 @@ def test_a_tool_is_taken_for_harmless_only_by_its_code_or_its_servers_hint():
     for metadata in ({"readOnlyHint": True}, {"mcp": {"tool": {"annotations": {"read_only_hint": True}}}}):
         assert policy(also_sends, metadata=metadata)["read_only"]
     assert policy(also_sends, metadata={"readOnlyHint": "false"}) == {}
+
+
+@pytest.mark.filterwarnings("ignore:policies names")
+def test_a_poll_that_a_retry_is_not_given_afresh_is_reported_and_a_policy_mends_its_thread(caplog):
+    answers = ["pending", "settled"]
+
+    @tool
+    def status() -> str:
+        """Poll."""
+        return answers.pop(0)
+
+    def node(state):
+        if status.invoke({}) == "pending":
+            raise ConnectionError("Not yet.")
+        return {"log": ["settled"]}
+
+    graph = chain(node).set_node_defaults(retry_policy=RetryPolicy(initial_interval=0.001, jitter=False))
+    with pytest.raises(ConnectionError):
+        durable(graph).invoke({"log": []}, THREAD)
+
+    assert "saved result of status" in caplog.text
+    assert durable(graph, policies={"status": {"read_only": True}}).invoke(None, THREAD) == {"log": ["settled"]}
