@@ -11,6 +11,7 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain.agents.middleware.tool_search import ToolSearchMiddleware
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, convert_to_messages
+from langchain_core.runnables import RunnableWithFallbacks
 from langchain_core.tools import BaseTool
 from langgraph.store.base import BaseStore
 
@@ -22,7 +23,8 @@ from agent_runtime.execution import tool_finding
 from agent_runtime.execution.middleware import DurableMiddleware
 from agent_runtime.execution.reviews import reviewed_tools
 from agent_runtime.journal.paging import READ_RESULT
-from agent_runtime.model import replies
+from agent_runtime.model import fallbacks, providers, replies
+from agent_runtime.model.direct_errors import ErrorsGoBackToTheModel
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
 from agent_runtime.options import at_least
@@ -44,8 +46,9 @@ class Agent(Runner):
     """A model and its tools, with every step saved.
 
     Args:
-        model: A LangChain chat model, or text such as "openai:NAME".
+        model: A LangChain chat model, one with fallbacks, or text such as "openai:NAME".
         tools: A `ToolRegistry`, or anything that one takes. Tools registered later are seen from the next run on.
+            A list may hold a provider's own tools too.
         checkpointer: A saver, a path, a URL or an Engine. Left out, $AGENT_RUNTIME_DB or .agent_runtime/runs.db.
         middleware: LangChain middleware. It runs outside the role check, validation, approval and the journal.
         response_format: As for `create_agent`. `run.output` is then the structured response.
@@ -64,7 +67,7 @@ class Agent(Runner):
 
     def __init__(
         self,
-        model: BaseChatModel | str,
+        model: BaseChatModel | RunnableWithFallbacks[Any, Any] | str,
         tools: Any = (),
         *,
         checkpointer: Storage = None,
@@ -84,8 +87,16 @@ class Agent(Runner):
         context: Any = None,
     ) -> None:
         super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context)
+        self._providers_tools: list[dict[str, Any]] = []
+        if isinstance(tools, list | tuple):
+            self._providers_tools = [tool for tool in tools if providers.is_own_tool(tool)]
+            tools = [tool for tool in tools if not providers.is_own_tool(tool)]
         self.tools = tools if isinstance(tools, ToolRegistry) else ToolRegistry(tools or ())
-        if isinstance(model, str) and model.startswith("openai:"):
+        self._middleware = list(middleware)
+        if isinstance(model, RunnableWithFallbacks):
+            self._model, spares = fallbacks.split(model)
+            self._middleware += spares
+        elif isinstance(model, str) and model.startswith("openai:"):
             # The agent tries a failed request again itself, so the client should not multiply the tries.
             self._model = chat_model(model, max_retries=0)
         else:
@@ -94,10 +105,10 @@ class Agent(Runner):
             max_steps=self._max_steps,
             message_limit=None if message_limit is None else at_least("message_limit", message_limit, 1),
             token_limit=None if token_limit is None else at_least("token_limit", token_limit, 1),
+            middleware=self._middleware,
         )
         if not isinstance(system_prompt, str | SystemMessage | None):
             raise DefinitionError(f"system_prompt must be text, not {type(system_prompt).__name__}.")
-        self._middleware = list(middleware)
         self._is_made_in_a_run = current_run() is not None
         self._options: dict[str, Any] = {
             "system_prompt": system_prompt,
@@ -140,12 +151,16 @@ class Agent(Runner):
         # Room is left for search itself, for reading results, for a structured response, and for middleware's tools.
         room = PROVIDER_LIMIT - 4 - sum(len(getattr(middleware, "tools", ())) for middleware in self._middleware)
         has_search = any(isinstance(middleware, ToolSearchMiddleware) for middleware in self._middleware)
+        room -= len(self._providers_tools)
         if len(tools) > room and not has_search:
             ours.insert(0, SearchWhenCrowded(self.tools, room))
         self._other_tools = [READ_RESULT, *(t for m in [*self._middleware, *ours] for t in getattr(m, "tools", ()))]
+        direct = {tool.name for tool in [*tools, *self._other_tools] if tool.return_direct}
+        if direct:
+            ours.append(ErrorsGoBackToTheModel(direct))
         graph = create_agent(
             self._model,
-            [*tools, READ_RESULT],
+            [*tools, READ_RESULT, *self._providers_tools],
             middleware=[*self._middleware, *ours],
             **self._options,
         )
@@ -213,7 +228,7 @@ class Agent(Runner):
             messages = []
         if not messages:
             raise TypeError(f"An agent takes text, a message or a list of messages, not {input!r:.60}.")
-        return {**state, "messages": [replies.sendable(message) for message in messages]}
+        return {**state, "messages": [replies.storable(message) for message in messages]}
 
     def _lacks(self, run: Run) -> list[str]:
         has = {wire_name(name) for name in self.tools} | {tool.name for tool in self._other_tools}

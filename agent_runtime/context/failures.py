@@ -12,13 +12,22 @@ from agent_runtime.errors import Failure
 _MAX_LENGTH = 1000
 _SHORTEST_SECRET = 8
 _WORDS = "agent_runtime_reason"
+_REPR = "agent_runtime_repr"
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s@]+@")
 
 
-def explain(error: Exception, words: str | None) -> None:
-    """Attach the words to use if this error, which must travel on unchanged, comes to end the run."""
-    vars(error)[_WORDS] = words
+def explain(error: Exception, words: str | None, model: BaseChatModel | None = None) -> None:
+    """Attach the words to use if this error, which must travel on unchanged, comes to end the run.
+
+    `model` is the one that raised it, which after a fallback is not the agent's.
+    """
+    vars(error)[_WORDS] = without_secrets(words or f"{type(error).__name__}: {error}", model)
+    vars(error)[_REPR] = without_secrets(repr(error), model)
+
+
+def as_stored(error: BaseException, model: BaseChatModel | None) -> str:
+    return without_secrets(vars(error).get(_REPR) or repr(error), model)
 
 
 def in_words(error: Exception, model: BaseChatModel | None) -> str:

@@ -1,17 +1,16 @@
 """Large results: the journal keeps them whole, and the model gets a marked excerpt and a tool for the rest."""
 
-import re
 from typing import Any
 
 from langchain_core.messages import ToolMessage
 
+from agent_runtime.registry.calling import structured
 from agent_runtime.registry.schema import results
 
 READ_TOOL = "read_tool_result"
 MIN_CHARS = 1000
 
 _ROOM_FOR_MARK = 250
-_MARK = re.compile(rf"\[Excerpt: .* call {READ_TOOL} .*\]$")
 
 
 def page(text: str, offset: int, limit: int, call_id: str | None) -> str:
@@ -26,16 +25,14 @@ def page(text: str, offset: int, limit: int, call_id: str | None) -> str:
     return f"{text[offset:end]}\n[Excerpt: characters {offset:,} to {end:,} of {len(text):,}. {rest}]"
 
 
-def offers_more(message: Any) -> bool:
-    return isinstance(message, ToolMessage) and bool(_MARK.search(message.text[-_ROOM_FOR_MARK:]))
-
-
 def whole_text(result: Any, error: str | None) -> str:
     if error is not None:
         return results.as_text(f"Error: {error}")
     content = result
     if isinstance(result, ToolMessage):
         content = result.content
+    elif structured.is_command(result):
+        content = max(structured.contents_in(result), key=lambda one: len(str(one)), default="")
     if results.is_content_blocks(content):
         content = results.text_of_blocks(content)
     return results.as_text(content)

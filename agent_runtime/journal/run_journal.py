@@ -48,7 +48,6 @@ class RunJournal:
         self.program = program
         self.model = program.model
         self.definitions = program.definitions
-        self.made_excerpt = False
         self.mangled: dict[str | None, Any] = {}  # What stands in for the arguments of these model calls.
         self.is_mixed_up = False  # This pass gave a branch another's saved work, and must be made again.
         self._saver = saver
@@ -221,7 +220,6 @@ class RunJournal:
     def _excerpt(self, call_id: str, text: str) -> str:
         if len(text) <= self.program.max_result_chars:
             return text
-        self.made_excerpt = True
         result_id = call_id if self.model else None  # Only an agent has the tool that reads on.
         return excerpts.page(text, 0, self.program.max_result_chars, result_id)
 

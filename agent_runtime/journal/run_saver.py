@@ -145,7 +145,7 @@ class RunSaver(Checkpointer):
 
     def _without_secrets(self, value: Any) -> Any:
         if isinstance(value, BaseException):
-            return failures.without_secrets(repr(value), self._program.model)
+            return failures.as_stored(value, self._program.model)
         return value
 
     def _keep_for_checkpoint(self, thread: Thread, batch: Writes) -> bool:

@@ -1,6 +1,8 @@
 """A failed request to a model: whether to try again, how soon, and what to tell the user."""
 
 import random
+import re
+from typing import Any
 
 from langchain_core.exceptions import ContextOverflowError, ModelError
 from langchain_core.language_models import BaseChatModel
@@ -12,7 +14,28 @@ _FIRST_PAUSE = 0.25
 _LONGEST_RETRY_AFTER = 120.0
 
 # By name, since each provider's SDK has classes of its own, and httpx has more than one package.
-_DROPPED = {"APIConnectionError", "ConnectionError", "TimeoutError", "TransportError", "ModelConnectionError"}
+_DROPPED = {
+    "APIConnectionError",
+    "ClientConnectionError",
+    "ClientPayloadError",
+    "ConnectionError",
+    "HTTPClientError",
+    "IncompleteReadError",
+    "IncompleteStreamError",
+    "ModelConnectionError",
+    "ProtocolError",
+    "TimeoutError",
+    "TransportError",
+}
+_EMPTY_STREAM = ("No generations found in stream", "No generation chunks were returned")
+# Providers' names for the errors that they send once the status has gone out as 200.
+_STATUS_NAMES = re.compile(
+    r"\b(?:(?P<as_429>rate_limit_error|rate_limit_exceeded|throttlingException)"
+    r"|(?P<as_503>overloaded_error|serviceUnavailableException)"
+    r"|(?P<as_500>api_error|server_error|timeout_error|internalServerException|modelStreamErrorException)"
+    r"|(?P<as_400>invalid_request_error|validationException))\b",
+    re.IGNORECASE,
+)
 
 
 def pause_before_retry(error: Exception, tries: int) -> float | None:
@@ -29,13 +52,13 @@ def pause_before_retry(error: Exception, tries: int) -> float | None:
 
 
 def is_overflow(error: Exception) -> bool:
-    words = ("exceed_context_size_error", "context_length_exceeded", "maximum context length")
+    words = ("exceed_context_size_error", "context_length_exceeded", "maximum context length", "is too long for")
     return isinstance(error, ContextOverflowError) or any(word in _details(error) for word in words)
 
 
 def in_words(error: Exception, tries: int, model: BaseChatModel) -> str | None:
     """None for an error that is not the provider's, which is better shown as it is."""
-    status = _status(error)
+    status = status_of(error)
     said = _message(error)[:300].rstrip(".")
     after = f" after {tries} tries" if tries > 1 else ""
     if is_overflow(error):
@@ -58,38 +81,68 @@ def in_words(error: Exception, tries: int, model: BaseChatModel) -> str | None:
     return None
 
 
+def status_of(error: Exception) -> int:
+    """The HTTP status, or the one that an error inside a 200 or a stream stands for. 0 if there is none."""
+    for one in _with_cause(error):
+        response = getattr(one, "response", None)
+        body = _body(one)
+        statuses = [getattr(one, "status_code", None), getattr(response, "status_code", None)]
+        if isinstance(response, dict):  # Bedrock's.
+            statuses.append(response.get("ResponseMetadata", {}).get("HTTPStatusCode"))
+        for status in [*statuses, getattr(one, "code", None), body.get("code")]:
+            if str(status).isdecimal() and 400 <= int(str(status)) < 600:
+                return int(str(status))
+    named = _STATUS_NAMES.search(_details(error))
+    if named and named.lastgroup:
+        return int(named.lastgroup.removeprefix("as_"))
+    return 0
+
+
 def _is_transient(error: Exception) -> bool:
-    status = _status(error)
+    status = status_of(error)
     if isinstance(error, ModelError) and error.is_retryable:
         return True
-    return status in (408, 429) or status >= 500 or _dropped(error)
+    return status in (408, 424, 429) or status >= 500 or _dropped(error)
+
+
+def _with_cause(error: BaseException) -> list[BaseException]:
+    """Gemini's LangChain class raises an error of its own from the SDK's."""
+    if error.__cause__ is None:
+        return [error]
+    return [error, error.__cause__]
+
+
+def _body(error: BaseException) -> dict[str, Any]:
+    """`ChatOpenAI` raises a `ValueError` that holds the error which came inside a 200."""
+    for body in (getattr(error, "body", None), *error.args[:1]):
+        if isinstance(body, dict):
+            inner = body.get("error")
+            return inner if isinstance(inner, dict) else body
+    return {}
 
 
 def _message(error: Exception) -> str:
-    body = getattr(error, "body", None)
-    if isinstance(body, dict) and "message" in body:
-        return str(body["message"])
-    return str(error)
+    return str(_body(error).get("message", error))
 
 
 def _details(error: Exception) -> str:
     return f"{error} {getattr(error, 'body', '')}"
 
 
-def _status(error: Exception) -> int:
-    status = getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
-    if isinstance(status, int) and status >= 400:
-        return status
-    return 0
-
-
 def _dropped(error: Exception) -> bool:
     if isinstance(error, RuntimeError) and str(error) == "Event loop is closed":
         return True  # The client kept a connection from an earlier asyncio.run, and has now let go of it.
+    if isinstance(error, ValueError) and str(error).startswith(_EMPTY_STREAM):
+        return True
     return any(cls.__name__ in _DROPPED for cls in type(error).__mro__)
 
 
 def _retry_after(error: Exception) -> float:
-    response = getattr(error, "response", None)
-    headers = getattr(response, "headers", None) or {}
-    return retry_after(headers) or 0
+    for one in _with_cause(error):
+        response = getattr(one, "response", None)
+        headers = getattr(response, "headers", None)
+        if isinstance(response, dict):
+            headers = response.get("ResponseMetadata", {}).get("HTTPHeaders")
+        if headers:
+            return retry_after(headers) or 0
+    return 0

@@ -9,7 +9,11 @@ from typing import Any, TypeVar
 from langchain.agents.middleware import ModelResponse
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolCallChunk, ToolMessage
 
+from agent_runtime.model import content, endings
+from agent_runtime.model.call_blocks import with_calls
+from agent_runtime.model.endings import Ending
 from agent_runtime.model.fragments import RawCall, assemble, decode, new_call_id
+from agent_runtime.model.names import Names
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments
 from agent_runtime.registry.schema.validation import as_data
@@ -19,20 +23,23 @@ M = TypeVar("M", bound=BaseMessage)
 MADE_UP = "unknown_tools"  # In a reply's metadata: the names that it called and the agent did not have.
 STRUCTURED = "gave_structured_response"
 
-_CUT_OFF = "its arguments were cut off before their end"
-_CALL_BLOCKS = ("tool_use", "tool_call", "tool_call_chunk", "invalid_tool_call", "function_call")
-_END_REASON_KEYS = ("finish_reason", "stop_reason", "done_reason", "status")
+_RUNS_NOTHING = (Ending.CUT_OFF, Ending.NO_ROOM, Ending.REFUSED, Ending.VOID)
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    response: ModelResponse[Any]
-    fault: str | None
-    is_empty: bool
+    message: AIMessage
+    results: list[BaseMessage]  # Of the calls that are answered already.
+    structured: Any
+    fault: str | None  # Why one of its calls is unusable.
 
 
 def clean(
-    response: ModelResponse[Any], fragments: list[ToolCallChunk], used_ids: set[str], known: Container[str | None]
+    response: ModelResponse[Any],
+    fragments: list[ToolCallChunk],
+    used_ids: set[str],
+    known: Container[str | None],
+    names: Names,
 ) -> Reply:
     """A call that is unusable stays in the reply, with no arguments, and is answered at once with an error."""
     message, *others = response.result
@@ -41,6 +48,7 @@ def clean(
     answered = {(other.tool_call_id, other.name): other for other in others if isinstance(other, ToolMessage)}
     structured = response.structured_response
     fault = None
+    old_ids: list[str | None] = []
     calls: list[ToolCall] = []
     results: list[BaseMessage] = []
     for raw, args, problem in examine(message, fragments):
@@ -48,7 +56,8 @@ def clean(
         if not call_id or call_id in used_ids:
             call_id = new_call_id()
         used_ids.add(call_id)
-        name = wire_name(raw.name or "unnamed")
+        name, args = names.as_meant(wire_name(raw.name or "unnamed"), args)
+        old_ids.append(raw.id)
         calls.append(ToolCall(name=name, args=args, id=call_id, type="tool_call"))
         answer = answered.get((raw.id or "", raw.name))
         if problem:
@@ -58,64 +67,45 @@ def clean(
             text = f"Error: this call was not run, because {problem}. Send it again, with one JSON object as arguments."
             results.append(ToolMessage(text, tool_call_id=call_id, name=name, status="error"))
         elif answer:
-            results.append(answer.model_copy(update={"tool_call_id": call_id}))
+            # LangChain ends the turn at any answer to that call which is not marked as an error.
+            status = "error" if response.structured_response is None else answer.status
+            results.append(answer.model_copy(update={"tool_call_id": call_id, "status": status}))
     notes: dict[str, Any] = {}
     made_up = [call["name"] for call in calls if call["name"] not in known]
     if made_up:
         notes[MADE_UP] = made_up
     if structured is not None:
         notes[STRUCTURED] = True
-    message = sendable(_rewritten(message, calls, notes))
-    is_empty = not calls and structured is None and not _has_content(message)
-    if is_empty and _hit_limit(message):
-        fault = "it was cut off by the token limit before any text."
-    elif is_empty:
-        fault = "it was empty."
-    return Reply(ModelResponse([message, *results], structured), fault, is_empty)
-
-
-def _rewritten(message: AIMessage, calls: list[ToolCall], notes: dict[str, Any]) -> AIMessage:
-    """A copy that has these calls in place of its own, and `notes` in its metadata."""
+    message = with_notes(with_calls(message, old_ids, calls), notes)
     # The id is what a call is known by in the journal, and some servers give every reply the same one.
-    update: dict[str, Any] = {"id": str(uuid.uuid4()), "tool_calls": calls, "invalid_tool_calls": []}
-    if calls != message.tool_calls or message.invalid_tool_calls:  # The provider's own copies would contradict ours.
-        update["additional_kwargs"] = {k: v for k, v in message.additional_kwargs.items() if k != "tool_calls"}
-        if isinstance(message.content, list):
-            update["content"] = [block for block in message.content if not _is_call_block(block)]
-    update["response_metadata"] = message.response_metadata | notes
-    refusal = message.additional_kwargs.get("refusal")
-    if not message.content and refusal:
-        update["content"] = refusal
+    message.id = None
+    return Reply(storable(message), results, structured, fault)
+
+
+def with_notes(message: AIMessage, notes: dict[str, Any]) -> AIMessage:
+    return message.model_copy(update={"response_metadata": message.response_metadata | notes})
+
+
+def storable(message: M) -> M:
+    """A copy with an id, and without lone surrogates."""
+    update = {"content": content.whole_characters(message.content), "id": message.id or str(uuid.uuid4())}
     return message.model_copy(update=update)
-
-
-def _is_call_block(block: Any) -> bool:
-    return isinstance(block, dict) and block.get("type") in _CALL_BLOCKS
-
-
-def sendable(message: M) -> M:
-    """A copy with an id, and without the lone surrogates that would make every later request fail."""
-    content = message.content
-    if isinstance(content, str):
-        content = content.encode(errors="replace").decode()
-    return message.model_copy(update={"content": content, "id": message.id or str(uuid.uuid4())})
 
 
 def examine(message: AIMessage, fragments: list[ToolCallChunk]) -> Iterator[tuple[RawCall, dict[str, Any], str | None]]:
     """Each call as it was sent, its arguments, and why it must not run, if so."""
     raws = assemble(fragments) or _parsed_calls(message)
     decoded = [decode(raw.text) for raw in raws]
-    ended = any(message.response_metadata.get(key) for key in _END_REASON_KEYS)
+    ending = endings.ending_of(message)
     for raw, args in zip(raws, decoded, strict=True):
-        is_last = raw is raws[-1]
-        has_raw_text = fragments and raw.text
+        may_be_unfinished = fragments and raw is raws[-1] and not endings.words_of(message)
         problem = None
-        if raw.tangled or (fragments and not raw.text and None in decoded):
+        if ending in _RUNS_NOTHING:
+            problem = f"the reply that held it {ending.value}"
+        elif raw.tangled or (fragments and not raw.text and None in decoded):
             problem = "its arguments arrived mixed up with those of another call"
-        elif _hit_limit(message) and (args is None or (is_last and not has_raw_text)):
-            problem = f"{_CUT_OFF} by the token limit"  # Without the raw text, a guessed ending cannot be ruled out.
-        elif fragments and is_last and not ended and (args is None or not raw.text):
-            problem = _CUT_OFF
+        elif may_be_unfinished and (args is None or not raw.text):
+            problem = "its arguments were cut off before their end"
         elif args is None:
             problem = f"its arguments are not one JSON object: {raw.text[:200]!a}"
         else:
@@ -139,15 +129,3 @@ def _parsed_calls(message: AIMessage) -> list[RawCall]:
     for invalid in message.invalid_tool_calls:
         raws.append(RawCall(invalid["name"] or "", invalid["id"], text=invalid["args"] or ""))
     return raws
-
-
-def _hit_limit(message: AIMessage) -> bool:
-    metadata = message.response_metadata
-    reasons = {str(metadata.get(key)).lower() for key in _END_REASON_KEYS}
-    return not reasons.isdisjoint(("length", "max_tokens", "incomplete"))
-
-
-def _has_content(message: AIMessage) -> bool:
-    if message.text.strip() or "audio" in message.additional_kwargs:
-        return True
-    return any(block["type"] not in ("text", "reasoning", "non_standard") for block in message.content_blocks)

@@ -1,32 +1,31 @@
-"""One step of an agent's model: what it is shown, trying again, and what is kept of its reply."""
+"""One step of an agent's model: what it is shown, and asking until there is a reply that can stand."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import ModelRequest, ModelResponse
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolCallChunk
+from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
+from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp, GraphDrained
 
-from agent_runtime.context import failures, run_context
-from agent_runtime.errors import Abandoned, Failure
+from agent_runtime.context import failures
+from agent_runtime.errors import Failure
 from agent_runtime.journal import excerpts
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.model import openai_replies, provider_errors, replies, trimming
+from agent_runtime.model import endings, replies, requests, trimming, verdicts
+from agent_runtime.model.endings import Ending
+from agent_runtime.model.providers import Provider
+from agent_runtime.model.sending import Handler, Sender
 from agent_runtime.registry import ToolRegistry
-from agent_runtime.registry.calling.drivers import Driver, GaveUp
+from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.structured import RegistryTool
-from agent_runtime.registry.definition import roles, templates, wire
+from agent_runtime.registry.definition import roles, templates
 from agent_runtime.registry.definition.holders import usable_by
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.toolkit import guidelines_for
 
-Handler = Callable[[ModelRequest[Any]], Any]
-
 MAX_BAD_REPLIES = 3
-
-_NUDGE = "Your last reply was empty. Reply with an answer, or with a tool call."
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +33,39 @@ class ModelSettings:
     max_steps: int
     message_limit: int | None
     token_limit: int | None
+    middleware: Sequence[Any]
+
+
+class _Exchange:
+    """What has been said in one step, before its last reply."""
+
+    def __init__(self, request: ModelRequest[Any]) -> None:
+        self.request = request
+        self.paused: list[AnyMessage] = []  # The parts of a turn that the provider paused. They are saved too.
+        self.silence: ModelResponse[Any] | None = None  # An empty reply that stands if no better one comes.
+        self._askings: list[list[str]] = []
+        self._unsaved: list[AnyMessage] = []
+
+    def next_request(self) -> ModelRequest[Any]:
+        if not self.paused and not self._unsaved:
+            return self.request
+        return self.request.override(messages=[*self.request.messages, *self.paused, *self._unsaved])
+
+    def noted(self, message: AIMessage, notes: dict[str, Any]) -> AIMessage:
+        if self._askings:
+            notes = notes | {requests.ASKED_AGAIN: list(self._askings)}
+        return replies.with_notes(message, notes)
+
+    def go_on_from(self, paused: AIMessage) -> None:
+        self.paused.append(paused)
+        self._askings, self._unsaved = [], []
+
+    def tell(self, told: str, message: AIMessage, provider: Provider) -> None:
+        said, answer = requests.asking(message.text, told)
+        if provider is Provider.OTHER:  # A scripted model finds its place by its own notes.
+            said.response_metadata = message.response_metadata
+        self._askings.append([str(message.text), told])
+        self._unsaved += [said, answer]
 
 
 class ModelCalls:
@@ -45,99 +77,83 @@ class ModelCalls:
         self._steps = 0
         self._bad_replies = 0
         self._call_ids: set[str] | None = None
-        self._has_excerpts = False
 
     async def make(
         self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
     ) -> ModelResponse[Any]:
+        exchange = _Exchange(self._as_shown(journal, request))
+        sender = Sender(journal, handler, driver, self._settings.middleware)
+        known = {getattr(tool, "name", None) for tool in request.tools}
         try:
-            return await self._make(journal, request, handler, driver)
+            response = None
+            while response is None:
+                response = await self._ask(sender, exchange, known)
+            return response
         except GraphDrained as stop:  # Middleware that catches every Exception must not turn a stop into an answer.
             await journal.book.scopes.wait_for_checkpoint(driver)
             journal.book.hold(journal.book.scopes.current(), stop)
+        except GraphBubbleUp:
+            raise
+        except Exception:
+            self._bad_replies = 0
+            if exchange.silence is None:
+                raise
+            return exchange.silence
 
-    async def _make(
-        self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
-    ) -> ModelResponse[Any]:
+    async def _ask(self, sender: Sender, exchange: _Exchange, known: set[str | None]) -> ModelResponse[Any] | None:
+        """None if the model is to be asked again."""
+        request = exchange.request
+        if self._steps >= self._settings.max_steps:
+            raise GraphDrained(failures.out_of_steps(self._settings.max_steps))
+        self._steps += 1
         if self._call_ids is None:
-            history = request.state["messages"]
-            self._call_ids = _call_ids_in(history)
-            self._has_excerpts = any(map(excerpts.offers_more, history))
-        known = {getattr(tool, "name", None) for tool in request.tools}
-        request = self._as_shown(journal, request)
-        while True:
-            if self._steps >= self._settings.max_steps:
-                raise GraphDrained(failures.out_of_steps(self._settings.max_steps))
-            self._steps += 1
-            response, fragments = await self._send(journal, request, handler, driver)
-            reply = replies.clean(response, fragments, self._call_ids, known)
-            if reply.fault:
-                self._bad_replies += 1
-            else:
-                self._bad_replies = 0
-            if self._bad_replies >= MAX_BAD_REPLIES:
-                self._bad_replies = 0
-                raise Failure(f"The model gave {MAX_BAD_REPLIES} unusable replies in a row. The last: {reply.fault}")
-            if not reply.is_empty:
-                return reply.response
-            # Told in this request only: providers refuse a history that holds an empty message.
-            empty = AIMessage("(no reply)", response_metadata=reply.response.result[0].response_metadata)
-            request = request.override(messages=[*request.messages, empty, HumanMessage(_NUDGE)])
+            self._call_ids = _call_ids_in(request.state["messages"])
+        received = await sender.send(exchange.next_request())
+        exchange.silence = None
+        reply = replies.clean(received.response, received.fragments, self._call_ids, known, received.sent.names)
+        message = exchange.noted(reply.message, received.sent.notes)
+        ending = endings.ending_of(message)
+        verdicts.raise_if_hopeless(message, ending)
+        if ending is Ending.PAUSED and not message.tool_calls:
+            exchange.go_on_from(message)
+            return None
+        response = ModelResponse([*exchange.paused, message, *reply.results], reply.structured)
+        objection = verdicts.objection_to(reply, ending, known, request.response_format, received.error)
+        if objection is None:
+            self._count(reply.fault)
+            return response
+        if objection is verdicts.EMPTY and request.response_format is None and verdicts.is_work_done(request.messages):
+            exchange.silence = response
+        self._count(objection.fault)
+        if objection.told:
+            exchange.tell(objection.told, reply.message, received.sent.names.provider)
+        elif self._bad_replies == MAX_BAD_REPLIES - 1:  # Some servers never say how a stream has ended.
+            exchange.request = request.override(model=request.model.model_copy(update={"disable_streaming": True}))
+        return None
+
+    def _count(self, fault: str | None) -> None:
+        if fault is None:
+            self._bad_replies = 0
+            return
+        self._bad_replies += 1
+        if self._bad_replies >= MAX_BAD_REPLIES:
+            raise Failure(f"The model gave {MAX_BAD_REPLIES} unusable replies in a row. The last: {fault}")
 
     def _as_shown(self, journal: RunJournal, request: ModelRequest[Any]) -> ModelRequest[Any]:
-        tools = self._offered_tools(journal, request.tools)
         guidelines = guidelines_for(usable_by(journal.lease.role, self._registry))
-        model = openai_replies.tolerant(request.model)
-        messages = trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit)
-        if model is not request.model:
-            messages = openai_replies.text_results(model, messages)
-        else:
-            tools = [_as_schema(tool) for tool in tools]
         return request.override(
-            model=model,
-            tools=tools,
+            tools=_offered(request.tools, journal.lease.role),
             system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.book.variables),
-            messages=messages,
+            messages=trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit),
         )
 
-    def _offered_tools(self, journal: RunJournal, tools: list[Any]) -> list[Any]:
-        """Those that the role may use. The tool that reads past an excerpt is offered only once there is one."""
-        has_excerpts = self._has_excerpts or journal.made_excerpt
 
-        def is_offered(tool: Any) -> bool:
-            if not isinstance(tool, RegistryTool):
-                return True
-            if tool.name == excerpts.READ_TOOL and not has_excerpts:
-                return False
-            return roles.allows(journal.lease.role, tool.definition.role)
-
-        return [tool for tool in tools if is_offered(tool)]
-
-    async def _send(
-        self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
-    ) -> tuple[ModelResponse[Any], list[ToolCallChunk]]:
-        tries = 0
-        while True:
-            journal.control.check()
-            fragments: list[ToolCallChunk] = []
-            with run_context.changed(fragments=fragments):
-                # A stop does not wait for a model: asking again later loses nothing.
-                give_up = [journal.control.stopping, *driver.give_up]
-                sent = await driver.call(partial(handler, request), is_async=driver.loop is not None, give_up=give_up)
-            try:
-                return sent.result(), fragments
-            except GaveUp:
-                journal.control.check()
-                raise Abandoned from None
-            except GraphBubbleUp:
-                raise
-            except Exception as error:
-                tries += 1
-                pause = provider_errors.pause_before_retry(error, tries)
-                if pause is None:
-                    failures.explain(error, provider_errors.in_words(error, tries, request.model))
-                    raise  # As it is, for middleware that falls back or summarises on some kinds of error.
-            await journal.control.pause(driver, pause)
+def _offered(tools: list[Any], role: str) -> list[Any]:
+    """Those that the role may use. Only beside another tool is there any need to read past an excerpt."""
+    usable = [tool for tool in tools if not isinstance(tool, RegistryTool) or roles.allows(role, tool.definition.role)]
+    if any(isinstance(tool, BaseTool) and tool.name != excerpts.READ_TOOL for tool in usable):
+        return usable
+    return [tool for tool in usable if not isinstance(tool, BaseTool)]
 
 
 def _call_ids_in(history: list[AnyMessage]) -> set[str]:
@@ -146,12 +162,6 @@ def _call_ids_in(history: list[AnyMessage]) -> set[str]:
         if isinstance(message, AIMessage):
             ids.update(call["id"] or "" for call in message.tool_calls)
     return ids
-
-
-def _as_schema(tool: Any) -> Any:
-    if isinstance(tool, RegistryTool) and not tool.extras:
-        return wire.for_model(tool.definition)
-    return tool
 
 
 def _with_guidelines(prompt: SystemMessage | None, guidelines: str) -> SystemMessage | None:

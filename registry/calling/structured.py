@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from langchain_core.messages import ToolMessage
@@ -88,7 +88,7 @@ def as_reply(answer: Answer, name: str, tool_call_id: str) -> Any:
     """A call's answer as a message for the model. An error is a result too."""
     reply = _reply(answer, name, tool_call_id)
     if answer.remark:
-        return _with_remark(reply, answer.remark)
+        return _with_contents(reply, partial(_content_with, remark=answer.remark))
     return reply
 
 
@@ -99,16 +99,30 @@ def addressed_to(tool_call_id: str, message: ToolMessage) -> ToolMessage:
     return message.model_copy(update={"tool_call_id": tool_call_id, "id": str(uuid.uuid4())})
 
 
-def _with_remark(reply: Any, remark: str) -> Any:
+def is_command(result: Any) -> bool:
+    """Or a list of commands and messages. A graph takes these as they are."""
+    if isinstance(result, list):
+        return bool(result) and all(isinstance(part, ToolOutputMixin) for part in result)
+    return isinstance(result, ToolOutputMixin)
+
+
+def contents_in(reply: Any) -> list[Any]:
+    """Those of its messages for the model."""
+    found: list[Any] = []
+    _with_contents(reply, found.append)
+    return found
+
+
+def _with_contents(reply: Any, change: Callable[[Any], Any]) -> Any:
     """A command carries the model's message inside its update."""
     if isinstance(reply, list):
-        return [_with_remark(part, remark) for part in reply]
+        return [_with_contents(part, change) for part in reply]
     if isinstance(reply, Command) and isinstance(reply.update, dict) and "messages" in reply.update:
-        return replace(reply, update=reply.update | {"messages": _with_remark(reply.update["messages"], remark)})
+        return replace(reply, update=reply.update | {"messages": _with_contents(reply.update["messages"], change)})
     if isinstance(reply, dict) and reply.get("role") == "tool":
-        return reply | {"content": _content_with(reply.get("content", ""), remark)}
+        return reply | {"content": change(reply.get("content", ""))}
     if isinstance(reply, ToolMessage):
-        return reply.model_copy(update={"content": _content_with(reply.content, remark)})
+        return reply.model_copy(update={"content": change(reply.content)})
     return reply
 
 
@@ -126,10 +140,8 @@ def _reply(answer: Answer, name: str, tool_call_id: str) -> Any:
     if isinstance(result, ToolMessage):
         content = _shortened(result.content, excerpt)
         return addressed_to(tool_call_id, result).model_copy(update={"content": content, "name": name})
-    if isinstance(result, ToolOutputMixin) or (
-        isinstance(result, list) and result and all(isinstance(part, ToolOutputMixin) for part in result)
-    ):
-        return result
+    if is_command(result):
+        return _with_contents(result, partial(_shortened, excerpt=excerpt))
     if results.is_content_blocks(result):
         return ToolMessage(_shortened(result, excerpt), tool_call_id=tool_call_id, name=name)
     return ToolMessage(excerpt(results.as_text(result)), tool_call_id=tool_call_id, name=name)
@@ -139,7 +151,8 @@ def _shortened(content: Any, excerpt: Callable[[str], str]) -> Any:
     if isinstance(content, str):
         return excerpt(content)
     if not results.is_content_blocks(content):
-        return content
+        text = results.as_text(content)
+        return content if excerpt(text) == text else excerpt(text)
     whole = results.text_of_blocks(content)
     shown = excerpt(whole)
     if shown == whole:

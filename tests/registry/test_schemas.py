@@ -271,7 +271,7 @@ def test_the_model_gets_refs_as_declared(server):
     for model in (server.model(), Other(["ok"])):
         Agent(model, registry(TREE)).run("Go")
 
-    assert [shown["function"]["parameters"] for shown in [*server.requests[0]["tools"], *seen]] == [TREE, TREE]
+    assert [shown["function"]["parameters"] for shown in (server.requests[0]["tools"][0], seen[0])] == [TREE, TREE]
     assert "kids" in str(convert_to_openai_tool(registry(TREE).as_tools()[0]))  # LangChain's converter does not crash.
 
 

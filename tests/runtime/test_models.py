@@ -68,7 +68,7 @@ def test_a_model_named_by_text_uses_the_usual_variables_and_its_usage_is_recorde
     usage, first = events[-1].run.usage, server.requests[0]
     assert (usage.input_tokens, usage.output_tokens, usage.total_tokens) == (20, 6, 26)
     assert [event.text for event in events if event.kind == "token"] == ["Hell", "o th", "ere."]
-    assert (first["model"], first["messages"][0]["content"], len(first["tools"])) == ("small", "Be brief.", 1)
+    assert (first["model"], first["messages"][0]["content"], len(first["tools"])) == ("small", "Be brief.", 2)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,6 @@ def test_text_is_decoded_only_where_the_schema_cannot_take_it(server, turn, paid
         calls(call("pay", PAY[:-3]), finish="length"),
         calls(call("pay", ""), finish="length"),
         calls(call("pay", PAY[:-3])),
-        calls(call("pay", PAY[:-3]), finish=None),
         calls(call("pay", "order=A")),
         calls(call("pay", "[]")),
         calls(call("pay", ["A", 1250])),
@@ -146,13 +145,13 @@ def test_a_call_does_not_run_if_the_check_of_its_arguments_raises(server, agent,
     assert (agent.runs.get("t").status, paid) == ("completed" if node_goes_on else "failed", [])
 
 
-def test_a_good_call_beside_a_cut_off_one_runs(server, turn, paid):
+def test_a_whole_call_beside_a_cut_off_one_does_not_run(server, turn, paid):
     server.script = [
         calls(call("pay", PAY), call("pay", '{"order": "B", "amount": 9', "call_2"), finish="length"),
         "Done.",
     ]
 
-    assert (turn().output, paid) == ("Done.", PAID)
+    assert (turn().output, paid) == ("Done.", [])
 
 
 @pytest.mark.parametrize("reply", [Reply(""), Reply(None), Reply(" \n"), calls(call("pay", "{oops"))])
@@ -306,7 +305,7 @@ def test_a_large_result_is_stored_whole_and_the_model_pages_through_it(server, d
 
     assert ("".join(read), run.calls[0].result) == (text, text)
     assert max(len(message.text) for message in run.messages) <= 16_000
-    assert [len(request["tools"]) for request in server.requests[:2]] == [1, 2]
+    assert [len(request["tools"]) for request in server.requests[:2]] == [2, 2]
 
 
 @pytest.mark.parametrize(
