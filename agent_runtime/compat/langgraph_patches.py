@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from langgraph.errors import GraphInterrupt
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
+from agent_runtime.compat import parent_commands
 from agent_runtime.compat.running_task import RESUMING, SCRATCHPAD, hooks
 from agent_runtime.registry.compat import checks
 
@@ -72,18 +73,18 @@ def _run_one_in_a_run(*args: Any, **options: Any) -> Any:
     approvals were asked for, would depend on timing. Inside a run, it waits only once every call has had its turn."""
     try:
         return _run_one(*args, **options)
-    except GraphInterrupt as signal:
+    except (GraphInterrupt, ParentCommand) as signal:
         return _put_off(signal)
 
 
 async def _arun_one_in_a_run(*args: Any, **options: Any) -> Any:
     try:
         return await _arun_one(*args, **options)
-    except GraphInterrupt as signal:
+    except (GraphInterrupt, ParentCommand) as signal:
         return _put_off(signal)
 
 
-def _put_off(signal: GraphInterrupt) -> GraphInterrupt:
+def _put_off(signal: GraphBubbleUp) -> GraphBubbleUp:
     if hooks() is None:
         raise signal
     return signal
@@ -99,6 +100,9 @@ def _combine_in_a_run(node: Any, outputs: list[Any], *args: Any, **options: Any)
             for interrupt in signal.args[0]:
                 by_id.setdefault(interrupt.id, interrupt)
         raise GraphInterrupt(tuple(by_id.values()))
+    jumps = [output for output in outputs if isinstance(output, ParentCommand)]
+    if jumps:
+        raise parent_commands.together(jumps)
     return _combine(node, outputs, *args, **options)
 
 
