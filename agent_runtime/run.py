@@ -182,7 +182,7 @@ def decide(database: Database, thread_id: str, pending_id: str, action: str, *, 
 
 def as_run(database: Database, record: RunRecord, resume: Callable[[str], Run] | None = None) -> Run:
     """With `resume`, a notebook's buttons can carry the run on."""
-    input_tokens, output_tokens, model_calls = record.usage
+    counts = record.usage
     return Run(
         thread_id=record.thread_id,
         name=record.name,
@@ -190,7 +190,7 @@ def as_run(database: Database, record: RunRecord, resume: Callable[[str], Run] |
         reason=record.reason,
         role=record.role,
         turn=record.turn,
-        usage=Usage(input_tokens, output_tokens, input_tokens + output_tokens, model_calls),
+        usage=Usage(total_tokens=counts.input_tokens + counts.output_tokens, **counts._asdict()),
         created_at=_time(record.created_at),
         updated_at=_time(record.updated_at),
         replay_of=record.replay_of,

@@ -16,6 +16,9 @@ class Usage:
     output_tokens: int
     total_tokens: int
     model_calls: int
+    cached_tokens: int = 0  # The part of `input_tokens` that was read from the provider's cache.
+    cache_write_tokens: int = 0  # The part of `input_tokens` that was written to that cache.
+    reasoning_tokens: int = 0  # The part of `output_tokens` that the model spent on thinking.
 
 
 @dataclass(frozen=True, slots=True)

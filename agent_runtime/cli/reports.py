@@ -67,7 +67,12 @@ def in_full(run: "Run") -> None:
         about = "Saved by a graph, with no journal"
     say(f"{about}, updated {local.time(run.updated_at)}", "dim")
     if usage.model_calls:
-        say(f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens", "dim")
+        counted = f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens"
+        if usage.cached_tokens:
+            counted += f", {usage.cached_tokens:,} of them cached"
+        if usage.reasoning_tokens:
+            counted += f", {usage.reasoning_tokens:,} for reasoning"
+        say(counted, "dim")
     _section("Conversation", [line for message in run.messages for line in _message(message)])
     _section("Tool calls", [line for call in run.calls for line in _call(call)])
     _section("Decisions", [_decision(made) for made in run.decisions])

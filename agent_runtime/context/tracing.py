@@ -16,6 +16,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
+from agent_runtime.checkpointers.runs import token_counts
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.registry.calling.attempts import Ending
@@ -23,6 +24,19 @@ from agent_runtime.registry.schema.results import as_text
 
 _CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 _ROLES = {"human": "user", "ai": "assistant"}
+# LangChain's names for providers, where OpenTelemetry has a well-known one that differs.
+_PROVIDERS = {
+    "amazon_bedrock": "aws.bedrock",
+    "anthropic-bedrock": "aws.bedrock",
+    "anthropic-mantle": "aws.bedrock",
+    "openai-mantle": "aws.bedrock",
+    "azure": "azure.ai.openai",
+    "google_genai": "gcp.gen_ai",  # One class serves both the Gemini API and Vertex AI.
+    "google_vertexai": "gcp.vertex_ai",
+    "mistral": "mistral_ai",
+    "openai-codex": "openai",
+    "xai": "x_ai",
+}
 
 
 def _api() -> Any:
@@ -128,8 +142,9 @@ class _ModelSpans(BaseCallbackHandler):
 
     def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **kwargs: Any) -> None:
         known = kwargs.get("metadata") or {}
+        provider: Any = known.get("ls_provider")
         about = {
-            "gen_ai.provider.name": known.get("ls_provider"),
+            "gen_ai.provider.name": _PROVIDERS.get(provider, provider),
             "gen_ai.request.model": known.get("ls_model_name"),
             "gen_ai.request.temperature": known.get("ls_temperature"),
             "gen_ai.request.max_tokens": known.get("ls_max_tokens"),
@@ -164,6 +179,7 @@ class _ModelSpans(BaseCallbackHandler):
 
 def _about_reply(message: BaseMessage) -> dict[str, Any]:
     usage = getattr(message, "usage_metadata", None) or {}
+    counts = token_counts.of_call(usage)
     metadata = message.response_metadata
     reason = metadata.get("finish_reason") or metadata.get("stop_reason")
     about = {
@@ -172,6 +188,9 @@ def _about_reply(message: BaseMessage) -> dict[str, Any]:
         "gen_ai.response.finish_reasons": reason and [reason],
         "gen_ai.usage.input_tokens": usage.get("input_tokens"),
         "gen_ai.usage.output_tokens": usage.get("output_tokens"),
+        "gen_ai.usage.cache_read.input_tokens": counts.cached_tokens or None,
+        "gen_ai.usage.cache_creation.input_tokens": counts.cache_write_tokens or None,
+        "gen_ai.usage.reasoning.output_tokens": counts.reasoning_tokens or None,
     }
     if _wants_content():
         said = _said(message) | {"finish_reason": reason or "stop"}

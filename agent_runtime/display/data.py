@@ -2,10 +2,12 @@
 
 import dataclasses
 import math
-from datetime import date
+from collections import deque
+from datetime import date, timedelta
 from typing import Any
 
 from agent_runtime.display.shown import ShownRun
+from agent_runtime.registry.schema import frames, results
 
 _SUMMARY = "thread_id name status reason role turn usage pending created_at updated_at parent last_event_id"
 
@@ -14,18 +16,24 @@ def plain(value: Any) -> Any:
     """JSON data for anything that a run may hold."""
     if isinstance(value, dict):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, list | tuple | set | frozenset | deque):
         return [plain(item) for item in value]
     if dataclasses.is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if hasattr(value, "model_dump"):
         return plain(value.model_dump())
+    if frames.is_missing(value):
+        return None
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, str | int | None):
         return value
     if isinstance(value, float) and math.isfinite(value):
         return value
+    if hasattr(value, "__array__"):  # NumPy and pandas.
+        return plain(results.stand_in(value))
+    if isinstance(value, timedelta):
+        return str(value)
     return str(getattr(value, "value", value))
 
 

@@ -1,6 +1,7 @@
 """Lists of runs, calls and checkpoints that show themselves as tables, and turn into rows for pandas."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any, ClassVar, Self, SupportsIndex, TypeVar, overload
 
 from agent_runtime.display import local
@@ -95,9 +96,7 @@ class RunList(Listing[R]):
 
     def _row(self, one: ShownRun) -> dict[str, Any]:
         own = {name: getattr(one, name) for name in ("thread_id", "name", "status", "reason", "role", "turn")}
-        usage = {
-            name: getattr(one.usage, name) for name in ("input_tokens", "output_tokens", "total_tokens", "model_calls")
-        }
+        usage = asdict(one.usage)
         return own | usage | {"pending": len(one.pending), "created_at": one.created_at, "updated_at": one.updated_at}
 
     def _cells(self, one: ShownRun) -> Sequence[str]:

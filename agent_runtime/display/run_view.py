@@ -135,7 +135,13 @@ def _about_calls(run: ShownRun) -> str:
 
 
 def _about_tokens(run: ShownRun) -> str:
-    text = f"{run.usage.input_tokens:,} tokens in, {run.usage.output_tokens:,} out"
+    usage = run.usage
+    text = f"{usage.input_tokens:,} tokens in"
+    if usage.cached_tokens:
+        text += f" ({usage.cached_tokens:,} cached)"
+    text += f", {usage.output_tokens:,} out"
+    if usage.reasoning_tokens:
+        text += f" ({usage.reasoning_tokens:,} reasoning)"
     if run.turn > 1:
         text += " in this turn"
     return text

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 
 from langchain_core.runnables import RunnableConfig
 
-from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.codec.identity import identity
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import claims, records
@@ -213,4 +213,4 @@ def _fingerprint(input: Any, variables: Mapping[str, Any] | None) -> str:
 
 
 def _hash(value: Any) -> str:
-    return hashlib.blake2b(dump(value), digest_size=16).hexdigest()
+    return hashlib.blake2b(identity(value), digest_size=16).hexdigest()

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from langgraph.errors import GraphBubbleUp
 
-from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.codec.packer import dump, storable
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import calls, claims, pending_records, records
@@ -21,13 +21,13 @@ from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, Pen
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.journal import doubts
-from agent_runtime.journal.call_book import as_stored
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
 from agent_runtime.registry.context import Write, active_attempt
 from agent_runtime.registry.definition.roles import ROLES
 from agent_runtime.registry.errors import OutcomeUnknown
+from agent_runtime.registry.schema import results
 
 
 class Nesting:
@@ -68,7 +68,8 @@ class Nesting:
         elif child.status is RunStatus.WAITING:
             self._wait_for([_needing(child.role, pending) for pending in child.open_pending])
         elif child.status is RunStatus.COMPLETED and self._record.result is None:
-            self._record = replace(self._record, result=as_stored(records.output(database, child)))
+            result = storable(records.output(database, child), results.stand_in, results.describe)
+            self._record = replace(self._record, result=result)
             self._scope.records[self._record.id] = self._record
             calls.put_with_next_write(self._book.lease, self._record)
         if self._attempt is not None and _hides_doubt(database, child):

@@ -7,6 +7,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, ToolCallChunk
 from langchain_core.outputs import LLMResult
 
+from agent_runtime.checkpointers.runs import token_counts
 from agent_runtime.compat import running_task
 from agent_runtime.compat.streaming import AsksModelsToStream
 from agent_runtime.context import run_context
@@ -40,7 +41,7 @@ class Observer(BaseCallbackHandler):
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
         message = _message(response)
         usage = getattr(message, "usage_metadata", None) or {}
-        self._lease.add_usage(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
+        self._lease.add_usage(token_counts.of_call(usage))
         if _own_fragments() is None and isinstance(message, AIMessage):
             # Marked first: if the check raises, a node may catch that and go on with the chunks that it has.
             self._mangled |= {call["id"]: node_replies.UNCHECKED for call in message.tool_calls}

@@ -19,6 +19,9 @@ from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable
 from pydantic import BaseModel
 
+from agent_runtime.checkpointers.codec.packer import dump
+from agent_runtime.checkpointers.errors import Unstorable
+
 _MAX_DEPTH = 40
 _KNOWN_BY_TEXT = (str, Number, UUID, PurePath, date, time, timedelta, Enum)
 
@@ -36,8 +39,10 @@ def _shape(value: Any, around: tuple[int, ...], *, package: str | None) -> Any:
         return value
     if isinstance(value, datetime) and value.tzinfo:
         return value.astimezone(UTC).isoformat()
-    if isinstance(value, _KNOWN_BY_TEXT) or hasattr(type(value), "__array__"):
+    if isinstance(value, _KNOWN_BY_TEXT):
         return str(value)
+    if hasattr(type(value), "__array__"):
+        return _whole_array(value)
     if id(value) in around or len(around) > _MAX_DEPTH or isinstance(value, Runnable | type):
         return type(value).__name__
     inside = (*around, id(value))
@@ -67,6 +72,14 @@ def _shape(value: Any, around: tuple[int, ...], *, package: str | None) -> Any:
     if not attributes and " at 0x" not in repr(value):
         return repr(value)
     return [type(value).__name__, _shape(attributes, inside, package=own_package)]
+
+
+def _whole_array(value: Any) -> bytes | str:
+    """The text of a large array or DataFrame shows only its ends."""
+    try:
+        return hashlib.blake2b(dump(value)).digest()
+    except Unstorable:
+        return str(value)
 
 
 def _attributes(value: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
+from langchain_core.messages.tool import ToolOutputMixin
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
 
 from agent_runtime.checkpointers.codec.packer import storable
@@ -195,6 +196,9 @@ class CallBook:
         return call
 
 
-def as_stored(result: Any) -> Any:
+def as_stored(result: Any, *, is_plain_tool: bool = False) -> Any:
     """A caller gets the result as it is stored, so a live run and a resumed one see the same value."""
-    return storable(result, results.stand_in, results.describe)
+    parts = result if isinstance(result, list) else [result]
+    is_for_the_state = any(isinstance(part, ToolOutputMixin) for part in parts)  # A command, or a message.
+    is_exact = is_for_the_state or is_plain_tool  # A plain tool's live caller gets the very object.
+    return storable(result, results.stand_in, results.describe, is_result=not is_exact)

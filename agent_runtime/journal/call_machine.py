@@ -168,10 +168,11 @@ class CallMachine:
         # A handler may have caught the signal that held up a call of its own. It has not really finished.
         error = book.signal_inside(call.idempotency_key) or error
         has_hidden_doubt = call.sent_unanswered or outcomes.hides_doubt(ending.writes, follows_doubt=call.doubted)
-        if error is None and has_hidden_doubt:
-            return book.commit_end(call.complete_unconfirmed(as_stored(ending.result)))
         if error is None:
-            return book.commit_end(call.complete(as_stored(ending.result)))
+            result = as_stored(ending.result, is_plain_tool=self._is_adopted)
+            if has_hidden_doubt:
+                return book.commit_end(call.complete_unconfirmed(result))
+            return book.commit_end(call.complete(result))
         if isinstance(error, ParentCommand):
             return book.commit_end(call.jump(error.args[0]))
         if isinstance(error, GraphBubbleUp):

@@ -99,6 +99,8 @@ def _array_header_size(count: int) -> int:
 
 def _view(value: Any) -> Any:
     cls = type(value)
+    if classes.is_model(cls):
+        return [id(cls), classes.fields_of(value), len(value.__pydantic_fields_set__)]
     if classes.is_allowed(cls):
         return [id(cls), classes.fields_of(value)]
     if cls is Arguments:

@@ -1,19 +1,24 @@
 """The allow-list: which classes stored data may name, and how their instances are taken apart and rebuilt.
 
 Allowed are pydantic models, dataclasses, enums and named tuples that the program has already imported, or that belong
-to LangChain or LangGraph. Stored data can therefore import no other module and call no function of its choosing.
+to LangChain or LangGraph, and the program's own subclasses of the plain types. Stored data can therefore import no
+other module and call no function of its choosing.
 """
 
 import copy
 import dataclasses
+import inspect
 import sys
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
 from functools import cache, lru_cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+PLAIN_TYPES: tuple[type, ...] = (str, int, float, bytes, list, dict, tuple, set, frozenset)
 
 _LIBRARIES = ("langchain_core.", "langchain.agents.", "langgraph.")
 _SEND = "langgraph.types:Send"
@@ -47,6 +52,17 @@ def is_allowed(cls: type) -> bool:
     )
 
 
+@_remembered
+def is_loose_row(cls: type) -> bool:
+    """Whether it is a plain named tuple that its module does not hold under its name."""
+    if cls.__bases__ != (tuple,):
+        return False
+    holder: Any = sys.modules.get(cls.__module__)
+    for name in cls.__qualname__.split("."):
+        holder = inspect.getattr_static(holder, name, None)
+    return holder is not cls
+
+
 def is_of_library(module_name: str) -> bool:
     return module_name.startswith(_LIBRARIES)
 
@@ -59,23 +75,89 @@ def remember(cls: type) -> str:
 
 
 def find(name: str) -> type | None:
+    found = _look_up(name)
+    if found is None and "[" in name:
+        # A generic model that is stored by its name alone, as `Page[Item]`.
+        origin = find(name.partition("[")[0])
+        return origin and parametrized(origin, name.partition(":")[2])
+    if found is not None and is_allowed(found):
+        return found
+    return None
+
+
+def find_subclass(name: str) -> type | None:
+    """`find`, for a subclass of a plain type."""
+    found = _look_up(name)
+    if found is not None and plain_base(found):
+        return found
+    return None
+
+
+def plain_base(cls: type) -> type | None:
+    """The plain type that this class only adds methods to. None if it may keep state in slots, or in C."""
+    base = next((one for one in cls.__mro__ if one in PLAIN_TYPES), None)
+    for one in cls.__mro__:
+        if one in (base, object):
+            continue
+        slots = [member for member in vars(one).values() if inspect.ismemberdescriptor(member)]
+        if slots or any(inspect.ismethoddescriptor(vars(one).get(name)) for name in ("__init__", "__repr__")):
+            return None
+    return base
+
+
+def parametrized(origin: type, name: str) -> type:
+    """The class of this name that the program has made from a generic model, or else that model."""
+    subclasses: list[type] = origin.__subclasses__()
+    return next((cls for cls in reversed(subclasses) if cls.__name__ == name), origin)
+
+
+def not_imported(name: str) -> str:
+    return (
+        f"The stored state holds a {name}, but the program has imported no such pydantic model, dataclass, "
+        "enum or named tuple. Import it before loading, or bring it back under that name."
+    )
+
+
+def _look_up(name: str) -> type | None:
     module_name, _, path = name.partition(":")
     module = sys.modules.get(module_name)
     if module is None and module_name in ("__main__", _script_name()):
         module = sys.modules["__main__"]
+    # Another module's `__getattr__` is not asked, since it may import whatever it is asked for.
+    attribute: Any = getattr if is_of_library(module_name) else inspect.getattr_static
     try:
         if module is None and is_of_library(module_name):
             module = import_module(module_name)
-        current = None
+        found = None
         if module is sys.modules.get("__main__"):
             # A notebook's cell that runs again makes its classes anew, and the newest are meant.
-            current = getattr(module, path, None)
-        found = current or _seen.get(name) or reduce(getattr, path.split("."), module)
-    except (ImportError, AttributeError):
+            found = vars(module).get(path)
+        found = found or _seen.get(name) or reduce(attribute, path.split("."), module)
+    except ImportError:
         return None
-    if isinstance(found, type) and is_allowed(found):
+    except AttributeError:
+        found = module and _among_all_classes(module.__name__, path)
+    if isinstance(found, type):
         return found
     return None
+
+
+def _among_all_classes(module_name: str, path: str) -> type | None:
+    """The newest class of this name, for one that its module does not hold, as when a function defines it."""
+    found = None
+    met = {id(object)}
+    waiting = [object]
+    for base in waiting:
+        for cls in type.__subclasses__(base):
+            if id(cls) in met:
+                continue
+            met.add(id(cls))
+            waiting.append(cls)
+            if cls.__qualname__ == path and cls.__module__ == module_name:
+                found = cls
+    if found is not None:
+        remember(found)
+    return found
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -102,6 +184,12 @@ def fields_of(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in getattr(cls, "_fields", None) or cls.__slots__}
 
 
+def unset_fields(model: Any) -> list[str]:
+    """Those that hold their defaults because nobody gave them, which `model_dump(exclude_unset=True)` leaves out."""
+    given = model.__pydantic_fields_set__
+    return [name for name in type(model).__pydantic_fields__ if name not in given]
+
+
 def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
     """An instance with these fields. Validators and `__init__` do not run again, so the value comes back as it was."""
     if issubclass(cls, Enum):
@@ -109,7 +197,9 @@ def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
     if is_model(cls):
         return cls.model_construct(**fields)
     if issubclass(cls, tuple):
-        return cls(**fields)
+        if tuple(fields) == getattr(cls, "_fields", None):
+            return tuple.__new__(cls, fields.values())
+        return cls(**fields)  # The class has changed since.
     instance = object.__new__(cls)
     if dataclasses.is_dataclass(cls):
         for field in dataclasses.fields(cls):
@@ -122,7 +212,8 @@ def rebuild(cls: Any, fields: dict[str, Any]) -> Any:
                 fields[field.name] = field.default
     if hasattr(cls, "__post_init__") and cls.__post_init__.__code__.co_argcount == 1:
         # It may set attributes that are not fields. What it does to the fields it has done before, so that is undone.
-        _set(instance, {name: copy.copy(value) for name, value in fields.items()}).__post_init__()
+        with suppress(Exception):  # One that parses a field, as text into a date, fails on its own result.
+            _set(instance, {name: copy.copy(value) for name, value in fields.items()}).__post_init__()
     return _set(instance, fields)
 
 

@@ -23,9 +23,13 @@ class Tag(IntEnum):
     CONTAINER = 6  # [a name in CONTAINERS, the items]
     OBJECT = 7  # [class name, fields]
     MODEL_JSON = 8  # [class name, pydantic's JSON], for a model with a field that only pydantic can write.
-    STANDARD = 9  # [type, bytes] from LangGraph's serializer: dates, decimals, UUIDs, paths, arrays...
+    STANDARD = 9  # [type, bytes] from LangGraph's serializer: dates, decimals, UUIDs, paths...
     ARGUMENTS = 10  # [class name, arguments], for an instance that was imported from an official saver.
     LIST_END = 11  # A list's digest, then how many of its last elements.
+    # Since format 2:
+    FORM = 12  # [name, header, content]: see forms/table.py.
+    MODEL = 13  # [class reference, fields, those that were not set], where OBJECT would lose something.
+    BYTES_PIECE = 14  # A piece's digest.
 
 
 class Arguments:

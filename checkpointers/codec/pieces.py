@@ -1,6 +1,6 @@
 """Pieces: the parts of values that are stored once a thread, under the hash of their content.
 
-A piece is a long text, a large value, or a list. A list is stored as its difference from an earlier list, its
+A piece is a long text, a large value, or a list. A list or a text is stored as its difference from an earlier one, its
 `base`, which is what keeps a growing conversation linear. A piece is never changed once written.
 """
 
@@ -35,7 +35,7 @@ Step = bytes | list[int]  # One new element, or the [start, stop] of a stretch o
 
 
 class Piece(NamedTuple):
-    content: bytes | list[Step]
+    content: bytes | list[Step]  # For a text with a base: the stretch that is replaced, and what replaces it.
     refs: list[bytes]  # The pieces that the content points at.
     base: bytes | None = None
 

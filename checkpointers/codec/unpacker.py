@@ -1,5 +1,6 @@
 """Bytes back to values."""
 
+import copy
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import ormsgpack
 from sqlalchemy import Connection
 
-from agent_runtime.checkpointers.codec import classes, lists, pieces
+from agent_runtime.checkpointers.codec import classes, generics, lists, pieces, splices
 from agent_runtime.checkpointers.codec.encoding import CONTAINERS, Tag, split, standard_serializer
+from agent_runtime.checkpointers.codec.forms import table
 from agent_runtime.checkpointers.codec.lists import Path, StoredList
 from agent_runtime.checkpointers.codec.pieces import Piece
+from agent_runtime.checkpointers.codec.splices import StoredText
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import Unreadable
 
@@ -20,8 +23,8 @@ _OBJECT, _TEXT_PIECE = int(Tag.OBJECT), int(Tag.TEXT_PIECE)  # Most of what a lo
 class Unpacker:
     """Unpacks the values of one read: `fetch` their pieces inside the transaction, then `unpack` outside it.
 
-    An instance of a class that is gone is an error, unless `lenient`, which gives its fields as a dict. That is for
-    showing a run without the user's code; a graph never resumes from it.
+    An instance of a class that is gone is an error, unless `lenient`, which gives its fields as a dict. So is a value
+    whose library is not installed. That is for showing a run without the user's code; a graph never resumes from it.
     """
 
     def __init__(self, *, lenient: bool = False) -> None:
@@ -64,6 +67,22 @@ class Unpacker:
             for key, part in parts.items():
                 yield from self.lists_in(part, (*path, str(key)))
 
+    def texts_in(self, value: Any, path: Path) -> Iterator[tuple[Path, StoredText]]:
+        """`lists_in`, for long texts. Of a list, only the last element is looked at, as the one that may be growing."""
+        if type(value) in (str, bytes) and len(value) >= splices.LONG:
+            data = value if type(value) is bytes else value.encode(errors="surrogatepass")
+            digest = splices.digest_of(data)
+            if digest in self._pieces:
+                stored = splices.assemble(digest, self._pieces)
+                yield from ((place, stored) for place in splices.places_of(path))
+        elif type(value) is list and value:
+            yield from self.texts_in(value[-1], (*path, len(value) - 1))
+        elif classes.is_allowed(type(value)):
+            yield from self.texts_in(classes.fields_of(value), path)
+        elif isinstance(value, dict):
+            for key, part in value.items():
+                yield from self.texts_in(part, (*path, str(key)))
+
     def _value(self, body: bytes) -> Any:
         return ormsgpack.unpackb(body, ext_hook=self._guarded)
 
@@ -74,6 +93,8 @@ class Unpacker:
                 return (self._rebuilders.get(name) or self._rebuilder(name))(fields)
             if tag == _TEXT_PIECE:
                 text: Any = self._pieces[data].content
+                if type(text) is not bytes:
+                    text = splices.assemble(data, self._pieces).data
                 return text.decode(errors="surrogatepass")
             return self._extension(tag, data)
         except Exception as error:
@@ -82,9 +103,13 @@ class Unpacker:
 
     def _extension(self, tag: int, data: bytes) -> Any:
         if tag == Tag.VALUE_PIECE:
-            content = self._pieces[data].content
-            assert isinstance(content, bytes)
-            return self._value(content)
+            return self._value(splices.assemble(data, self._pieces).data)
+        if tag == Tag.MODEL:
+            return self._model(*self._value(data))
+        if tag == Tag.FORM:
+            return self._form(*self._value(data))
+        if tag == Tag.BYTES_PIECE:
+            return splices.assemble(data, self._pieces).data
         if tag in (Tag.LIST_PIECE, Tag.DICT_PIECE):
             stored = lists.assemble(data, self._pieces)
             # 0xdd and a count open a msgpack array.
@@ -104,7 +129,10 @@ class Unpacker:
             return int.from_bytes(data, signed=True)
         if tag == Tag.STANDARD:
             kind, content = ormsgpack.unpackb(data)
-            return standard_serializer().loads_typed((kind, content))
+            value = standard_serializer().loads_typed((kind, content))
+            if type(value).__module__ == "numpy":  # An array of format 1, which LangGraph gives read-only.
+                return copy.copy(value)
+            return value
         if tag == Tag.MODEL_JSON:
             name, text = self._value(data)
             cls = self._class(name)
@@ -119,6 +147,28 @@ class Unpacker:
             return classes.construct(cls, arguments)
         raise ValueError(f"unknown tag {tag}")
 
+    def _model(self, reference: generics.Reference, fields: dict[str, Any], unset: list[str]) -> Any:
+        if isinstance(reference, str):
+            model = (self._rebuilders.get(reference) or self._rebuilder(reference))(fields)
+        elif self._class(reference[0]):
+            model = classes.rebuild(generics.find(reference) or self._class(reference[0]), fields)
+        else:
+            return fields
+        if unset and classes.is_model(type(model)):
+            model.__pydantic_fields_set__.difference_update(unset)
+        return model
+
+    def _form(self, name: str, header: Any, content: Any) -> Any:
+        try:
+            value = table.rebuild(name, header, content)
+        except Unreadable:
+            if not self._lenient:
+                raise
+            return content
+        if id(content) in self._lists:
+            self._lists[id(value)] = value, self._lists[id(content)][1]
+        return value
+
     def _rebuilder(self, name: str) -> Callable[[dict[str, Any]], Any]:
         cls = self._class(name)
         self._rebuilders[name] = classes.rebuilder(cls) if cls else dict
@@ -128,10 +178,7 @@ class Unpacker:
         cls = classes.find(name)
         if cls is not None or self._lenient:
             return cls
-        raise Unreadable(
-            f"The stored state holds a {name}, but the program has imported no such pydantic model, dataclass, "
-            "enum or named tuple. Import it before loading, or bring it back under that name."
-        )
+        raise Unreadable(classes.not_imported(name))
 
 
 def load(packed: bytes) -> Any:

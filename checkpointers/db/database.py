@@ -44,6 +44,7 @@ class Database:
             target = _url(target)
         self.dialect = _dialect(target, schema)
         self.may_hold_unimported = True
+        self.format = migrations.FORMAT  # As of the latest transaction.
         self._key = encryption.checked_key(key)
         self._cipher: Cipher | None = None
         self._ready = False
@@ -71,6 +72,8 @@ class Database:
 
     def read(self, work: Callable[[Connection], T]) -> T:
         self._prepare()
+        if self.format < migrations.FORMAT:
+            self.format = self._version()  # Another process may have upgraded it.
         return self._run(work, write=False)
 
     def look(self, work: Callable[[Connection], T]) -> T:
@@ -97,13 +100,15 @@ class Database:
 
     def write(self, work: Callable[[Connection], T]) -> T:
         self._prepare()
+        if self.format < migrations.FORMAT:
+            self._upgrade()
         return self._run(work, write=True)
 
     def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
         """See `Dialect.append`."""
         token = encryption.active.set(self._cipher)
         try:
-            return self._ready and self.dialect.append(guard, rows)
+            return self._ready and self.format == migrations.FORMAT and self.dialect.append(guard, rows)
         finally:
             encryption.active.reset(token)
 
@@ -132,15 +137,21 @@ class Database:
             return
         self.dialect.make_folder()
         version = self._version()
-        if version < migrations.FORMAT and self._is_source:
+        is_readable = version in (migrations.FORMAT, *migrations.READ_AS_THEY_ARE)
+        if self._is_source and not is_readable:
             raise StorageError(f"{self.location} is in an older format. Open it once with this version first.")
         if not version:
             proof = encryption.new_proof(self._key) if self._key else None
             version = self._run(lambda connection: migrations.create(connection, self.dialect, proof), write=True)
         self._unlock()  # Before any upgrade, which reads and writes data through the cipher.
-        if version < migrations.FORMAT:
-            self._run(lambda connection: migrations.upgrade(connection, self.dialect), write=True)
+        self.format = version
+        if version < migrations.FORMAT and not is_readable:
+            self._upgrade()
         self._ready = True
+
+    def _upgrade(self) -> None:
+        self._run(lambda connection: migrations.upgrade(connection, self.dialect), write=True)
+        self.format = migrations.FORMAT
 
     def _unlock(self) -> None:
         proof = self._run(lambda connection: connection.scalar(select(tables.encryption.c.proof)), write=False)

@@ -86,6 +86,9 @@ runs = Table(
     Column("trace", Text),  # The OpenTelemetry span that last ran or submitted this turn.
     Column("reason", Payload),
     Column("output", Payload),
+    Column("cached_tokens", BigInteger, nullable=False, server_default="0"),
+    Column("cache_write_tokens", BigInteger, nullable=False, server_default="0"),
+    Column("reasoning_tokens", BigInteger, nullable=False, server_default="0"),
     Index("agent_runtime_runs_by_status", "status", "thread"),
 )
 

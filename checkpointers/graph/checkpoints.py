@@ -141,13 +141,16 @@ def put_writes(thread: Thread, batch: Writes) -> None:
 
 
 def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = False) -> Saved | None:
-    """The checkpoint, or the newest. The thread remembers its lists, since the next write will build on them."""
+    """The checkpoint, or the newest. The thread remembers its lists and texts, since the next write builds on them."""
     while found := header(thread.database, thread.thread_id, ns, checkpoint_id):
         unpacker = Unpacker(lenient=lenient)
         saved = read(thread.database, found, unpacker)
         if saved is not None:
             lists = (pair for name, value in saved.values.items() for pair in unpacker.lists_in(value, (ns, name)))
-            thread.remember(Address(found.thread, found.epoch), lists)
+            texts = (pair for name, value in saved.values.items() for pair in unpacker.texts_in(value, (ns, name)))
+            with thread.lock:
+                thread.remember(Address(found.thread, found.epoch), lists)
+                thread.texts.remember(texts)
             thread.knows_state = True
             return saved
     if not ns and checkpoint_id is None:

@@ -13,6 +13,7 @@ from agent_runtime.checkpointers.codec import pieces
 from agent_runtime.checkpointers.codec.lists import Path, StoredList
 from agent_runtime.checkpointers.codec.packer import Packer
 from agent_runtime.checkpointers.codec.pieces import Piece
+from agent_runtime.checkpointers.codec.splices import RecentTexts
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Guard, NewRow, Upsert
 from agent_runtime.checkpointers.db.tables import threads
@@ -65,6 +66,7 @@ class Thread:
         self.address = address
         self.was_replaced = False  # Whether it was deleted or pruned between a read and a write of ours.
         self.knows_state = False  # Whether the lists of a checkpoint have been seen.
+        self.texts = RecentTexts()  # Changed only under `lock`.
         self._lists: dict[Path, StoredList] = {}
         self._digests: dict[bytes, None] = {}
         self._transcripts: OrderedDict[tuple[str, str], Transcript] = OrderedDict()  # By namespace and channel.
@@ -98,7 +100,7 @@ class Thread:
                 if self.database.append(guard, _owned(self.address.key, [*self._carried, *pieces.rows(new), *rows])):
                     self._carried = []
                     self.appended()
-                    self.remember(self.address, packer.lists.items(), new)
+                    self._remember_write(self.address, packer, new)
                     return
             self._write(pack, insert, substitute, first)
 
@@ -117,7 +119,7 @@ class Thread:
         """Rows and their pieces, which are taken to be stored from now on. The caller stores them later."""
         with self.lock:
             packer, rows, new = self._pack(pack, None)
-            self.remember(self.address or Address(0, 0), packer.lists.items(), new)
+            self._remember_write(self.address or Address(0, 0), packer, new)
             return [*pieces.rows(new), *rows]
 
     def carry(self, pack: Callable[[Packer], list[NewRow]]) -> None:
@@ -152,7 +154,7 @@ class Thread:
     def _pack(
         self, pack: Callable[[Packer], P], substitute: Callable[[Any], Any] | None
     ) -> tuple[Packer, P, dict[bytes, Piece]]:
-        packer = Packer(self._lists, substitute=substitute)
+        packer = Packer(self._lists, self.texts.by_place, substitute=substitute)
         packed = pack(packer)
         new = {digest: piece for digest, piece in packer.needed_pieces().items() if digest not in self._digests}
         return packer, packed, new
@@ -179,8 +181,12 @@ class Thread:
                 packer, packed, new = self._pack(pack, substitute)
                 continue
             self._carried = []
-            self.remember(address, packer.lists.items(), new)
+            self._remember_write(address, packer, new)
             return result
+
+    def _remember_write(self, address: Address, packer: Packer, new: Iterable[bytes]) -> None:
+        self.remember(address, packer.lists.items(), new)
+        self.texts.remember(packer.stored_texts())
 
     def remember(
         self, address: Address, lists: Iterable[tuple[Path, StoredList]], digests: Iterable[bytes] = ()
@@ -223,6 +229,7 @@ class Thread:
     def _forget(self) -> None:
         self.address = None
         self.knows_state = False
+        self.texts = RecentTexts()
         self._lists = {}
         self._digests = {}
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, func, select
 
 from agent_runtime.checkpointers.codec import pieces
 from agent_runtime.checkpointers.codec.encoding import parse, split
-from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db import migrations, tables
 from agent_runtime.checkpointers.db.columns import DAMAGED
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import calls, checkpoints, gates, runs, writes
@@ -61,11 +61,11 @@ class Bundle:
         yield from (row["output"] for row in self.rows[runs] if row["output"])
 
 
-def read(connection: Connection, key: int) -> Bundle:
+def read(connection: Connection, database: Database, key: int) -> Bundle:
     """Pieces are read last, so all that the other rows point at is there even if the thread is being written to."""
     bundle = Bundle()
     for table in sorted(tables.of_threads, key=lambda table: table is tables.pieces):
-        query = select(table).where(table.c.thread == key)
+        query = migrations.for_format(select(table), database.format).where(table.c.thread == key)
         bundle.rows[table] = [row._asdict() for row in connection.execute(query.order_by(*table.primary_key)).all()]
     for rows in bundle.rows.values():
         if any(value is DAMAGED for row in rows for value in row.values()):

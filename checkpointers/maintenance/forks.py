@@ -19,6 +19,7 @@ from agent_runtime.checkpointers.maintenance.bundles import Bundle, Row
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
 from agent_runtime.checkpointers.runs import calls, records
 from agent_runtime.checkpointers.runs.states import HAS_RESULT, NOT_CALLS, CallState, RunStatus
+from agent_runtime.checkpointers.runs.token_counts import NOTHING_COUNTED
 
 _BEGUN = HAS_RESULT | {CallState.IN_DOUBT, CallState.UNKNOWN}  # Here, or in a thread that this one was forked from.
 _GUARDED = (CallState.UNKNOWN, CallState.UNHEARD, CallState.UNCONFIRMED)
@@ -60,7 +61,7 @@ def _read(database: Database, thread_id: str) -> Bundle | None:
         key = threads.find(connection, thread_id)
         if key is None:
             return None
-        return bundles.read(connection, key)
+        return bundles.read(connection, database, key)
 
     with database.about(thread_id):
         if not database.exists():
@@ -165,7 +166,7 @@ def _reset_run(run: Row, turn: int) -> None:
     """Make it a new run that stands at this turn, with no owner and nothing counted."""
     run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
     run |= dict.fromkeys(("cancelled", "submitted"), False)
-    run |= dict.fromkeys(("crashes", "input_tokens", "output_tokens", "model_calls"), 0)
+    run |= {"crashes": 0, **NOTHING_COUNTED}
     run |= dict.fromkeys(("created_at", "updated_at"), time.time())
 
 

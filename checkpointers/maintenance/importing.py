@@ -51,7 +51,9 @@ class _Ours:
 
     def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle:
         before = self.stamp(thread_id)
-        bundle = self._database.read(lambda connection: bundles.read(connection, _key(connection, thread_id)))
+        bundle = self._database.read(
+            lambda connection: bundles.read(connection, self._database, _key(connection, thread_id))
+        )
         run = bundle.run
         is_running = (
             run

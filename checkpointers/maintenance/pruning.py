@@ -111,7 +111,7 @@ class _Plan:
     def __init__(self, database: Database, key: int, choose: Choice) -> None:
         self._key = key
         self._stamp, bundle = database.read(
-            lambda connection: (bundles.stamp(connection, key), bundles.read(connection, key))
+            lambda connection: (bundles.stamp(connection, key), bundles.read(connection, database, key))
         )
         lineage = Lineage(bundle.rows[checkpoints])
         kept = lineage.with_needs(choose(lineage))

@@ -16,8 +16,9 @@ from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+from agent_runtime.checkpointers.runs.token_counts import NOTHING_COUNTED
 
-_FRESH: dict[str, Any] = {"input_tokens": 0, "output_tokens": 0, "model_calls": 0, "crashes": 0}
+_FRESH: dict[str, Any] = {"crashes": 0, **NOTHING_COUNTED}
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,13 +23,14 @@ from agent_runtime.checkpointers.runs import pending_records, timeline
 from agent_runtime.checkpointers.runs.heartbeat import heartbeat
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+from agent_runtime.checkpointers.runs.token_counts import TokenCounts
 
 # The tokens that this process holds. A run that it owns with any other token has been left behind.
 held: set[str] = set()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=held.clear)
 
-_COUNTS = ("input_tokens", "output_tokens", "model_calls", "crashes", "applied_turn")  # They ride with each write.
+_COUNTS = (*TokenCounts._fields, "crashes", "applied_turn")  # They ride with each write.
 _MINE = (runs.c.thread == bindparam("key")) & (runs.c.token == bindparam("mine"))
 _CHANGE = runs.update().where(_MINE)
 _WHILE_RUNNING = _CHANGE.where(runs.c.status == RunStatus.RUNNING)
@@ -137,10 +138,10 @@ class Lease(Thread):
     ) -> None:
         super().remember(Address(address.key, 0), lists, digests)
 
-    def add_usage(self, input_tokens: int, output_tokens: int) -> None:
+    def add_usage(self, counts: TokenCounts) -> None:
         """Count a model call. The totals ride along with the next write."""
         with self._counts_lock:
-            added = {"input_tokens": input_tokens, "output_tokens": output_tokens, "model_calls": 1}
+            added = counts._asdict()
             self._counts = {name: total + added.get(name, 0) for name, total in self._counts.items()}
 
     def count_progress(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, func, select
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
-from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db import migrations, tables
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import checkpoints, events, runs, threads, turns
@@ -19,6 +19,7 @@ from agent_runtime.checkpointers.runs import lease, owners, pending_records, uns
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
+from agent_runtime.checkpointers.runs.token_counts import TokenCounts
 
 _ReadPending = Callable[[], list[PendingRecord]]
 
@@ -61,7 +62,7 @@ class RunRecord:
     head: str | None  # The newest checkpoint.
     last_event: int
     submitted: bool
-    usage: tuple[int, int, int]
+    usage: TokenCounts
     created_at: float
     updated_at: float
     reason: str | None
@@ -208,7 +209,7 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         head=head.id,
         last_event=0,
         submitted=False,
-        usage=(0, 0, 0),
+        usage=TokenCounts(),
         created_at=plain_threads.saved_at(connection, key, last=False) or 0,
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
         reason=reasons.get(head.standing),
@@ -226,7 +227,7 @@ def _select(
     defers_pending: bool = False,
 ) -> list[RunRecord]:
     def read(connection: Connection) -> list[_Found]:
-        rows = connection.execute(query, where).all()
+        rows = connection.execute(migrations.for_format(query, database.format), where).all()
         return [_with_details(connection, database, run, alone=alone, defers_pending=defers_pending) for run in rows]
 
     if not database.exists():  # Looking must not leave an empty database behind.
@@ -288,7 +289,7 @@ def _as_record(found: _Found, *, is_crashed: bool) -> RunRecord:
         head=run.head,
         last_event=run.last_event,
         submitted=run.submitted,
-        usage=(run.input_tokens, run.output_tokens, run.model_calls),
+        usage=TokenCounts(*(getattr(run, name) for name in TokenCounts._fields)),
         created_at=run.created_at,
         updated_at=run.updated_at,
         reason=found.reason,

@@ -1,6 +1,7 @@
 """Plain JSON data from what callers pass, within limits of size and nesting."""
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
@@ -64,6 +65,11 @@ def as_list(value: Any) -> list[Any]:
 def _jsonable(item: Any, path: Sequence[str | int]) -> Any:
     from pydantic_core import to_jsonable_python
 
+    numpy = sys.modules.get("numpy")
+    if numpy is not None and isinstance(item, numpy.generic) and item.dtype.kind in "biuf":
+        converted = item.item()
+        if type(converted) is not type(item):  # Python has nothing for a long double.
+            return converted
     try:
         converted = to_jsonable_python(item)
     except ValueError:

@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
 
+from agent_runtime.registry.schema import frames
+
 _BLOCKS = ("text", "image", "image_url", "audio", "file")
 _TEXT_BLOCK_KEYS = {"type", "text", "id", "annotations", "extras", "cache_control"}
 
@@ -36,9 +38,13 @@ def stand_in(value: Any) -> Any:
     if isinstance(value, Mapping):
         return dict(value)
     try:
+        if frames.is_table(value):
+            return frames.as_data(value, stand_in)
+        if frames.is_missing(value):
+            return None
         if hasattr(value, "tolist"):  # NumPy.
             return value.tolist()
-        if hasattr(value, "to_dict"):  # pandas, and the objects of many SDKs.
+        if hasattr(value, "to_dict"):  # The objects of many SDKs.
             return value.to_dict()
         data = to_jsonable_python(value, fallback=describe)
     except Exception:

@@ -372,7 +372,12 @@ def test_a_tool_whose_class_goes_round_the_journal_is_reported():
 
 
 def test_a_result_that_would_come_back_as_another_type_is_not_passed_off():
-    count = tool("count", description="-")(lambda: [Counter("aab")])
+    class Tally(Counter):
+        def __init__(self, text):
+            super().__init__(text)
+            self.text = text
+
+    count = tool("count", description="-")(lambda: [Tally("aab")])
     graph = durable(chain(lambda state: {"log": [count.invoke({})[0].most_common(1), interrupt("Go on?")]}))
     graph.invoke({"log": []}, THREAD)
 

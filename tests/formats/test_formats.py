@@ -2,15 +2,20 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import AIMessage
 from sqlalchemy import create_engine, inspect
 
+from agent_runtime import Agent
 from agent_runtime.checkpointers import StorageError, open_checkpointer
 from agent_runtime.checkpointers.db import migrations, tables
-from tests.formats import app, side_by_side
+from agent_runtime.testing import ScriptedModel
+from tests.formats import app, first_values, side_by_side
 from tests.formats.write import contents
+from tests.support.databases import engine_for
 
 HERE = Path(__file__).parent
 STORED = [
@@ -54,7 +59,9 @@ def test_its_runs_read_as_they_did_and_the_unfinished_ones_finish(stored, copy):
     for thread, then in recorded.items():
         assert has(found[thread], then), (found[thread], then)
     assert (runs.get("completed").calls[0].result, saver.load()) == (app.PAGE, {"step": 3})
-    assert agent.run("completed", thread_id="completed", request_id="r1").turn == 2
+    # The databases of format 1 were written before a request's variables became part of what identifies it.
+    variables = None if stored.startswith("1/") else {"customer": "c1"}
+    assert agent.run("completed", thread_id="completed", variables=variables, request_id="r1").turn == 2
 
     (crashed,) = agent.recover()
     runs.decide("crashed", crashed.pending[0].id, "resolve", value="It went through.")
@@ -119,6 +126,87 @@ def test_an_upgrade_runs_once_on_an_older_database_and_not_on_a_new_one(tmp_path
         open_checkpointer(path).save("something")
 
     assert len(ran) == 1
+
+
+FIRST = [name for name in STORED if name.startswith("1/")]
+
+
+def opened(stored, url):
+    return open_checkpointer(url, encryption_key=app.KEY if "encrypted" in stored else None)
+
+
+def formats_of(url):
+    with engine_for(url).connect() as connection:
+        return sorted(connection.scalars(tables.format_version.select()))
+
+
+@pytest.mark.parametrize("stored", FIRST)
+def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_write(stored, copy):
+    with opened(stored, copy) as reader, opened(stored, copy) as writer:
+        runs = app.agent(reader).runs
+        before = runs.get("completed").usage
+        target = open_checkpointer("new.db", encryption_key=app.KEY)
+        imported = app.agent(target).runs.import_threads(copy)
+
+        assert {run.thread_id for run in runs.list()} <= set(imported.copied) and not imported.failed
+        assert app.agent(target).runs.get("completed").usage == before
+        assert before.input_tokens and not before.cached_tokens
+        assert formats_of(copy) == [1]
+
+        usage = {"input_tokens": 9, "output_tokens": 1, "total_tokens": 10, "input_token_details": {"cache_read": 8}}
+        Agent(ScriptedModel([AIMessage("Hi.", usage_metadata=usage)]), checkpointer=writer).run("Hi.", thread_id="new")
+
+        assert formats_of(copy) == [1, 2]
+        assert (runs.get("new").usage.cached_tokens, runs.get("completed").usage) == (8, before)
+
+
+@pytest.mark.parametrize("stored", ["1/sqlite", "1/postgres-encrypted"])
+@pytest.mark.parametrize("first_write", ["fork", "prune"])
+def test_a_thread_of_format_1_can_be_forked_or_pruned_first(stored, copy, first_write):
+    with opened(stored, copy) as saver:
+        runs = app.agent(saver).runs
+        messages = runs.get("completed").messages
+        if first_write == "fork":
+            assert runs.fork("completed", thread_id="copy").messages == messages
+        else:
+            saver.prune(["completed"])
+            assert (len(runs.get("completed").checkpoints), runs.get("completed").messages) == (1, messages)
+    assert formats_of(copy) == [1, 2]
+
+
+@pytest.mark.parametrize("stored", ["1/postgres"])
+def test_tables_in_a_schema_of_their_own_are_upgraded(stored, copy, postgres):
+    postgres.execute('ALTER SCHEMA public RENAME TO "Our Runs"', copy)
+
+    with open_checkpointer(copy, schema="Our Runs") as saver:
+        assert app.agent(saver).resume("decided").output == "Paid."
+
+
+@pytest.mark.parametrize("stored", ["1/sqlite", "1/postgres"])
+def test_writers_that_start_together_upgrade_once(stored, copy):
+    def write(number):
+        with open_checkpointer(copy) as saver:
+            saver.save(number, thread_id=str(number))
+            return saver.load(thread_id=str(number))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(write, range(4))) == [0, 1, 2, 3]
+    assert formats_of(copy) == [1, 2]
+
+
+def test_values_of_format_1_load_and_its_nested_run_keeps_its_key(tmp_path):
+    ledger = []
+    workflow = first_values.workflow(shutil.copy(HERE / "1/values.db", tmp_path), ledger)
+    (pending,) = workflow.runs.get("t").pending
+
+    repeated = workflow.run(first_values.given(), thread_id="t", request_id="r1")
+    workflow.runs.decide("t", pending.id, "approve")
+    output = workflow.resume("t").output
+
+    assert (repeated.turn, ledger) == (1, [pending.call_id])
+    assert output["page"] == first_values.Page(first=first_values.Item(name="tea"))
+    assert output["value"]["at"] == first_values.given()["value"]["at"]
+    assert output["value"]["array"].flags.writeable
 
 
 def test_an_upgrade_reads_and_writes_an_encrypted_database_through_its_key(db, monkeypatch):

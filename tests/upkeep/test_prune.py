@@ -209,7 +209,7 @@ def test_delete_removes_everything_but_not_a_running_thread(db, tmp_path):
 
     Runs(db).delete("t")
 
-    assert cells(db) == [1]  # The format's number.
+    assert cells(db) == [1, 2]  # The numbers of the formats.
     with pytest.raises(UnknownThread):
         Runs(db).delete("t")
 

@@ -164,3 +164,32 @@ def test_a_token_in_a_url_reaches_no_span(tmp_path):
 
         recorded = processes.wait_until(lambda: "limit=7" in (text := (tmp_path / "spans").read_text()) and text)
     assert "a-secret" not in recorded
+
+
+def traced_bedrock_call(path):
+    from langchain_core.messages import AIMessage
+    from opentelemetry import trace
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import ConsoleSpanExporter, SimpleSpanProcessor
+
+    from agent_runtime import Agent
+    from agent_runtime.testing import ScriptedModel
+
+    class OnBedrock(ScriptedModel):
+        def _get_ls_params(self, *args, **options):
+            return {"ls_provider": "amazon_bedrock"}
+
+    usage = {"input_tokens": 9, "output_tokens": 1, "total_tokens": 10, "input_token_details": {"cache_read": 8}}
+    provider = TracerProvider()
+    with path.open("a") as file:
+        exporter = ConsoleSpanExporter(out=file, formatter=lambda span: span.to_json(indent=None) + "\n")
+        provider.add_span_processor(SimpleSpanProcessor(exporter))
+        trace.set_tracer_provider(provider)
+        Agent(OnBedrock([AIMessage("Hi.", usage_metadata=usage)]), checkpointer=path.with_name("runs.db")).run("Hi.")
+
+
+def test_a_provider_and_its_cached_tokens_go_by_opentelemetrys_names(shop):
+    assert processes.in_process(traced_bedrock_call, shop.folder / "spans") == 0
+
+    chat = spans(shop)[0]["attributes"]
+    assert (chat["gen_ai.provider.name"], chat["gen_ai.usage.cache_read.input_tokens"]) == ("aws.bedrock", 8)
