@@ -224,7 +224,7 @@ def _argument_as_shown(name: str, value: Any) -> Any:
 
 
 def _has_the_same_types(stored: Any, output: Any) -> bool:
-    """A `Counter`, or the object of an SDK that is a dict underneath, reads back as a plain dict."""
+    """The object of an SDK that is a dict underneath, with attributes of its own, reads back as a plain dict."""
     if type(stored) is not type(output):
         return isinstance(output, str)
     if isinstance(output, dict):
