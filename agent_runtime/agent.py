@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,10 +24,10 @@ from agent_runtime.execution import tool_finding
 from agent_runtime.execution.middleware import DurableMiddleware
 from agent_runtime.execution.reviews import reviewed_tools
 from agent_runtime.journal.paging import READ_RESULT
-from agent_runtime.model import fallbacks, providers, replies
-from agent_runtime.model.direct_errors import ErrorsGoBackToTheModel
+from agent_runtime.model import endings, fallbacks, providers, replies
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
+from agent_runtime.model.unheard_errors import ErrorsGoBackToTheModel
 from agent_runtime.options import at_least
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.chat_models import chat_model
@@ -156,7 +157,7 @@ class Agent(Runner):
             ours.insert(0, SearchWhenCrowded(self.tools, room))
         self._other_tools = [READ_RESULT, *(t for m in [*self._middleware, *ours] for t in getattr(m, "tools", ()))]
         direct = {tool.name for tool in [*tools, *self._other_tools] if tool.return_direct}
-        if direct:
+        if direct or self._options["response_format"] is not None:
             ours.append(ErrorsGoBackToTheModel(direct))
         graph = create_agent(
             self._model,
@@ -287,4 +288,5 @@ def _output(state: dict[str, Any]) -> Any:
     last: BaseMessage = state["messages"][-1]
     if isinstance(last, HumanMessage):
         return None
-    return str(last.text)
+    paused = takewhile(endings.is_paused, reversed(state["messages"][:-1]))
+    return "".join(str(message.text) for message in [*reversed(list(paused)), last])

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, BaseMessage
 
 from agent_runtime.model.providers import REPLIES_OF
 
@@ -72,6 +72,11 @@ def ending_of(message: AIMessage) -> Ending:
     if metadata.get("model_provider") in REPLIES_OF and metadata.keys().isdisjoint(_KEYS):
         return Ending.BROKEN
     return Ending.WHOLE
+
+
+def is_paused(message: BaseMessage) -> bool:
+    """Then the next reply is the rest of it."""
+    return isinstance(message, AIMessage) and ending_of(message) is Ending.PAUSED
 
 
 def words_of(message: AIMessage) -> list[str]:

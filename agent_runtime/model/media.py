@@ -47,8 +47,10 @@ def left_out(block: dict[str, Any]) -> dict[str, Any]:
 def for_provider(block: dict[str, Any], provider: Provider) -> dict[str, Any]:
     """The block, under its true type, or else a line that says what was left out."""
     medium = _medium_in(block)
-    if medium.url and provider is Provider.BEDROCK:
+    if medium.url and (provider is Provider.BEDROCK or "://" not in medium.url):
         return left_out(block)
+    if isinstance(block.get("image_url"), str):
+        block = block | {"image_url": {"url": block["image_url"]}}
     mime_type = _true_type(medium.data) or medium.mime_type
     if mime_type is None:
         return left_out(block) if medium.data else block
@@ -56,8 +58,10 @@ def for_provider(block: dict[str, Any], provider: Provider) -> dict[str, Any]:
         return left_out(block)
     kind = "image" if mime_type.startswith("image/") else "file"
     is_mislabelled = mime_type != medium.mime_type or (kind == "image") != block["type"].startswith("image")
-    if medium.data and is_mislabelled and block["type"] != "media":
-        return {"type": kind, "mime_type": mime_type, "base64": medium.data}
+    data = "".join((medium.data or "").split())
+    data += "=" * (-len(data) % 4)
+    if data and (is_mislabelled or data != medium.data) and block["type"] != "media":
+        return {"type": kind, "mime_type": mime_type, "base64": data}
     return block
 
 

@@ -40,7 +40,7 @@ _STATUS_NAMES = re.compile(
 
 def pause_before_retry(error: Exception, tries: int) -> float | None:
     """Seconds to wait, or None if trying again would not help."""
-    if not _is_transient(error) or tries >= MAX_TRIES:
+    if not is_transient(error) or tries >= MAX_TRIES:
         return None
     if is_overflow(error) or "insufficient_quota" in _details(error):
         return None
@@ -98,7 +98,7 @@ def status_of(error: Exception) -> int:
     return 0
 
 
-def _is_transient(error: Exception) -> bool:
+def is_transient(error: Exception) -> bool:
     status = status_of(error)
     if isinstance(error, ModelError) and error.is_retryable:
         return True

@@ -34,7 +34,10 @@ _COMPLAINTS = {
 def for_error(error: Exception) -> list[Remedy]:
     if provider_errors.is_overflow(error):
         return [Remedy.SHORT_RESULTS]
-    if provider_errors.status_of(error) not in (400, 404, 413, 415, 422):
+    status = provider_errors.status_of(error)
+    if not status and isinstance(error, ValueError | TypeError | KeyError) and not provider_errors.is_transient(error):
+        return [Remedy.NO_MEDIA]  # LangChain may have failed to convert one.
+    if status not in (400, 404, 413, 415, 422):
         return []
     return [remedy for remedy, words in _COMPLAINTS.items() if re.search(words, str(error), re.IGNORECASE)]
 

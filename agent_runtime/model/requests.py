@@ -9,7 +9,7 @@ from langchain.agents.structured_output import ToolStrategy
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langchain_core.tools import BaseTool
 
-from agent_runtime.model import content, openai_replies, providers, remedies, thinking, tool_forms
+from agent_runtime.model import content, openai_replies, providers, remedies, server_tools, thinking, tool_forms
 from agent_runtime.model.names import Names
 from agent_runtime.model.providers import Provider
 from agent_runtime.model.remedies import Remedy
@@ -33,8 +33,10 @@ def sendable(request: ModelRequest[Any], newest: Collection[Remedy], max_result_
         is_strict = True
     tools = tool_forms.forms_of(request.tools, names, is_strict=is_strict)
     prompt = request.system_message and content.sendable(request.system_message, Provider.OTHER)
-    messages = remedies.applied(request.messages, newest, max_result_chars)
-    messages = names.as_sent([content.sendable(message, provider) for message in _with_askings(messages)])
+    messages = _with_askings(remedies.applied(request.messages, newest, max_result_chars))
+    if provider is Provider.ANTHROPIC:
+        messages = server_tools.in_pairs([server_tools.as_first_sent_back(message) for message in messages])
+    messages = names.as_sent([content.sendable(message, provider) for message in messages])
     notes: dict[str, Any] = {}
     if newest:
         notes[remedies.REMEDIES] = sorted(map(str, newest))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from langchain.agents.middleware import ModelRequest, ModelResponse
+from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
 from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp, GraphDrained
@@ -128,7 +129,7 @@ class ModelCalls:
         if objection.told:
             exchange.tell(objection.told, reply.message, received.sent.names.provider)
         elif self._bad_replies == MAX_BAD_REPLIES - 1:  # Some servers never say how a stream has ended.
-            exchange.request = request.override(model=request.model.model_copy(update={"disable_streaming": True}))
+            exchange.request = request.override(model=_without_streaming(request.model))
         return None
 
     def _count(self, fault: str | None) -> None:
@@ -146,6 +147,13 @@ class ModelCalls:
             system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.book.variables),
             messages=trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit),
         )
+
+
+def _without_streaming(model: BaseChatModel) -> BaseChatModel:
+    settings = {"disable_streaming": True}
+    if getattr(model, "streaming", False):
+        settings["streaming"] = False
+    return model.model_copy(update=settings)
 
 
 def _offered(tools: list[Any], role: str) -> list[Any]:

@@ -38,7 +38,7 @@ def _function(definition: Definition, provider: Provider, is_strict: bool) -> Js
     function: Json = {"name": definition.wire_name, "description": definition.description, "parameters": schema}
     if provider is Provider.GEMINI:
         function["parameters"] = gemini_schemas.simplified(schema)
-    elif provider in OPENAI and (is_strict or definition.strict):
+    elif provider in OPENAI and (definition.strict or (is_strict and not dialects.tells_null_from_absent(schema))):
         try:
             function |= {"parameters": dialects.strict(schema), "strict": True}
         except dialects.NotStrict as error:

@@ -36,7 +36,7 @@ def raise_if_hopeless(message: AIMessage, ending: Ending) -> None:
     error: Exception
     if ending is Ending.REFUSED:
         error = ModelRefusalError(endings.refusal_in_words(message), raw_message=message)
-    elif ending is Ending.NO_ROOM and not message.tool_calls:
+    elif ending is Ending.NO_ROOM:
         error = ContextOverflowError(
             f"The model's reply {ending.value}. Set token_limit or message_limit on the Agent, or use a larger model, "
             "then resume."

@@ -87,6 +87,20 @@ def strict(schema: Json) -> Json:
     return schema
 
 
+def tells_null_from_absent(schema: Json) -> bool:
+    """As an update does, in which null clears a field. Strict mode would have the model clear every other one."""
+    for _, node in walk(schema):
+        for name, child in node.get("properties", {}).items():
+            is_optional = isinstance(child, dict) and name not in node.get("required", ()) and "default" not in child
+            if is_optional and _takes_null(child):
+                return True
+    return False
+
+
+def _takes_null(node: Json) -> bool:
+    return "null" in node.get("type", ()) or {"type": "null"} in node.get("anyOf", ())
+
+
 def _lacks_items(node: Json) -> bool:
     return "array" in node.get("type", ()) and "items" not in node
 
@@ -136,7 +150,7 @@ def _why_not_strict(node: Json) -> str | None:
 
 
 def _nullable(child: Json) -> Json:
-    if "null" in child.get("type", ()) or {"type": "null"} in child.get("anyOf", ()):
+    if _takes_null(child):
         return child
     notes: Json = {keyword: child.pop(keyword) for keyword in ("description", "default") if keyword in child}
     choices = child["anyOf"] if child.keys() == {"anyOf"} else [child]

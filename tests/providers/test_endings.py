@@ -87,11 +87,12 @@ def test_a_broken_stream_is_dropped(provider, agent, paid):
     assert (list(agent.stream("Go"))[-1].run.output, paid) == ("It is 12.", ["A"])
 
 
-def test_a_server_whose_streams_never_say_how_they_end_is_asked_without_one():
+@pytest.mark.parametrize("options", [{}, {"streaming": True}])
+def test_a_server_whose_streams_never_say_how_they_end_is_asked_without_one(options):
     with ChatCompletions() as provider:
         provider.script = [Say("Hello.", ending="broken")]
 
-        assert list(Agent(provider.model()).stream("Go"))[-1].run.output == "Hello."
+        assert list(Agent(provider.model(**options)).stream("Go"))[-1].run.output == "Hello."
 
 
 def test_an_empty_reply_after_the_work_is_done_does_not_fail_the_run(provider, agent, turn, paid):
@@ -105,12 +106,12 @@ def test_an_empty_reply_after_the_work_is_done_does_not_fail_the_run(provider, a
 
 def test_a_paused_turn_goes_on(turn):
     with Anthropic() as provider:
-        provider.script = [Say("Let me search.", ending="paused"), "Found.", "Hello."]
+        provider.script = [Say("Let me search. ", ending="paused"), "Found.", "Hello."]
         agent = Agent(provider.model())
 
         runs = [turn(agent) for _ in range(2)]
 
-    assert [run.reason or run.output for run in runs] == ["Found.", "Hello."]
+    assert [run.reason or run.output for run in runs] == ["Let me search. Found.", "Hello."]
 
     assert provider.requests[1]["messages"][-1]["role"] == "assistant" and provider.heard().count('"Hm."') == 2
 
@@ -130,6 +131,17 @@ def test_so_is_one_that_is_given_through_a_tool(first):
     assert Agent(model, {"look": lambda: "raw"}, response_format=ToolStrategy(Total)).run("Go").output == Total(
         amount=12
     )
+
+
+def test_a_structured_answer_does_not_stand_beside_a_call_that_failed():
+    def total(amount):
+        return {"name": "Total", "args": {"amount": amount}}
+
+    def output(charge):
+        model = ScriptedModel([[{"name": "charge"}, total(12)], total(0)])
+        return Agent(model, {"charge": charge}, response_format=ToolStrategy(Total)).run("Go").output.amount
+
+    assert (output(lambda: "ok"), output(lambda: 1 / 0)) == (12, 0)
 
 
 def _direct():

@@ -30,6 +30,8 @@ ODD = {
     "a TIFF in Claude's form": {"type": "image", "source": {"type": "base64", "media_type": "image/tiff", "data": SVG}},
     "unknown bytes": {"type": "file", "mime_type": "application/octet-stream", "base64": encoded(b"\0\1\2")},
     "a PNG that is called a JPEG": {"type": "image", "mime_type": "image/jpeg", "base64": PNG},
+    "a local path": {"type": "image_url", "image_url": "pictures/cat.png"},
+    "base64 with no padding": {"type": "image_url", "image_url": f"data:image/png;base64,{PNG[:-2].rstrip('=')}"},
     "half an emoji": {"type": "text", "text": "Smile \ud83d"},
 }
 
@@ -165,6 +167,19 @@ def test_a_thread_that_was_stuck_goes_on_and_is_not_refused_again(provider):
     assert agent.run("More", thread_id="t").output == "Done."
     assert provider.refusals == refusals and len(set(refusals)) == len(refusals)
     assert_only_grows(provider)
+
+
+@pytest.mark.parametrize("lost", ["the result", "the call", "nothing yet"])
+def test_half_of_a_web_search_is_not_sent(lost):
+    search = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {"query": "tea"}}
+    found = {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": []}
+    reply = AIMessage([found if lost == "the call" else search], tool_calls=[{"name": "report", "args": {}, "id": "c"}])
+    history = ["Go", reply, ToolMessage("x", tool_call_id="c"), *["Hello?"] * (lost != "nothing yet")]
+    with Anthropic() as provider:
+        provider.script = ["Done."]
+        Agent(provider.model(), [report]).run(history)
+
+    assert ("srvtoolu_1" in provider.heard()) == (lost == "nothing yet")
 
 
 def test_a_stored_result_that_overflows_the_context_is_cut(server):

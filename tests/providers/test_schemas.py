@@ -23,6 +23,7 @@ SCHEMAS = {
     "choice": {"oneOf": [{"properties": {"kind": {"const": kind}}, "required": ["kind"]} for kind in ("a", "b")]},
     "enums": {"properties": {"number": {"enum": [1, 2]}, "word": {"enum": ["", "a", None]}, "flag": {"const": True}}},
     "mixed": {"properties": {"labels": {"type": "array", "items": {"oneOf": [TEXT, {"properties": {"name": TEXT}}]}}}},
+    "update": {"properties": {"phone": {"type": ["string", "null"]}}},
     "recursive": {"properties": {"tree": {"$ref": "#/$defs/Tree"}}, "$defs": {"Tree": TREE}},
     "loose": {"properties": {"any": True, "map": {"type": "object"}, "pair": {"prefixItems": [TEXT, TEXT]}}},
     "2fa": {"properties": {"$filter": TEXT, "_filter": TEXT, "größe": TEXT}, "required": ["$filter"]},
@@ -88,7 +89,8 @@ def test_with_a_response_format_only_the_tools_that_can_be_strict_are(turn):
 
     is_strict = {tool["function"]["name"]: tool["function"].get("strict") for tool in provider.requests[0]["tools"]}
     assert (run.output, run.calls[0].status, provider.refusals) == (Answer(text="Done."), "completed", [])
-    assert is_strict["ship"] and not is_strict["tagged"] and "response_format" in provider.requests[0]
+    assert is_strict["ship"] and not is_strict["tagged"] and not is_strict["update"]
+    assert "response_format" in provider.requests[0]
 
 
 def test_a_tool_that_asks_for_strict_mode_and_cannot_have_it_is_reported():

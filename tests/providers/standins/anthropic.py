@@ -59,7 +59,8 @@ class Anthropic(StandIn):
 
     def _check_block(self, block):
         kind = block["type"]
-        require(kind in ("text", "thinking", "tool_use", "tool_result", *_TAKES), f"Input tag {kind!r} does not match")
+        known = ("text", "thinking", "tool_use", "tool_result", "server_tool_use", *_TAKES)
+        require(kind in known, f"Input tag {kind!r} does not match")
         if kind == "text":
             require(block["text"].strip(), "text content blocks must be non-empty")
             require(block.keys() <= {"type", "text", "citations"}, "Extra inputs are not permitted")

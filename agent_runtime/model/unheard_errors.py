@@ -1,4 +1,7 @@
-"""A `return_direct` tool's result ends the turn. Its error must not, or that would be the run's answer."""
+"""A `return_direct` tool ends the turn, and so does a structured response that is given beside other calls.
+
+If a call has failed, the model must hear of it first. Otherwise that error, or a receipt for it, would be the answer.
+"""
 
 from itertools import takewhile
 from typing import Any
@@ -16,7 +19,9 @@ class ErrorsGoBackToTheModel(AgentMiddleware[Any, Any, Any]):
     @hook_config(can_jump_to=["model"])
     def after_agent(self, state: Any, runtime: Any) -> dict[str, Any] | None:
         results = takewhile(lambda message: isinstance(message, ToolMessage), reversed(state["messages"]))
-        errors = [one for one in results if one.status == "error" and one.name in self._direct_tools]
+        errors = [result for result in results if result.status == "error"]
+        if state.get("structured_response") is None:
+            errors = [error for error in errors if error.name in self._direct_tools]
         # Other middleware may end the turn again before the model is asked, and then has the last word.
         if not errors or _SENT_BACK in errors[0].response_metadata:
             return None
