@@ -196,9 +196,10 @@ class CallBook:
         return call
 
 
-def as_stored(result: Any, *, is_plain_tool: bool = False) -> Any:
+def as_stored(result: Any, *, is_plain_tool: bool = False, is_for_code: bool = False) -> Any:
     """A caller gets the result as it is stored, so a live run and a resumed one see the same value."""
     parts = result if isinstance(result, list) else [result]
     is_for_the_state = any(isinstance(part, ToolOutputMixin) for part in parts)  # A command, or a message.
     is_exact = is_for_the_state or is_plain_tool  # A plain tool's live caller gets the very object.
-    return storable(result, results.stand_in, results.describe, is_result=not is_exact)
+    stand_in = results.stand_in_for_code if is_for_code else results.stand_in
+    return storable(result, stand_in, results.describe, is_result=not is_exact)

@@ -169,7 +169,7 @@ class CallMachine:
         error = book.signal_inside(call.idempotency_key) or error
         has_hidden_doubt = call.sent_unanswered or outcomes.hides_doubt(ending.writes, follows_doubt=call.doubted)
         if error is None:
-            result = as_stored(ending.result, is_plain_tool=self._is_adopted)
+            result = as_stored(ending.result, is_plain_tool=self._is_adopted, is_for_code=call.tool_call_id is None)
             if has_hidden_doubt:
                 return book.commit_end(call.complete_unconfirmed(result))
             return book.commit_end(call.complete(result))

@@ -66,7 +66,7 @@ def objection_to(
         return Objection(fault, f"Your last reply {ending.value}, and nothing in it was run. Reply again.")
     if reply.structured is not None:
         return None
-    if not content.has_content(message):
+    if not content.has_content(message) or message.text.strip() == content.NO_REPLY:  # A small model may copy that.
         return EMPTY
     if is_written_call(message.text, tools):
         return _WRITTEN_CALL

@@ -13,7 +13,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
-from functools import cache, lru_cache, partial, reduce
+from functools import cache, cached_property, lru_cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -182,6 +182,16 @@ def fields_of(value: Any) -> dict[str, Any]:
             field.name: getattr(value, field.name) for field in dataclasses.fields(cls) if hasattr(value, field.name)
         }
     return {name: getattr(value, name) for name in getattr(cls, "_fields", None) or cls.__slots__}
+
+
+def undeclared_attributes(value: Any) -> list[str]:
+    """Of a dataclass. They are not stored, since one may be a client or a key. A cached property is not counted."""
+    cls = type(value)
+    if not dataclasses.is_dataclass(cls):
+        return []
+    declared = {field.name for field in dataclasses.fields(cls)}
+    others = [name for name in getattr(value, "__dict__", ()) if name not in declared and not name.startswith("_")]
+    return [name for name in others if not isinstance(getattr(cls, name, None), cached_property)]
 
 
 def unset_fields(model: Any) -> list[str]:

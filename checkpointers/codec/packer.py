@@ -1,6 +1,6 @@
 """Values to bytes, with long texts and lists set aside as pieces."""
 
-import logging
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
@@ -38,8 +38,6 @@ _STANDARD_MODULES = {
     "uuid",
     "zoneinfo",
 }
-
-_log = logging.getLogger("agent_runtime.checkpointers")
 
 
 class Packer:
@@ -221,6 +219,13 @@ class Packer:
             return ormsgpack.Ext(Tag.MODEL, ormsgpack.packb(parts))
         if isinstance(value, tuple) and classes.is_loose_row(cls):
             return self._packed_form(containers.take_row_apart(value), path, depth)
+        undeclared = classes.undeclared_attributes(value)
+        if undeclared and self._known is not None:
+            _warn_once(
+                _place(path[:2]),
+                f"{cls.__qualname__}.{undeclared[0]} is no field, so it is not stored, and only __post_init__ can set "
+                "it again. If it changes, declare it with field(init=False).",
+            )
         return self._tagged(Tag.OBJECT, classes.remember(cls), classes.fields_of(value), path, depth)
 
     def _form_of(self, value: Any, path: Path) -> Form | None:
@@ -355,7 +360,7 @@ def storable(
 
 @lru_cache(maxsize=256)
 def _warn_once(place: str, cause_and_fix: str) -> None:
-    _log.warning("After a resume, something in %s will differ: %s", place, cause_and_fix)
+    warnings.warn(f"After a resume, something in {place} will differ: {cause_and_fix}", stacklevel=1)
 
 
 def _is_unicode(text: str) -> bool:

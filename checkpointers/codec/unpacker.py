@@ -114,15 +114,14 @@ class Unpacker:
             stored = lists.assemble(data, self._pieces)
             # 0xdd and a count open a msgpack array.
             items = self._value(b"".join([b"\xdd", len(stored.elements).to_bytes(4), *stored.elements]))
-            value = items if tag == Tag.LIST_PIECE else dict(items)
+            value = items if tag == Tag.LIST_PIECE else self._container("dict", items)
             self._lists[id(value)] = value, stored
             return value
         if tag == Tag.LIST_END:
             elements = lists.assemble(data[:-4], self._pieces).elements
             return [self._value(element) for element in elements[-int.from_bytes(data[-4:]) :]]
         if tag == Tag.CONTAINER:
-            name, items = self._value(data)
-            return CONTAINERS[name](items)
+            return self._container(*self._value(data))
         if tag == Tag.TEXT:
             return data.decode(errors="surrogatepass")
         if tag == Tag.INTEGER:
@@ -146,6 +145,17 @@ class Unpacker:
                 return arguments
             return classes.construct(cls, arguments)
         raise ValueError(f"unknown tag {tag}")
+
+    def _container(self, name: str, items: list[Any]) -> Any:
+        try:
+            return CONTAINERS[name](items)
+        except TypeError:
+            if not self._lenient:
+                raise
+        # A key's class is gone, and the dict of its fields cannot be a key.
+        if name == "dict":
+            return {str(key): value for key, value in items}
+        return items
 
     def _model(self, reference: generics.Reference, fields: dict[str, Any], unset: list[str]) -> Any:
         if isinstance(reference, str):

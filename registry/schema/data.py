@@ -39,6 +39,9 @@ def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
             return {copy(str(key), path): copy(part, (*path, str(key))) for key, part in item.items()}
         if isinstance(item, list | tuple):
             return [copy(part, (*path, at)) for at, part in enumerate(item)]
+        if isinstance(item, set | frozenset) and not all(type(part) is int for part in item):
+            # Its order differs from process to process, and a call is known by its arguments.
+            return sorted((copy(part, (*path, at)) for at, part in enumerate(item)), key=repr)
         return copy(_jsonable(item, path), path)
 
     return copy(value, ())

@@ -12,6 +12,10 @@ def is_table(value: Any) -> bool:
     return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
 
 
+def is_series(value: Any) -> bool:
+    return is_table(value) and value.ndim == 1
+
+
 def is_missing(value: Any) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and (value is pandas.NA or value is pandas.NaT)
@@ -20,7 +24,7 @@ def is_missing(value: Any) -> bool:
 def as_data(table: Any, stand_in: StandIn) -> Any:
     """A DataFrame is `{column: {label: value}}`. A Series is a list, or `{label: value}` if it has real labels."""
     labels = _plain_items(table.index, stand_in)
-    is_numbered = table.index.name is None and table.index.dtype.kind in "iu"
+    is_numbered = table.index.name is None and labels == list(range(len(labels)))
     if table.ndim == 1:
         values = _plain_items(table, stand_in)
         if is_numbered:

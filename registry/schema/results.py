@@ -54,6 +54,13 @@ def stand_in(value: Any) -> Any:
     return data
 
 
+def stand_in_for_code(value: Any) -> Any:
+    """A model needs the labels of a Series. Code gets the list of its values, and so can still sum it."""
+    if frames.is_series(value):
+        value = value.reset_index(drop=True)
+    return stand_in(value)
+
+
 def describe(value: Any) -> str:
     try:
         return str(value)

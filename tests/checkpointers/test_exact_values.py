@@ -118,6 +118,20 @@ def test_pytz_zones_come_back():
     assert_same(stored(values), values)
 
 
+@dataclass(unsafe_hash=True)
+class Invoice:
+    total: int
+
+    def __post_init__(self):
+        self.due = self.total
+
+
+def test_keys_whose_class_is_gone_can_still_be_shown():
+    stored = dump([{Invoice(1): "a"}, {Invoice(2)}]).replace(b":Invoice", b":Goneice")
+
+    assert load(stored) == [{"{'total': 1}": "a"}, [{"total": 2}]]
+
+
 class Summer(tzinfo):
     def utcoffset(self, at):
         return at and timedelta(hours=3 < at.month < 11)
@@ -144,16 +158,17 @@ def zone_from_a_file(key=None):
         ("at", datetime(2026, 7, 1, tzinfo=Summer()), "ZoneInfo"),
         ("due", datetime(2026, 7, 1, tzinfo=zone_from_a_file("Made/Up")), "ZoneInfo"),
         ("reply", Reply(id=1), "dataclass"),
+        ("invoice", Invoice(100), "field(init=False)"),
     ],
 )
-def test_what_comes_back_as_a_plainer_value_is_stored_with_one_warning(name, value, fix, caplog):
+def test_what_comes_back_as_a_plainer_value_is_stored_with_one_warning(name, value, fix, recwarn):
     saver = open_checkpointer("runs.db")
     config = {"configurable": {"thread_id": "t", "checkpoint_ns": ""}}
     for number in "12":
         saver.put(config, {"id": number, "channel_values": {name: value}, "channel_versions": {}}, {}, {})
 
     assert saver.get(config)["channel_values"] == {name: value}
-    (warning,) = caplog.messages
+    (warning,) = [str(one.message) for one in recwarn if one.category is UserWarning]
     assert repr(name) in warning and fix in warning
     assert b"hunter2" not in dump(value)
 

@@ -64,7 +64,7 @@ def test_nor_does_one_under_durable(provider, pay, paid, ending):
 
 def test_an_answer_that_is_no_answer_is_asked_for_again(provider, agent, turn):
     written = '<tool_call>{"name": "pay", "arguments": {"order": "A"}}</tool_call>'
-    provider.script = [Say("It is 1", ending="cut off"), Say(ending="void"), PAY, written, "It is 12."]
+    provider.script = [Say("It is 1", ending="cut off"), Say(ending="void"), PAY, written, "(no reply)", "It is 12."]
 
     run = turn(agent)
 

@@ -58,6 +58,19 @@ def test_a_registry_tools_caller_gets_plain_data_which_it_can_pass_on():
     assert json.loads(run.output["held"]) == [{"amount": {"0": 1, "1": 2}}, 3]
 
 
+def test_code_gets_the_values_of_a_series_and_a_model_its_labels_too():
+    tools = ToolRegistry({"owed": lambda: pd.Series({1001: 5, 1002: 10})})
+
+    assert chain(lambda state: {"total": sum(tools.call("owed", {}))}).run({}).output["total"] == 15
+    assert Agent(ScriptedModel([{"name": "owed"}, "Done."]), tools).run("?").messages[2].text == '{"1001":5,"1002":10}'
+
+
+def test_a_set_is_the_same_argument_in_every_process():
+    tools = ToolRegistry({"pay": lambda orders: "".join(orders)})
+
+    assert tools.call("pay", {"orders": set("hgfedcba")}) == "abcdefgh"
+
+
 def test_a_numpy_number_in_the_state_can_be_an_argument():
     tools = ToolRegistry({"pay": lambda amount: repr(amount)})
 
