@@ -118,7 +118,7 @@ def test_pytz_zones_come_back():
     assert_same(stored(values), values)
 
 
-@dataclass(unsafe_hash=True)
+@dataclasses.dataclass(unsafe_hash=True)
 class Invoice:
     total: int
 

@@ -42,7 +42,9 @@ def test_a_whole_server_is_a_toolkit_on_one_session(caplog, monkeypatch, server)
         tools.call("fail")
     server.script = [calls(call("picture", "{}")), "ok"]
     Agent(server.model(), tools).run("Go")
-    assert server.requests[1]["messages"][-1]["content"] == "picture\n[image left out]"
+    assert (
+        server.requests[1]["messages"][-1]["content"] == "picture\n[image/png left out: this model cannot be sent it]"
+    )
 
 
 async def test_it_reconnects_after_the_server_dies_and_leaves_no_child_behind():

@@ -90,7 +90,7 @@ def test_a_preset_is_a_whole_agent(cli, server, monkeypatch):
     assert (request["messages"][0]["content"], request["temperature"], len(request["tools"])) == (
         "You serve u=1.",
         0,
-        2,
+        3,  # Its own two, and read_tool_result.
     )
 
 

@@ -39,7 +39,7 @@ def test_guidelines_and_the_remaining_names_enter_the_prompt_and_no_other_tool_r
     run = Agent(server.model(), [narrowed], system_prompt="Hello.").run("Go")
 
     assert server.requests[0]["messages"][0]["content"] == "Hello.\n\n## Toolkit: shop\nBe careful.\nTools: a"
-    assert names(server.requests[0]) == ["a"]
+    assert names(server.requests[0]) == ["a", "read_tool_result"]
     assert [message.status for message in run.messages[2:6]] == ["success", "error", "error", "error"]
 
 
@@ -194,10 +194,10 @@ def test_with_too_many_tools_the_model_searches_and_what_it_found_survives_a_res
     run = Agent(server.model(), crowd(), checkpointer=db).resume("t")
 
     assert [names(request) for request in server.requests] == [
-        ["tool_search"],
-        ["tool_search", "refund"],
-        ["tool_search", "refund"],
-        ["tool_search", "refund", "weather"],
+        ["tool_search", "read_tool_result"],
+        ["tool_search", "read_tool_result", "refund"],
+        ["tool_search", "read_tool_result", "refund"],
+        ["tool_search", "read_tool_result", "refund", "weather"],
     ]
     assert (run.output, "refund_all" in recap(run.messages)) == ("Done.", False)
 
@@ -206,7 +206,7 @@ def test_a_role_with_few_tools_is_shown_them_without_search(server):
     server.script = ["Done."]
     Agent(server.model(), crowd(), role="observer").run("Go")
 
-    assert names(server.requests[0]) == ["weather"]
+    assert names(server.requests[0]) == ["weather", "read_tool_result"]
 
 
 def test_searches_never_add_up_to_more_tools_than_a_provider_takes(server):
@@ -216,5 +216,5 @@ def test_searches_never_add_up_to_more_tools_than_a_provider_takes(server):
 
     Agent(server.model(), crowd()).run("Go")
 
-    assert [len(names(request)) for request in server.requests[2:]] == [125, 125]
+    assert [len(names(request)) for request in server.requests[2:]] == [126, 126]
     assert ["refund" in names(request) for request in server.requests[1:]] == [True, False, True]
