@@ -3,8 +3,11 @@
 import math
 import sys
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from decimal import Decimal
+from numbers import Number
 from typing import Any
+from uuid import UUID
 
 
 class NotData(ValueError):
@@ -39,7 +42,7 @@ def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
             return {copy(str(key), path): copy(part, (*path, str(key))) for key, part in item.items()}
         if isinstance(item, list | tuple):
             return [copy(part, (*path, at)) for at, part in enumerate(item)]
-        if isinstance(item, set | frozenset) and not all(type(part) is int for part in item):
+        if isinstance(item, set | frozenset) and not all(_hashes_alike_everywhere(part) for part in item):
             # Its order differs from process to process, and a call is known by its arguments.
             return sorted((copy(part, (*path, at)) for at, part in enumerate(item)), key=repr)
         return copy(_jsonable(item, path), path)
@@ -63,6 +66,13 @@ def as_list(value: Any) -> list[Any]:
     if isinstance(value, list):
         return value
     return [value]
+
+
+def _hashes_alike_everywhere(item: Any) -> bool:
+    """Sets of these, filled alike, have one order. They are not sorted, since 0.1.0 recorded calls in that order."""
+    if isinstance(item, tuple | frozenset):
+        return all(_hashes_alike_everywhere(part) for part in item)
+    return isinstance(item, Number | UUID | timedelta)
 
 
 def _jsonable(item: Any, path: Sequence[str | int]) -> Any:

@@ -1,7 +1,9 @@
 """DataFrames and NumPy's values, in a run's state and as results."""
 
 import json
+from decimal import Decimal
 from typing import Any, TypedDict
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -69,6 +71,20 @@ def test_a_set_is_the_same_argument_in_every_process():
     tools = ToolRegistry({"pay": lambda orders: "".join(orders)})
 
     assert tools.call("pay", {"orders": set("hgfedcba")}) == "abcdefgh"
+
+
+@pytest.mark.parametrize(
+    ("items", "recorded"),
+    [
+        ([10, 9, 2], [9, 10, 2]),
+        ([10.5, 2.5, 9.0], [9.0, 10.5, 2.5]),
+        ([(10, 1), (2, 3), (9, 9)], [[2, 3], [10, 1], [9, 9]]),
+        ([Decimal(7), Decimal(8)], ["8", "7"]),
+        ([UUID(int=7), UUID(int=8)], [str(UUID(int=8)), str(UUID(int=7))]),
+    ],
+)
+def test_a_set_with_a_fixed_order_is_the_argument_that_the_first_release_recorded(items, recorded):
+    assert ToolRegistry({"pay": lambda items: items}).call("pay", {"items": set(items)}) == recorded
 
 
 def test_a_numpy_number_in_the_state_can_be_an_argument():
