@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from agent_runtime.durability import durable
     from agent_runtime.errors import InvalidDecision
     from agent_runtime.events import Event
+    from agent_runtime.notices.webhook import Webhook
+    from agent_runtime.registry.calling.waits import sleep, wait_for_signal
     from agent_runtime.run import Run, RunFailed
     from agent_runtime.runs import Runs
     from agent_runtime.values import Call, Pending
@@ -27,8 +29,11 @@ __all__ = [
     "Runs",
     "ThreadBusy",
     "UnknownThread",
+    "Webhook",
     "Workflow",
     "durable",
+    "sleep",
+    "wait_for_signal",
 ]
 
 # Imported when first used: the agent stack takes over a second to load, and most commands never need it.
@@ -43,8 +48,11 @@ _MODULES = {
     "Runs": ".runs",
     "ThreadBusy": ".checkpointers.errors",
     "UnknownThread": ".checkpointers.errors",
+    "Webhook": ".notices.webhook",
     "Workflow": ".workflow",
     "durable": ".durability",
+    "sleep": ".registry.calling.waits",
+    "wait_for_signal": ".registry.calling.waits",
 }
 
 logs.set_up()

@@ -28,6 +28,7 @@ from agent_runtime.model import endings, fallbacks, providers, replies
 from agent_runtime.model.step import ModelSettings
 from agent_runtime.model.tool_search import PROVIDER_LIMIT, SearchWhenCrowded
 from agent_runtime.model.unheard_errors import ErrorsGoBackToTheModel
+from agent_runtime.notices.recipients import Notify
 from agent_runtime.options import at_least
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.chat_models import chat_model
@@ -64,6 +65,7 @@ class Agent(Runner):
         state_schema: As for `create_agent`. `run.state` has its keys.
         context_schema: As for `create_agent`.
         context: LangGraph's context where a call gives none, as on a worker: a value, or a function of the `Run`.
+        notify: Webhooks and functions that are told when a run needs a person, fails or completes.
     """
 
     def __init__(
@@ -86,8 +88,9 @@ class Agent(Runner):
         state_schema: type | None = None,
         context_schema: type | None = None,
         context: Any = None,
+        notify: Notify = None,
     ) -> None:
-        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context)
+        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context, notify)
         self._providers_tools: list[dict[str, Any]] = []
         if isinstance(tools, list | tuple):
             self._providers_tools = [tool for tool in tools if providers.is_own_tool(tool)]

@@ -89,10 +89,14 @@ def _refuse_if_decided(pending: PendingRecord | None) -> None:
 
 
 def _undecided(record: RunRecord, pending: PendingRecord | None, pending_id: str) -> PendingRecord:
+    if pending is not None and pending.kind in pending_records.NEED_NOBODY:
+        raise InvalidDecision(
+            f"{pending_id} is a {pending.kind}, which nobody decides. Wait for it, signal it, or cancel the run."
+        )
     _refuse_if_decided(pending)
     if pending is not None and pending.open:
         return pending
-    waits = [other.id for other in record.open_pending if other.decision is None]
+    waits = [other.id for other in record.open_pending if other.needs_a_person]
     if waits:
         instead = f"It waits for: {', '.join(waits)}."
     else:

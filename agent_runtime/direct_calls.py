@@ -8,7 +8,7 @@ from langgraph.graph import START, StateGraph
 from agent_runtime.agent import Agent, direct_tools
 from agent_runtime.registry import ToolError
 from agent_runtime.run import Run
-from agent_runtime.runner import lease_seconds_of, program_of
+from agent_runtime.runner import lease_seconds_of, notify_of, program_of
 from agent_runtime.workflow import Workflow
 
 
@@ -38,6 +38,7 @@ class DirectCalls(Workflow):
             role=agent.role,
             lease_seconds=lease_seconds_of(agent),
             store=its.graph.store,
+            notify=notify_of(agent),
         )
         self.tools = direct_tools(agent)
         self._built = replace(

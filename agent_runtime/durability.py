@@ -14,6 +14,7 @@ from agent_runtime import official_savers
 from agent_runtime.agent import Agent, with_options
 from agent_runtime.checkpointers.saver import Checkpointer, open_checkpointer
 from agent_runtime.interface.graph import DurableGraph, made_durable
+from agent_runtime.notices.recipients import Notify
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.runner import Runner, program_of
 from agent_runtime.runs import Storage
@@ -30,6 +31,7 @@ def durable(
     store: BaseStore | str | os.PathLike[str] | None = None,
     role: str | int | None = None,
     lease_seconds: float | None = None,
+    notify: Notify = None,
 ) -> DurableGraph:
     """The same graph, with LangGraph's whole interface, whose tool calls are never repeated silently.
 
@@ -45,8 +47,16 @@ def durable(
         store: LangGraph's long-term memory, or a path or URL for it.
         role: The role of new threads.
         lease_seconds: How long a silent runner on another machine keeps its thread.
+        notify: Webhooks and functions that are told when a run needs a person, fails or completes.
     """
-    given = {"name": name, "context": context, "store": store, "role": role, "lease_seconds": lease_seconds}
+    given: dict[str, Any] = {
+        "name": name,
+        "context": context,
+        "store": store,
+        "role": role,
+        "lease_seconds": lease_seconds,
+    }
+    given["notify"] = notify
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if isinstance(graph, DurableGraph):
         raise DefinitionError("This graph is durable already. Give all the options to one call of durable.")

@@ -5,6 +5,10 @@ class InvalidDecision(ValueError):
     """A decision was refused, and nothing changed."""
 
 
+class UnknownSchedule(LookupError, ValueError):
+    """No schedule has this name."""
+
+
 class Failure(Exception):
     """Ends a run as failed, for a reason that is already in plain words."""
 

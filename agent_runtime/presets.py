@@ -3,15 +3,17 @@
 from pathlib import Path
 from typing import Any
 
+from agent_runtime.notices.webhook import Webhook
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.chat_models import chat_model
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 from agent_runtime.registry.files import documents
 from agent_runtime.registry.files.documents import FileError
+from agent_runtime.registry.schema.data import as_list
 
 _OPTIONS = ("name", "role", "max_steps", "lease_seconds", "message_limit", "token_limit", "max_result_chars")
-_KEYS = ("model", "prompt", "system_prompt", "tools", "resources", "description", "$schema", *_OPTIONS)
+_KEYS = ("model", "prompt", "system_prompt", "tools", "resources", "notify", "description", "$schema", *_OPTIONS)
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -36,6 +38,7 @@ def read(path: Path) -> dict[str, Any]:
         "model": _model(preset["model"]),
         "tools": tools,
         "system_prompt": preset.get("prompt", preset.get("system_prompt")),
+        "notify": [_webhook(entry) for entry in as_list(preset.get("notify") or [])],
         **{key: preset[key] for key in _OPTIONS if preset.get(key) is not None},
     }
 
@@ -47,6 +50,12 @@ def located(path: Path, error: DefinitionError) -> DefinitionError:
     if error.key:
         line = documents.line_of(documents.read_text(path), None, error.key)
     return FileError(path, line, str(error))
+
+
+def _webhook(entry: Any) -> Webhook:
+    if not isinstance(entry, dict) or not {"url", "secret"} <= entry.keys() <= {"url", "secret", "arguments"}:
+        raise DefinitionError("each entry of 'notify' has 'url' and 'secret', and may have 'arguments'.", key="notify")
+    return Webhook(**entry)
 
 
 def _model(setting: str | dict[str, Any]) -> Any:

@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 from agent_runtime import run_state
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
-from agent_runtime.checkpointers.runs import calls, pending_records, records, timeline, unsettled
+from agent_runtime.checkpointers.runs import calls, enqueued, pending_records, records, signals, timeline, unsettled
 from agent_runtime.checkpointers.runs.call_record import CallRecord
-from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.pending_records import NEED_A_PERSON, DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
+from agent_runtime.checkpointers.runs.signals import SignalRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.display import hook as display
 from agent_runtime.display.hook import CallList, CheckpointList, Comparison
 from agent_runtime.registry.notebook import kernel
-from agent_runtime.values import ACTIONS, Call, Change, Checkpoint, Decision, Pending, RunSummary, Usage
+from agent_runtime.values import ACTIONS, Call, Change, Checkpoint, Decision, Pending, RunSummary, Signal, Usage
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
@@ -44,7 +45,7 @@ class Run(RunSummary):
     @cached_property
     def pending(self) -> list[Pending]:
         """What it waits for, and any call of unknown outcome that it holds."""
-        return [_as_pending(pending) for pending in self._record.open_pending if pending.decision is None]
+        return [_as_pending(pending) for pending in self._record.open_pending if pending.is_waiting]
 
     @cached_property
     def output(self) -> Any:
@@ -96,7 +97,23 @@ class Run(RunSummary):
             found = self._database.read(
                 lambda connection: pending_records.of_thread(connection, self._record.key, only_open=False)
             )
-        return [_as_decision(pending, pending.decision) for pending in found if pending.decision]
+        return [
+            _as_decision(pending, pending.decision)
+            for pending in found
+            if pending.decision and pending.kind in NEED_A_PERSON
+        ]
+
+    @cached_property
+    def signals(self) -> list[Signal]:
+        """Those that were sent to this thread, oldest first."""
+        with self._database.about(self.thread_id):
+            return [_as_signal(record) for record in signals.of_thread(self._database, self._record.key)]
+
+    @cached_property
+    def enqueued(self) -> list[Any]:
+        """The inputs that wait for a turn of their own, in order, as its graph will take them."""
+        with self._database.about(self.thread_id):
+            return enqueued.inputs(self._database, self._record.key)
 
     @cached_property
     def checkpoints(self) -> CheckpointList:
@@ -131,7 +148,7 @@ class Run(RunSummary):
         return Comparison(self, other)
 
     def __repr__(self) -> str:
-        waits = [f"{pending.kind} {pending.tool or ''}".strip() for pending in self.pending]
+        waits = [f"{pending.kind} {pending.signal or pending.tool or ''}".strip() for pending in self.pending]
         more = ""
         if waits:
             more = f", pending={waits!r}"
@@ -150,7 +167,7 @@ class Run(RunSummary):
             printer.text(display.run_text(self))
 
     def _ipython_display_(self) -> None:
-        if not self.pending or not kernel.in_notebook():
+        if not any(pending.actions for pending in self.pending) or not kernel.in_notebook():
             raise NotImplementedError  # IPython then uses the two methods above.
         decide_here = partial(decide, self._database, self.thread_id)
         fetch_again = partial(get_run, self._database, self.thread_id)
@@ -241,7 +258,14 @@ def _as_pending(pending: PendingRecord) -> Pending:
         call_id=request.get("call"),
         role=request.get("role"),
         idempotency_key=idempotency_key,
+        due_at=None if pending.due_at is None else _time(pending.due_at),
+        signal=request.get("signal"),
     )
+
+
+def _as_signal(record: SignalRecord) -> Signal:
+    taken_at = None if record.taken_at is None else _time(record.taken_at)
+    return Signal(record.name, record.value, record.by, _time(record.sent_at), taken_at)
 
 
 def _as_decision(pending: PendingRecord, made: DecisionRecord) -> Decision:

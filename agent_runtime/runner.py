@@ -5,16 +5,17 @@ import copy
 import inspect
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Callable, Generator, Iterator
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
 from contextlib import aclosing, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, Unpack
 
-from agent_runtime import recovery
+from agent_runtime import recovery, schedules
 from agent_runtime.checkpointers.db.database import database_of
-from agent_runtime.checkpointers.errors import ThreadBusy
-from agent_runtime.checkpointers.runs import recordings
+from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
+from agent_runtime.checkpointers.runs import recordings, waking
+from agent_runtime.checkpointers.runs import schedules as schedule_records
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
@@ -23,9 +24,11 @@ from agent_runtime.display import hook as display
 from agent_runtime.events import Event, as_event, last_events
 from agent_runtime.execution import supervision
 from agent_runtime.execution.execution import Execution
-from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions
+from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions, SubmitOptions
 from agent_runtime.execution.progress import Progress
 from agent_runtime.journal import excerpts
+from agent_runtime.notices import courier, recipients
+from agent_runtime.notices.recipients import Notify
 from agent_runtime.options import at_least
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.drivers import run_on_loop
@@ -35,6 +38,7 @@ from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.run import Run, RunFailed, as_run, stored
 from agent_runtime.runs import Runs, Storage
+from agent_runtime.values import Schedule
 
 App = TypeVar("App", bound="Runner")
 
@@ -49,12 +53,15 @@ class Runner(ABC):
         max_steps: int,
         max_result_chars: int,
         context: Any,
+        notify: Notify,
     ) -> None:
         if not isinstance(name, str) or not name:
             raise DefinitionError(f"name must be text, not {name!r}.", key="name")
         self.name = name
         self.checkpointer = checkpointer
         self._context = context
+        self._notify = notify
+        self._routes = recipients.routes(name, notify)
         self._role = role_name(role)
         self._lease_seconds = at_least("lease_seconds", lease_seconds, 0.1)
         self._max_steps = at_least("max_steps", max_steps, 1)
@@ -83,7 +90,7 @@ class Runner(ABC):
         return Runs(self._checkpointer)
 
     def run(self, input: Any, **options: Unpack[RunOptions]) -> Run:
-        """Save the input, then run until the turn is completed, waits for a person, or is stopped.
+        """Save the input, then run until the turn is completed, waits, or is stopped.
 
         Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
         """
@@ -95,11 +102,15 @@ class Runner(ABC):
         return self._finish(self._factory.given(**given).resume(thread_id))
 
     def recover(self) -> list[Run]:
-        """Resume this name's crashed runs, oldest first. One that fails is returned with the rest, not raised."""
+        """Resume this name's crashed runs, oldest first, and then do what is due: schedules, timers, signals, notices.
+
+        A run that fails is returned with the rest, not raised.
+        """
         recovered: list[Run] = []
-        for execution in self._crashed():
+        for execution in self._recoveries():
             with recovery.Recovering(execution, recovered):
                 recovered.append(self._finish(execution))
+        self._deliver_notices()
         return recovered
 
     def stream(self, input: Any, **options: Unpack[RunOptions]) -> Generator[Event, None, None]:
@@ -107,30 +118,53 @@ class Runner(ABC):
         factory, of_turn = self._factory_given(options)
         return self._stream(factory.begin_or_resume(input, of_turn))
 
-    def submit(self, input: Any, **options: Unpack[Options]) -> Run:
+    def submit(self, input: Any, **options: Unpack[SubmitOptions]) -> Run:
         """Save the input, queue the run for a worker, and return at once. With None as input, queue a resume.
 
-        Raises `ThreadBusy` as `run` and `resume` do. A repeat of a request id returns its run, and changes nothing.
+        With `at`, the run waits until then. Unless `if_busy` is "enqueue" or "interrupt", it raises `ThreadBusy` as
+        `run` and `resume` do. A repeat of a request id returns its run, and changes nothing.
         """
         if options.keys() & Given.__annotations__.keys():
             raise TypeError("context and config are never stored, so submit takes neither. Give the app a context=.")
         return self.runs.get(self._factory.queue(input, options))
 
+    def schedule(
+        self,
+        name: str,
+        cron: str,
+        input: Any,
+        *,
+        timezone: str = "UTC",
+        overlap: bool = False,
+        thread_id: str | None = None,
+        variables: Mapping[str, Any] | None = None,
+        role: str | int | None = None,
+    ) -> Schedule:
+        """Submit the input at each time of a cron line, such as "0 2 * * *". Defining a name again changes it.
+
+        Each firing has a new thread, unless `thread_id` names one. Without `overlap`, a time is skipped while the last
+        run is unfinished. A worker, a server or `recover` fires it.
+        """
+        options: dict[str, Any] = {"thread_id": thread_id, "variables": variables, "role": role}
+        return schedules.define(self._factory, name, cron, input, timezone=timezone, overlap=overlap, **options)
+
     def advance(
         self, thread_id: str, *, drain: threading.Event | None = None, on_event: Callable[[Event], None] | None = None
     ) -> Run:
-        """A worker's job: carry the run on if it is queued or crashed, and return it as it then stands, even failed.
+        """A worker's job: carry the run on if it is queued, crashed or due, and return it as it then stands.
 
-        It is safe to call at any time, and any number of times. Once `drain` is set, or on SIGTERM, running tools
-        are saved and the run is left queued. `on_event` is given what `stream` would yield.
+        It is safe to call at any time, and any number of times, and a failure is not raised. Enqueued messages have
+        their turns too. Once `drain` is set, or on SIGTERM, running tools are saved and the run is left queued.
+        `on_event` is given what `stream` would yield.
         """
         is_drained = (drain or threading.Event()).is_set
-        execution = self._job(thread_id, is_drained)
-        if execution is not None:
+        while execution := self._job(thread_id, is_drained):
             with suppress(RunFailed, ThreadBusy), closing(self._stream(execution, live=on_event is not None)) as events:
                 for event in events:
                     if on_event and execution.ran:
                         on_event(event)
+            if execution.ended_turn is None:
+                break
         return self.runs.get(thread_id)
 
     def replay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
@@ -156,7 +190,7 @@ class Runner(ABC):
         factory, of_turn = self._factory_given(options)
         return await self._afinish(await _made(partial(factory.begin, input, **of_turn)))
 
-    async def asubmit(self, input: Any, **options: Unpack[Options]) -> Run:
+    async def asubmit(self, input: Any, **options: Unpack[SubmitOptions]) -> Run:
         return await asyncio.to_thread(partial(self.submit, input, **options))
 
     async def aresume(self, thread_id: str, **given: Unpack[Given]) -> Run:
@@ -164,9 +198,11 @@ class Runner(ABC):
 
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
-        for execution in await asyncio.to_thread(self._crashed):
+        executions = self._recoveries()
+        while execution := await asyncio.to_thread(next, executions, None):
             with recovery.Recovering(execution, recovered):
                 recovered.append(await self._afinish(execution))
+        await asyncio.to_thread(self._deliver_notices)
         return recovered
 
     def astream(self, input: Any, **options: Unpack[RunOptions]) -> AsyncGenerator[Event, None]:
@@ -265,15 +301,42 @@ class Runner(ABC):
     def _job(self, thread_id: str, is_drained: Callable[[], bool]) -> Execution | None:
         """None if a worker has nothing to do here."""
         run = self.runs.get(thread_id)
-        if run.status not in DUE or is_drained() or (run.name == self.name and not self._can_take(run)):
+        is_due = run.status in DUE or stored(run)[1].is_due
+        if not is_due or is_drained() or (run.name == self.name and not self._can_take(run)):
             return None
         return self._factory.job(thread_id, is_drained)
 
-    def _crashed(self) -> list[Execution]:
-        """Crashed top-level runs. A nested run is resumed by its parent."""
-        found = self.runs.list(status=RunStatus.CRASHED, name=self.name, oldest_first=True)
-        ours = [run for run in found if not run.parent and self._can_take(run)]
-        return [self._factory.resume(run.thread_id, only=(RunStatus.CRASHED,)) for run in ours]
+    def _recoveries(self) -> Iterator[Execution]:
+        """Each is run before the next is asked for. A nested run is resumed by its parent."""
+        crashed = self.runs.list(status=RunStatus.CRASHED, name=self.name, oldest_first=True)
+        for run in crashed:
+            if not run.parent:
+                yield from self._turns_of(run)
+        for thread_id in waking.due(self._database, self.name):
+            with suppress(UnknownThread):
+                yield from self._turns_of(self.runs.get(thread_id))
+        for thread_id in self._fire_schedules():  # Last, since a schedule's run may have finished just now.
+            with suppress(UnknownThread):
+                yield from self._turns_of(self.runs.get(thread_id))
+
+    def _turns_of(self, run: Run) -> Iterator[Execution]:
+        """Its present turn if that is crashed or due, and then those of its enqueued messages."""
+        has_next = self._can_take(run)
+        while has_next:
+            execution = self._factory.resume(run.thread_id, only=(RunStatus.CRASHED,))
+            yield execution
+            has_next = execution.ended_turn is not None
+
+    def _fire_schedules(self) -> list[str]:
+        """The threads that they have sent their inputs to."""
+        due = schedule_records.due(self._database, self.name)
+        if not due:
+            return []
+        return schedules.fire_due(self._factory, due)
+
+    def _deliver_notices(self) -> None:
+        courier.wake_if_due(self._database, self._routes)
+        courier.finish(self._database)
 
     def _can_take(self, run: Run) -> bool:
         return recovery.can_take(run, self._program().traits, self._lacks)
@@ -281,6 +344,8 @@ class Runner(ABC):
     @property
     def _factory(self) -> ExecutionFactory:
         program = self._program()
+        if self._routes:
+            program = replace(program, routes=self._routes)
         if self._context is not None:
             program = replace(program, find_context=self._context_of)
         return ExecutionFactory(self._database, self.name, self._lease_seconds, self._role, program, self._graph_input)
@@ -309,6 +374,7 @@ def copy_of(app: App, **changes: Any) -> App:
         "max_steps": app._max_steps,
         "max_result_chars": app._max_result_chars,
         "context": app._context,
+        "notify": app._notify,
     }
     changed = copy.copy(app)
     Runner.__init__(changed, **options | changes)
@@ -317,6 +383,17 @@ def copy_of(app: App, **changes: Any) -> App:
 
 def factory_of(app: Runner) -> ExecutionFactory:
     return app._factory
+
+
+def notify_of(app: Runner) -> Notify:
+    return app._notify
+
+
+def queue_due(app: Runner) -> None:
+    """A worker's sweep: fire the app's schedules, queue its due runs, and set its notices going."""
+    waking.queue_due(app._database, app.name)
+    courier.wake_if_due(app._database, app._routes)
+    app._fire_schedules()
 
 
 def lease_seconds_of(app: Runner) -> float:

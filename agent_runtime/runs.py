@@ -11,23 +11,30 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sqlalchemy import URL, Engine
 
-from agent_runtime import events
+from agent_runtime import events, schedules
 from agent_runtime.checkpointers.db.database import Database, HasDatabase, Target, database_of
 from agent_runtime.checkpointers.maintenance import forks, importing, pruning
 from agent_runtime.checkpointers.maintenance.importing import Imported
 from agent_runtime.checkpointers.maintenance.pruning import Pruned
-from agent_runtime.checkpointers.runs import records, steering
+from agent_runtime.checkpointers.runs import notices, records, signals, steering
+from agent_runtime.checkpointers.runs import schedules as schedule_records
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.display.hook import RunList
 from agent_runtime.events import Event
+from agent_runtime.notices.recipients import as_notice
+from agent_runtime.registry.calling.waits import checked_name
 from agent_runtime.registry.definition.roles import role_name
+from agent_runtime.registry.schema.data import NotData, plain
 from agent_runtime.run import STATUSES, Run, as_run, decide, get_run, stored
-from agent_runtime.values import Checkpoint, thread_of
+from agent_runtime.values import Checkpoint, Notice, Schedule, thread_of
 
 if TYPE_CHECKING:
     from agent_runtime.checkpointers.saver import Checkpointer
 
 Storage: TypeAlias = "Checkpointer | Database | Target | None"
+
+MAX_SIGNAL_SIZE = 1_000_000
+MAX_SIGNAL_DEPTH = 64
 
 
 class Runs(HasDatabase):
@@ -57,7 +64,7 @@ class Runs(HasDatabase):
         """Newest thread first. For the next page, pass the last run of this one, or its thread id, as `before`.
 
         `pending` keeps only the runs that have something to decide. That includes a stopped or failed run
-        that holds a call of unknown outcome.
+        that holds a call of unknown outcome, but no run that waits only for a time or a signal.
         """
         if status is not None and status not in STATUSES:
             raise ValueError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
@@ -92,7 +99,7 @@ class Runs(HasDatabase):
         return events.stored(self._database, thread_of(thread_id), after or 0, limit)
 
     def wait(self, thread_id: str, *, timeout: float | None = None) -> Run:
-        """The run, once it needs no runner: it is completed, failed or stopped, or waits for a person.
+        """The run, once it needs no runner: it is completed, failed or stopped, or waits for something yet to come.
 
         A crashed run is returned too, unless it was submitted, in which case a worker will take it up.
         Raises `TimeoutError` after `timeout` seconds, and the run goes on.
@@ -101,7 +108,8 @@ class Runs(HasDatabase):
         pause = 0.01
         while True:
             run = self.get(thread_id)
-            awaits_a_worker = run.status == RunStatus.QUEUED or (run.status == RunStatus.CRASHED and run.submitted)
+            is_due = run.status == RunStatus.CRASHED or stored(run)[1].is_due
+            awaits_a_worker = run.status == RunStatus.QUEUED or (is_due and run.submitted)
             if run.status != RunStatus.RUNNING and not awaits_a_worker:
                 return run
             left = pause
@@ -122,8 +130,45 @@ class Runs(HasDatabase):
         """
         return decide(self._database, thread_of(thread_id), pending_id, action, value=value, by=by)
 
+    def signal(
+        self, thread_id: str, name: str, value: Any = None, *, request_id: str | None = None, by: str | None = None
+    ) -> Run:
+        """Send a signal, whose value is JSON data. The thread keeps it until a `wait_for_signal` of that name takes it.
+
+        A repeat of a name and a request id counts once. A worker then carries the run on, and so does `resume`.
+        """
+        try:
+            value = plain(value, max_depth=MAX_SIGNAL_DEPTH, max_size=MAX_SIGNAL_SIZE)
+        except NotData as error:
+            raise ValueError(f"The signal's value is {error}. Send a reference to anything large.") from None
+        # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second signal.
+        request_id = uuid.uuid4().hex if request_id is None else str(request_id)
+        if not request_id:
+            raise ValueError("The request id is empty, so every signal would be a repeat. Give one, or None.")
+        who = None if by is None else str(by)
+        signals.send(self._database, thread_of(thread_id), checked_name(name, "signal"), value, request_id, who)
+        return self.get(thread_id)
+
+    def schedules(self) -> builtins.list[Schedule]:
+        """Those of every app, by name."""
+        return [schedules.as_schedule(record) for record in schedule_records.every(self._database)]
+
+    def unschedule(self, name: str, *, app: str | None = None) -> None:
+        """Remove a schedule. Its runs stay. `app` is needed only if several have one of this name."""
+        schedules.remove(self._database, checked_name(name, "schedule"), app)
+
+    def notices(self, thread_id: str | None = None, *, limit: int | None = None) -> builtins.list[Notice]:
+        """Those that are not delivered yet, oldest first, each with the cause of its last failure."""
+        if limit is not None and limit < 0:
+            raise ValueError(f"The limit must be 0 or more, not {limit}.")
+        thread = None if thread_id is None else self.get(thread_id).thread_id
+        return [as_notice(record) for record in notices.undelivered(self._database, thread, limit)]
+
     def cancel(self, thread_id: str) -> Run:
-        """Stop a run, wherever it is. A live runner first lets its running tools finish."""
+        """Stop a run, wherever it is. A live runner first lets its running tools finish.
+
+        If a message is enqueued, it has its turn next.
+        """
         steering.cancel(self._database, thread_of(thread_id))
         return self.get(thread_id)
 

@@ -5,7 +5,13 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-ACTIONS = {"approval": ("approve", "reject"), "in_doubt": ("retry", "resolve", "reject"), "question": ("answer",)}
+ACTIONS: dict[str, tuple[str, ...]] = {
+    "approval": ("approve", "reject"),
+    "in_doubt": ("retry", "resolve", "reject"),
+    "question": ("answer",),
+    "timer": (),
+    "signal": (),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +31,8 @@ class Usage:
 class Call:
     """A tool call in the journal.
 
-    `status` is `running`, `waiting` (for a person, or for its next try), `in_doubt`, `completed`, `failed`,
-    `rejected`, `unknown` or `not_run`.
+    `status` is `running`, `waiting` (for a person, a time, a signal or its next try), `in_doubt`, `completed`,
+    `failed`, `rejected`, `unknown` or `not_run`.
     """
 
     id: str
@@ -47,7 +53,10 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Pending:
-    """Something that a run waits for. `actions` lists what `Runs.decide` takes for it."""
+    """Something that a run waits for. `actions` lists what `Runs.decide` takes for it.
+
+    `kind` is `approval`, `in_doubt` or `question`, or else `timer` or `signal`, which need nobody and have no actions.
+    """
 
     id: str
     kind: str
@@ -59,6 +68,55 @@ class Pending:
     call_id: str | None
     role: str | None  # The lowest that may use its tool, and steer any nested run that asks.
     idempotency_key: str | None = None  # Of a call in doubt: what to look for at the receiver.
+    due_at: datetime | None = None  # When a timer ends, or a wait for a signal times out.
+    signal: str | None = None  # The name of the signal.
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """One that was sent to a thread."""
+
+    name: str
+    value: Any
+    by: str | None
+    sent_at: datetime
+    taken_at: datetime | None  # None while it is kept for a wait.
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    name: str
+    app: str  # The name of the agent or workflow that it runs.
+    cron: str
+    timezone: str
+    input: Any
+    overlap: bool  # Whether it fires while its last run is unfinished.
+    thread_id: str | None  # None if each firing has a thread of its own.
+    variables: dict[str, Any] | None
+    role: str | None
+    next_at: datetime
+    last_at: datetime | None  # When it last started a run.
+    last_thread_id: str | None
+    skipped: str | None  # Why its latest time started no run.
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Word that a run needs a person (`kind` is `waiting`), has `failed`, or is `completed`."""
+
+    id: str  # The same on every try.
+    kind: str
+    thread_id: str
+    name: str  # Of the agent or workflow.
+    turn: int
+    at: datetime
+    link: str  # To the run's page in the console.
+    pending: list[dict[str, Any]]  # What it newly needs a person for, each with its `id`, `kind` and any `tool`.
+    reason: str | None  # Why it failed. Only for a webhook that asks for arguments.
+    to: str  # The function's name, or the webhook's host.
+    attempts: int
+    error: str | None  # Why its last try failed.
+    next_try_at: datetime
 
 
 @dataclass(frozen=True, slots=True)

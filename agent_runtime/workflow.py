@@ -16,6 +16,7 @@ from langgraph.types import Command
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.context.program import Program, has_async_nodes, nodes_of
 from agent_runtime.execution import tool_finding
+from agent_runtime.notices.recipients import Notify
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.runner import Runner
 from agent_runtime.runs import Storage
@@ -50,6 +51,7 @@ class Workflow(Runner):
         max_result_chars: int = 16_000,
         policies: Mapping[str, Mapping[str, Any]] | None = None,
         context: Any = None,
+        notify: Notify = None,
     ) -> None:
         graph = state_graph
         if isinstance(graph, StateGraph):
@@ -60,7 +62,7 @@ class Workflow(Runner):
             checkpointer = graph.checkpointer  # type: ignore[assignment]
         if max_steps is _MAX_STEPS:
             max_steps = (graph.config or {}).get("recursion_limit", max_steps)
-        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context)
+        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context, notify)
         self._graph: Pregel[Any, Any, Any, Any] = graph
         if store is not None:
             self._graph = graph.copy({"store": open_store(store)})

@@ -32,7 +32,7 @@ class UnknownThread(LookupError):
 
 
 class ThreadBusy(Exception):
-    """The thread is running, queued or waiting for a person, so it cannot take this request now."""
+    """The thread is running, queued or waiting, so it cannot take this request now."""
 
 
 class LeaseLost(BaseException):

@@ -28,6 +28,14 @@ class ReplyOverdue(OutcomeUnknown):
     """The wait for a reply ran out, here or at a gateway. The receiver may still be working on the request."""
 
 
+class CannotWait(ToolError):
+    """A handler came to a wait, and may not start again from its top."""
+
+
+class SignalTimeout(TimeoutError):
+    """No signal came in time. Unlike other time-outs, it says nothing of any request."""
+
+
 def suggestion(word: object, known: Iterable[str]) -> str:
     """A sentence to follow an error about a name: the nearest known one, or else some that are known."""
     names = list(known)

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.support import postgres as postgres_support
+from tests.support.clock import Clock
 from tests.support.openai_server import OpenAIServer
 from tests.support.processes import ROOT
 from tests.support.web import Web
@@ -35,6 +36,7 @@ def _own_folder_and_environment(tmp_path, monkeypatch):
                 "OPENAI_",
                 "LANGSMITH_",
                 "LANGCHAIN_",
+                "AGENT_RUNTIME_C",
                 "AGENT_RUNTIME_D",
                 "AGENT_RUNTIME_E",
                 "AGENT_RUNTIME_S",
@@ -64,6 +66,11 @@ def postgres_url(postgres):
 def db(request, tmp_path):
     """An empty database of each kind."""
     return str(tmp_path / "runs.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def clock(db):
+    return Clock(db)
 
 
 @pytest.fixture(params=["sync", "async"])

@@ -21,7 +21,7 @@ _SHORT = {"y": "approve", "yes": "approve", "n": "reject", "no": "reject"}
 
 def converse(session: Session, thread_id: str | None) -> int:
     thread_id = session.thread_id = thread_id or uuid.uuid4().hex[:16]
-    output.note(f"Thread {thread_id}. /resume carries on a stopped turn, and /exit or Ctrl-D leaves.")
+    output.note(f"Thread {thread_id}. /resume carries on a stopped or due turn, and /exit or Ctrl-D leaves.")
     try:
         run: Run | None = session.app.runs.get(thread_id)
     except UnknownThread:
@@ -31,8 +31,8 @@ def converse(session: Session, thread_id: str | None) -> int:
     while True:
         message = None
         try:
-            if run is not None and run.status == "waiting":
-                for pending in run.pending:
+            if run is not None and run.status == "waiting" and not _waits_for_nobody(run):
+                for pending in filter(lambda one: one.actions, run.pending):
                     _decide(session, thread_id, pending)
             else:
                 line = _read("you")
@@ -61,9 +61,13 @@ def _turn(session: Session, message: str | None, thread_id: str) -> Run | None:
         if isinstance(error, ThreadBusy):
             return session.app.runs.get(thread_id)
         return None
-    if run.status == "waiting" and not session.as_json:
+    if run.status == "waiting" and not session.as_json and not _waits_for_nobody(run):
         return run
     return session.report(run)
+
+
+def _waits_for_nobody(run: Run) -> bool:
+    return bool(run.pending) and not any(pending.actions for pending in run.pending)
 
 
 def _decide(session: Session, thread_id: str, pending: Pending) -> None:

@@ -95,7 +95,10 @@ def cancel(thread: Thread, db: Db = None, as_json: Json = False) -> int:
     from agent_runtime import Runs
 
     store = Runs(db)
+    turn = store.get(thread).turn
     run = store.cancel(thread)
+    if run.turn > turn:
+        return report(store, run, "It is stopped, and an enqueued message has the next turn.", as_json=as_json)
     said = {"running": "It will stop once its running tools are saved.", "completed": "It is already completed."}
     return report(store, run, said.get(run.status, "It is stopped."), as_json=as_json)
 

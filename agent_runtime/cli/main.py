@@ -7,12 +7,12 @@ import sys
 
 import typer
 
-from agent_runtime.cli import inspecting, running, serving, tools, upkeep
+from agent_runtime.cli import inspecting, running, serving, timing, tools, upkeep
 from agent_runtime.cli.options import FAILED, WRONG_USE, Json, WrongUse
 
 app = typer.Typer(
     help="Run LangGraph agents that survive a crash, and never repeat a tool call silently.",
-    epilog="Exit codes: 0 done, 1 failed, 2 wrong use, 3 waiting for a person.",
+    epilog="Exit codes: 0 done, 1 failed, 2 wrong use, 3 waiting.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -40,13 +40,16 @@ for command in (
     inspecting.runs,
     inspecting.show,
     inspecting.decide,
+    timing.signal,
     inspecting.cancel,
+    timing.notices,
     upkeep.fork,
     upkeep.delete,
     upkeep.prune,
 ):
     app.command()(command)
 app.command("import")(upkeep.import_threads)
+app.add_typer(timing.schedules, name="schedules")
 app.add_typer(tools.app, name="tools")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from datetime import datetime
 from typing import Annotated, Any
 
 import typer
@@ -46,3 +47,10 @@ def parse_json(text: str, what: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise WrongUse(f"{what} is not JSON ({error}). Text needs its own quotes, as in '\"yes\"'.") from None
+
+
+def parse_time(text: str, what: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise WrongUse(f"{what} is not a time. Write it with its offset, as in 2030-01-07T09:00+01:00.") from None

@@ -9,10 +9,11 @@ from rich.text import Text
 
 from agent_runtime.cli.options import db_option
 from agent_runtime.cli.output import as_text, one_line, out, say
-from agent_runtime.display import lists, local
+from agent_runtime.display import lists, local, pending_view
 
 if TYPE_CHECKING:
     from agent_runtime import Call, Decision, Pending, Run
+    from agent_runtime.values import Notice, Schedule
 
 STYLES = {
     "completed": "green",
@@ -42,6 +43,30 @@ def checkpoints(run: "Run") -> None:
         for point in run.checkpoints
     ]
     columns(("CHECKPOINT", "STEP", "SOURCE", "SAVED", "NEXT"), list(rows))
+
+
+def schedules(found: "list[Schedule]") -> None:
+    rows: list[tuple[str, ...]] = [
+        (
+            one.name,
+            one.app,
+            one.cron,
+            one.timezone,
+            local.zoned(one.next_at),
+            one.last_thread_id or "",
+            one.skipped or "",
+        )
+        for one in found
+    ]
+    columns(("NAME", "APP", "CRON", "ZONE", "NEXT", "LAST RUN", "SKIPPED"), rows)
+
+
+def notices(found: "list[Notice]") -> None:
+    rows: list[tuple[str, ...]] = [
+        (one.thread_id, one.kind, one.to, str(one.attempts), local.time(one.next_try_at), one.error or "")
+        for one in found
+    ]
+    columns(("THREAD", "KIND", "TO", "TRIES", "NEXT TRY", "ERROR"), rows)
 
 
 def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
@@ -76,6 +101,8 @@ def in_full(run: "Run") -> None:
     _section("Conversation", [line for message in run.messages for line in _message(message)])
     _section("Tool calls", [line for call in run.calls for line in _call(call)])
     _section("Decisions", [_decision(made) for made in run.decisions])
+    _section("Signals", [one_line(pending_view.signal_text(signal), 300) for signal in run.signals])
+    _section("Enqueued", [one_line(pending_view.input_text(given), 300) for given in run.enqueued])
     if run.status == "completed" and run.turn and not isinstance(run.output, str):
         _section("Output", [one_line(run.output, 2000)])
 
@@ -97,6 +124,8 @@ def outcome(call: "Call") -> str:
 
 def describe(pending: "Pending") -> str:
     """Arguments are never shortened here: a person is about to vouch for them."""
+    if not pending.actions:
+        return one_line(pending_view.pending_text(pending), None)
     if pending.kind == "question":
         question = one_line(pending.question, None)
         if pending.tool:
@@ -129,6 +158,8 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         write(describe(pending), "yellow")
         for action in pending.actions:
             command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
+        if pending.signal is not None:
+            command("signal", thread, shlex.quote(pending.signal))
     if not run.turn and run.status == "stopped":
         if "interrupt" in (run.reason or ""):
             write("Carry it on with its own graph, or see its question with:", "")
@@ -141,6 +172,9 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         else:
             write("It goes on in a server or a worker. If none is up:", "")
         write(f"  agent-runtime worker {one_line(shlex.quote(app) + db, None)}", "cyan")
+    elif run.pending and not any(pending.actions for pending in run.pending):
+        write("A server or a worker then carries it on. If none is up:", "")
+        command("resume", shlex.quote(app), thread)
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
         command("resume", shlex.quote(app), thread)

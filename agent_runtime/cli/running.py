@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, WrongUse, exit_code
+from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, WrongUse, exit_code, parse_time
 from agent_runtime.display import data
 
 Message = Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")]
@@ -43,6 +43,10 @@ def submit(
     wait: Annotated[
         float | None, typer.Option(min=0, metavar="SECONDS", help="Wait this long for the run, and print its answer.")
     ] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Begin no sooner than this, as in 2030-01-07T09:00+01:00.")
+    ] = None,
+    if_busy: Annotated[str, typer.Option(metavar="WHAT", help="reject, enqueue or interrupt.")] = "reject",
     role: Role = None,
     var: Variables = None,
     db: Db = None,
@@ -54,9 +58,10 @@ def submit(
 
     if message is None and (thread is None or role or var):
         raise WrongUse("Give a MESSAGE. To queue a resume instead, give --thread, and no --role or --var.")
+    time = None if at is None else parse_time(at, "--at")
     with opened(app, db, as_json=as_json, runs_tools=False) as session:
         session.set_options(role, var)
-        queued = session.submit(message, thread)
+        queued = session.submit(message, thread, at=time, if_busy=if_busy)
         if wait is not None:
             return exit_code(session.report(session.app.runs.wait(queued.thread_id, timeout=wait)).status)
     if as_json:
@@ -87,7 +92,7 @@ def resume(app: App, thread: Thread, db: Db = None, as_json: Json = False) -> in
 
 
 def recover(app: App, db: Db = None, as_json: Json = False) -> int:
-    """Resume all of the app's crashed runs."""
+    """Resume the app's crashed runs, and do all that is due: schedules, timers, signals, notices."""
     from agent_runtime.cli import output, reports
     from agent_runtime.cli.session import opened
 

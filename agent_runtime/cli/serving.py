@@ -67,6 +67,7 @@ def serve(
             url = f"http://[{bound}]:{port}/"
         else:
             url = f"http://{bound}:{port}/"
+        os.environ.setdefault("AGENT_RUNTIME_CONSOLE_URL", url)  # For the links in notices.
         if as_json:
             output.print_json({"url": url, "token": tokens.made})
         else:
@@ -97,7 +98,7 @@ def worker(
     db: Db = None,
     as_json: Json = False,
 ) -> int:
-    """Take the app's queued and crashed runs, and carry them on. SIGTERM drains."""
+    """Take the app's queued, crashed and due runs, and fire its schedules. SIGTERM drains."""
     from agent_runtime.cli import apps, output
     from agent_runtime.workers.job import Job
     from agent_runtime.workers.polling import Poller

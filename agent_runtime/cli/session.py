@@ -17,6 +17,7 @@ from agent_runtime.cli import apps, output, reports
 from agent_runtime.cli.inspecting import location_to_name
 from agent_runtime.cli.options import WrongUse, parse_json
 from agent_runtime.display import data
+from agent_runtime.values import Schedule
 
 
 class Terminated(BaseException):
@@ -65,9 +66,15 @@ class Session:
         assert event.run is not None
         return event.run
 
-    def submit(self, message: str | None, thread_id: str | None) -> Run:
+    def submit(self, message: str | None, thread_id: str | None, **options: Any) -> Run:
         try:
-            return self.app.submit(self._input(message), thread_id=thread_id, **self._options)
+            return self.app.submit(self._input(message), thread_id=thread_id, **options, **self._options)
+        except TypeError as error:
+            raise WrongUse(str(error)) from None
+
+    def schedule(self, name: str, cron: str, message: str, **options: Any) -> Schedule:
+        try:
+            return self.app.schedule(name, cron, self._input(message), **options, **self._options)
         except TypeError as error:
             raise WrongUse(str(error)) from None
 
@@ -81,7 +88,15 @@ class Session:
         elif run.status != "completed" and not self.as_json:
             output.note(f"Thread {run.thread_id} is {run.status}.", "bold")
             reports.next_steps(run, output.note, app=self._reference, location=location_to_name(self.app.runs))
+        elif run.status == "completed" and not self.as_json:
+            self._tell_of_next_turn(run)
         return run
+
+    def _tell_of_next_turn(self, run: Run) -> None:
+        now = self.app.runs.get(run.thread_id)
+        if now.turn > run.turn and now.status == "queued":
+            output.note("An enqueued message has the next turn.", "bold")
+            reports.next_steps(now, output.note, app=self._reference, location=location_to_name(self.app.runs))
 
     def show_progress(self, text: str) -> None:
         spinner = self._spinner  # Read once: a tool's thread calls this.

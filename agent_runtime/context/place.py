@@ -1,6 +1,8 @@
 """Where in a run a call is made."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,6 +10,14 @@ class HandlerPlace:
     namespace: str  # Of the task that it runs in, saved or not.
     runs: str | None  # The name of the LangChain tool that it is.
     is_adopted: bool  # Whether that tool was called as it is, not through a registry.
+
+
+@dataclass(frozen=True, slots=True)
+class RunningHandler:
+    tool: str
+    args: Any
+    call_id: str
+    may_start_again: Callable[[], bool]  # From its top, as it would after a wait.
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,16 @@ from typing import Any, Protocol
 from langchain_core.messages import ToolCallChunk
 from langchain_core.runnables import RunnableConfig
 
+from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.compat import running_task
-from agent_runtime.context.place import Place
+from agent_runtime.context.place import Place, RunningHandler
 from agent_runtime.context.retry_block import RetryBlock
 from agent_runtime.registry.context import active_run, current_run
 
 
 class Steps(Protocol):
+    lease: Lease
+
     def is_step_open(self, context: "RunContext") -> bool: ...
 
 
@@ -22,6 +25,8 @@ class Steps(Protocol):
 class RunContext:
     thread_id: str
     journal: Steps  # The `RunJournal`.
+    parent: "RunContext | None" = None  # Of a nested run: that of the code which started it.
+    running_handlers: tuple[RunningHandler, ...] = ()  # Those that it is inside, outermost first.
     place: Place | None = None  # Narrower than the task: a model's call in its message, or a handler.
     tries: Mapping[str, int] = field(default_factory=dict)  # Which try of each pass, task and handler around it.
     retry_blocks: tuple[RetryBlock, ...] = ()

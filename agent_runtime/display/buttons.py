@@ -40,6 +40,10 @@ def show_buttons(
     live.display(kernel.described(buttons.box, "Buttons to decide with. They need a running kernel."))
 
 
+def _to_decide(run: ShownRun) -> list[Pending]:
+    return [pending for pending in run.pending if pending.actions]
+
+
 class _Buttons:
     def __init__(
         self,
@@ -62,7 +66,7 @@ class _Buttons:
         self._offer(run)
 
     def _offer(self, run: ShownRun) -> None:
-        self._rows = {one.id: self._rows.get(one.id) or self._row(one) for one in run.pending[:MAX_PENDING]}
+        self._rows = {one.id: self._rows.get(one.id) or self._row(one) for one in _to_decide(run)[:MAX_PENDING]}
         self.box.children = [*self._rows.values(), self._said]
 
     def _row(self, pending: Pending) -> Any:
@@ -93,9 +97,9 @@ class _Buttons:
             run = self._record_decision(pending.id, action, value=value, by=local.user_name())
             self._offer(run)
             self._said.value = ""
-            if not run.pending and self._resume is not None:
+            if not _to_decide(run) and self._resume is not None:
                 self._resume(self._thread_id)
-            elif not run.pending:
+            elif not _to_decide(run):
                 self._say(f"Recorded. Carry on with resume({self._thread_id!r}).", "good")
         except Exception as error:  # Raised from a button, it would go to a log that nobody has open.
             self._say(str(error), "bad")

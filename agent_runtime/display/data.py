@@ -46,4 +46,5 @@ def result(run: ShownRun) -> dict[str, Any]:
 
 
 def in_full(run: ShownRun) -> dict[str, Any]:
-    return result(run) | {"messages": run.messages, "decisions": run.decisions, "checkpoints": run.checkpoints}
+    more = ("messages", "decisions", "checkpoints", "signals", "enqueued")
+    return result(run) | {name: getattr(run, name) for name in more}

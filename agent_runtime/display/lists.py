@@ -6,11 +6,12 @@ from typing import Any, ClassVar, Self, SupportsIndex, TypeVar, overload
 
 from agent_runtime.display import local
 from agent_runtime.display.item_view import status_badge
+from agent_runtime.display.pending_view import until
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import arguments, ends, item_of, text_of
 from agent_runtime.display.waterfall import duration
 from agent_runtime.registry.notebook.markup import card, count, dim, one_line, row, table, tag, wide_row
-from agent_runtime.values import Call, Checkpoint
+from agent_runtime.values import Call, Checkpoint, Pending
 
 T = TypeVar("T")
 R = TypeVar("R", bound=ShownRun)
@@ -162,7 +163,7 @@ class CheckpointList(Listing[Checkpoint]):
 
 def note_on(run: ShownRun) -> str:
     """What it waits for, or why it is not going."""
-    waits = ", ".join(f"{pending.kind.replace('_', ' ')} {pending.tool or ''}".strip() for pending in run.pending)
+    waits = ", ".join(map(_in_short, run.pending))
     if waits:
         return waits
     if not run.submitted and not run.parent:
@@ -175,6 +176,11 @@ def note_on(run: ShownRun) -> str:
     if run.replay_of:
         return f"replay of {run.replay_of}"
     return ""
+
+
+def _in_short(pending: Pending) -> str:
+    words = [pending.kind.replace("_", " "), pending.signal or pending.tool, until(pending)]
+    return " ".join(filter(None, words))
 
 
 def _seconds(call: Call) -> float | None:

@@ -13,3 +13,8 @@ def user_name() -> str | None:
 
 def time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+def zoned(moment: datetime) -> str:
+    """For a time to come, which is often read on another machine."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"

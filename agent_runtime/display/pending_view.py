@@ -2,16 +2,25 @@
 
 from typing import Any
 
+from agent_runtime.display import local
 from agent_runtime.display.item_view import MAX_CHARACTERS
 from agent_runtime.display.story import arguments
 from agent_runtime.registry.notebook.markup import Html, as_text, clip, dim, join, one_line, tag
-from agent_runtime.values import Pending
+from agent_runtime.values import Pending, Signal
 
-_HEADINGS = {"approval": "Approval needed", "in_doubt": "In doubt", "question": "Question"}
+_HEADINGS = {
+    "approval": "Approval needed",
+    "in_doubt": "In doubt",
+    "question": "Question",
+    "timer": "Sleeping",
+    "signal": "Waiting for a signal",
+}
 
 
 def pending_html(pending: Pending) -> Html:
     """Arguments are never shortened here: a person is about to vouch for them."""
+    if not pending.actions:
+        return tag("div", tag("b", _HEADINGS[pending.kind]), f": {subject_of(pending)}", kind="note")
     head = [tag("b", _HEADINGS[pending.kind])]
     if pending.tool:
         head.append(tag("code", pending.tool))
@@ -35,7 +44,35 @@ def pending_text(pending: Pending) -> str:
 def subject_of(pending: Pending) -> str:
     if pending.kind == "question":
         return as_text(pending.question)
+    if not pending.actions:
+        return ", ".join(
+            filter(None, [pending.signal, until(pending) or "with no time-out", pending.tool and f"in {pending.tool}"])
+        )
     return f"{pending.tool}({arguments(pending.args)})"
+
+
+def until(pending: Pending) -> str:
+    if pending.due_at is None:
+        return ""
+    return f"until {local.zoned(pending.due_at)}"
+
+
+def signal_text(signal: Signal) -> str:
+    text = f"{local.time(signal.sent_at)}  {signal.name}"
+    if signal.by:
+        text += f" from {signal.by}"
+    text += " (kept for a wait)" if signal.taken_at is None else " (taken)"
+    if signal.value is not None:
+        text += f": {as_text(signal.value)}"
+    return text
+
+
+def input_text(given: Any) -> str:
+    """An agent's input is its messages, and a workflow's may be anything."""
+    messages = given.get("messages") if isinstance(given, dict) else None
+    if isinstance(messages, list) and messages and hasattr(messages[-1], "text"):
+        return str(messages[-1].text)
+    return as_text(given)
 
 
 def _exactly(value: Any) -> str:

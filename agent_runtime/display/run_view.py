@@ -12,7 +12,7 @@ from agent_runtime.display.item_view import (
     item_html,
     status_badge,
 )
-from agent_runtime.display.pending_view import pending_html, pending_text
+from agent_runtime.display.pending_view import input_text, pending_html, pending_text, signal_text
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.display.story import TONES, Item, ends, lines_at_ends, story
 from agent_runtime.display.waterfall import Clock, duration, marks, waterfall
@@ -50,7 +50,7 @@ def run_html(run: ShownRun, *, typing: str = "") -> str:
     """`typing` is what a model has said so far of a reply that is not saved yet."""
     head = title(run.thread_id, status_badge(run.status))
     try:
-        parts = [about_html(run), story_html(run, Reach(), typing), timeline_html(run)]
+        parts = [about_html(run), story_html(run, Reach(), typing), timeline_html(run), arrivals_html(run)]
     except StorageError as error:
         return card(head, tag("div", str(error), kind="note bad"))
     parts += map(pending_html, run.pending[:MAX_PENDING])  # Last, so that the buttons come right below.
@@ -92,11 +92,28 @@ def timeline_html(run: ShownRun) -> Html:
     return join([part("Timeline"), drawn])
 
 
+def arrivals_html(run: ShownRun) -> Html:
+    """The newest signals, and the next of the messages that wait for their turn."""
+    sections = (
+        ("Signals", len(run.signals), map(signal_text, run.signals[-MAX_PENDING:])),
+        ("Enqueued", len(run.enqueued), map(input_text, run.enqueued[:MAX_PENDING])),
+    )
+    parts = []
+    for heading, total, lines in sections:
+        if total:
+            parts += [part(heading), table((), [row(one_line(line, 300)) for line in lines])]
+        if total > MAX_PENDING:
+            parts.append(dim(f"… and {total - MAX_PENDING:,} more"))
+    return join(parts)
+
+
 def run_text(run: ShownRun) -> str:
     head = f"Run {one_line(run.thread_id, 256)}: {run.status}"
     try:
         lines = lines_at_ends(story(run), 3, 12)
         lines += [mark.label for mark in marks(run)[-3:]]
+        lines += [f"Signal: {one_line(signal_text(signal), 300)}" for signal in run.signals[-3:]]
+        lines += [f"Enqueued: {one_line(input_text(given), 300)}" for given in run.enqueued[:3]]
         head += f" ({', '.join(facts(run, Clock(run)))})"
     except StorageError as error:
         return f"{head}\n{one_line(str(error), 500)}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Protocol
 
-from agent_runtime.values import Call, Change, Checkpoint, Decision, Pending, Usage
+from agent_runtime.values import Call, Change, Checkpoint, Decision, Pending, Signal, Usage
 
 
 class ShownRun(Protocol):
@@ -44,6 +44,10 @@ class ShownRun(Protocol):
     def calls(self) -> Sequence[Call]: ...
     @property
     def decisions(self) -> Sequence[Decision]: ...
+    @property
+    def signals(self) -> Sequence[Signal]: ...
+    @property
+    def enqueued(self) -> Sequence[Any]: ...
     @property
     def checkpoints(self) -> Sequence[Checkpoint]: ...
     @property

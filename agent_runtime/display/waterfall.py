@@ -15,7 +15,7 @@ _MAX_MARKS = 12
 _SLOWEST = 3
 _BREAKS = {
     "crashed": "Crashed",
-    "waiting": "Waited for a person",
+    "waiting": "Waited",
     "stopped": "Stopped",
     "failed": "Failed",
     "forked": "Forked",

@@ -15,9 +15,10 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphDrained, GraphRecursionError
 
 from agent_runtime.checkpointers.errors import LeaseLost, StorageError, ThreadBusy, Unreadable, Unstorable
-from agent_runtime.checkpointers.runs import records
+from agent_runtime.checkpointers.runs import endings, records
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.claims import Claim
+from agent_runtime.checkpointers.runs.endings import Ending
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
@@ -33,6 +34,7 @@ from agent_runtime.journal import settling
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
+from agent_runtime.notices import courier
 from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.registry.context import active_attempt, active_run
@@ -78,6 +80,7 @@ class Execution:
         self._journal: RunJournal | None = None
         self._ending = threading.Lock()
         self._ended: RunStatus | None = None  # What it was left as.
+        self.ended_turn: RunRecord | None = None  # Only if an enqueued message has begun the next one.
 
     async def run(self, driver: Driver, emit: Emit | None) -> RunRecord:
         """Until the run ends, waits or stops. Without `emit`, models are not asked to stream."""
@@ -96,7 +99,7 @@ class Execution:
                 lease.abandon()
                 self.has_let_go.set()
                 span.end(self._ended, self.failure if self._ended else self.control.cause)
-        return await self._off_loop(driver, records.get, self.database, self.thread_id)
+        return self.ended_turn or await self._off_loop(driver, records.get, self.database, self.thread_id)
 
     def leave(self, cause: BaseException) -> None:
         """Free the thread now, without waiting for running tools. Their calls are left in doubt."""
@@ -134,7 +137,7 @@ class Execution:
         # This may be inside another run, whose graph and call must not show through.
         var_child_runnable_config.set(None)
         active_attempt.set(None)
-        active_run.set(RunContext(self.thread_id, journal))
+        active_run.set(RunContext(self.thread_id, journal, self.nesting.parent_context if self.nesting else None))
         graph = self._make_driver(Parts(journal, saver, driver, span.callbacks, emit, context))
         ended = await graph.first(turns)
         await graph.come_to_rest(ended)
@@ -201,15 +204,22 @@ class Execution:
             self._release(RunMove.STOP, reason=reason)
 
     def _release(self, move: RunMove, **details: Any) -> bool:
-        """False if the run can go on, since what it would wait for is decided already."""
+        """False if the run can go on, since what it would wait for is over already."""
+        routes = self.program.routes
+        ending = Ending(move, **details)
         with self._ending:
-            if self._lease is not None and self._ended is None:
-                self._ended = self._lease.release(move, **details)
-                if self._ended is not None and "reason" in details:
-                    self._say(f"is {self._ended}: {details['reason']}")
-                elif self._ended is not None:
-                    self._say(f"is {self._ended}.")
-            return self._ended is not None
+            if self._lease is None or self._ended is not None:
+                return self._ended is not None
+            released = endings.release(self._lease, ending, self._claim.name, [route.recipient for route in routes])
+            if released is None:
+                return False
+            self._ended, self.ended_turn = released.status, released.record
+        if ending.reason is None:
+            self._say(f"is {self._ended}.")
+        else:
+            self._say(f"is {self._ended}: {ending.reason}")
+        courier.wake(self.database, routes)
+        return True
 
     def _say_begun(self, lease: Lease) -> None:
         if lease.was is RunStatus.CRASHED:

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
@@ -15,19 +16,22 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import claims, records
 from agent_runtime.checkpointers.runs.claims import Claim, Request
+from agent_runtime.checkpointers.runs.enqueued import IfBusy
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.recordings import Recording
 from agent_runtime.checkpointers.runs.states import RunStatus
+from agent_runtime.checkpointers.runs.waits import When
 from agent_runtime.context import tracing
 from agent_runtime.context.program import Program
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.nesting import Nesting
 from agent_runtime.journal import branch_inputs
 from agent_runtime.journal.run_journal import find_journal
+from agent_runtime.registry.calling.waits import seconds_of, timestamp_of
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.values import thread_of
 
-DUE = (RunStatus.QUEUED, RunStatus.CRASHED)  # What a worker takes.
+DUE = (RunStatus.QUEUED, RunStatus.CRASHED)  # What a worker takes, beside a run whose time has come.
 
 
 class Options(TypedDict, total=False):
@@ -38,6 +42,14 @@ class Options(TypedDict, total=False):
     variables: Mapping[str, Any] | None
     role: str | int | None
     request_id: str | None
+
+
+class SubmitOptions(Options, total=False):
+    """`at`: a time with a zone, or a timedelta from now, before which the turn does not begin.
+    `if_busy`: "reject", "enqueue" for a turn after the present one, or "interrupt" to stop the present one."""
+
+    at: datetime | timedelta | None
+    if_busy: str
 
 
 class Given(TypedDict, total=False):
@@ -97,9 +109,13 @@ class ExecutionFactory:
             return self.resume(_thread_to_resume(options))
         return self.begin(input, **options)
 
-    def queue(self, input: Any, options: Options) -> str:
+    def queue(self, input: Any, given: SubmitOptions) -> str:
         """Commits at once, and returns the thread's id."""
+        options: Any = dict(given)
+        at, if_busy = _when(options.pop("at", None)), _if_busy(options.pop("if_busy", IfBusy.REJECT))
         if input is None:
+            if at is not None or if_busy is not IfBusy.REJECT:
+                raise TypeError("With None as input, a thread is resumed. That takes neither at nor if_busy.")
             claim = self._claim_to_resume(_thread_to_resume(options))
             claims.resume(replace(claim, queues=True))
         else:
@@ -107,7 +123,7 @@ class ExecutionFactory:
             if request.id is None:
                 # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second turn.
                 request = replace(request, id=uuid.uuid4().hex)
-            request = replace(request, parent=None, trace=tracing.current())
+            request = replace(request, parent=None, trace=tracing.current(), at=at, if_busy=if_busy)
             claims.begin_turn(replace(claim, queues=True), request)
         return claim.thread_id
 
@@ -204,6 +220,20 @@ def _thread_to_resume(options: Options) -> str:
     if thread_id is None or any(value is not None for name, value in options.items() if name != "thread_id"):
         raise TypeError("With None as input, a thread is resumed. That takes thread_id, and no other option.")
     return thread_id
+
+
+def _when(at: object) -> When | None:
+    if at is None:
+        return None
+    if isinstance(at, timedelta):
+        return When(seconds_of(at, "at"), is_from_now=True)
+    return When(timestamp_of(at, "at"), is_from_now=False)
+
+
+def _if_busy(given: Any) -> IfBusy:
+    if given not in list(IfBusy):
+        raise ValueError(f"if_busy must be one of {', '.join(IfBusy)}, not {given!r:.40}.")
+    return IfBusy(given)
 
 
 def _fingerprint(input: Any, variables: Mapping[str, Any] | None) -> str:

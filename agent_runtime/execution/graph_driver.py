@@ -15,6 +15,7 @@ from langgraph.types import Command
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import kept_values, pending_records
+from agent_runtime.checkpointers.runs import waits as timers
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
@@ -72,6 +73,11 @@ class GraphDriver:
             if self._lease.was is RunStatus.WAITING:
                 return await self.carry_on()
             return await self._pass(None)
+        due_at = turns[-1].due_at
+        if due_at is not None and due_at > await self._off_loop(self._lease.database.read, timers.now):
+            start = timers.for_start(self._lease.key, self._lease.turn, due_at)
+            self._journal.book.waits[start.id] = start
+            return Pass(paused=True)
         if self._lease.turn > 1:
             await settling.settle_calls(self._journal, self._driver)
         for earlier in turns[:-1]:

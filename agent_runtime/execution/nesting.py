@@ -20,6 +20,7 @@ from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
+from agent_runtime.context import run_context
 from agent_runtime.journal import doubts
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.scopes import CallRequest
@@ -33,6 +34,7 @@ from agent_runtime.registry.schema import results
 class Nesting:
     def __init__(self, parent: RunJournal, name: str, fingerprint: str, variant: tuple[str, str], preview: str) -> None:
         self.parent_thread = parent.lease.thread_id
+        self.parent_context = run_context.get()
         self._book = parent.book
         self._attempt = active_attempt.get()
         self._request_id: str | None = None
@@ -110,7 +112,7 @@ class Nesting:
         except UnknownThread:
             return
         for pending in child.open_pending:
-            if pending.decision is not None:
+            if not pending.needs_a_person:
                 continue
             decision = self._book.decision(pending.id)
             if decision is not None:

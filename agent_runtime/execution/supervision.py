@@ -11,7 +11,7 @@ from typing import Protocol
 import anyio
 
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.execution import signals
+from agent_runtime.execution import os_signals
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.progress import Progress
 from agent_runtime.registry.calling import drivers
@@ -81,7 +81,7 @@ async def afollow(
 
     emit = post if live or watcher else None
     wake_seconds = _WAKE_SECONDS if watcher else None
-    interrupts = signals.interrupts()
+    interrupts = os_signals.interrupts()
     with _signals(execution):
         driver.cancelled.listen(lambda: execution.control.stop("Interrupted."))  # The loop is being shut down.
         task = driver.spawn(execution.run(driver, emit))
@@ -100,8 +100,8 @@ async def afollow(
                 if watcher:
                     watcher.draw()
         except BaseException as cause:
-            reason = KeyboardInterrupt() if signals.interrupts() > interrupts else cause
-            interrupts = signals.interrupts()
+            reason = KeyboardInterrupt() if os_signals.interrupts() > interrupts else cause
+            interrupts = os_signals.interrupts()
             _stop(execution, reason, watcher)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             patience = CANCEL_GRACE_SECONDS if isinstance(reason, asyncio.CancelledError) else math.inf
@@ -120,7 +120,7 @@ async def afollow(
 async def _ends_in(seconds: float, done: Flag, driver: LoopDriver, interrupts: int) -> bool:
     deadline = driver.loop.time() + seconds
     while not done.is_set and driver.loop.time() < deadline:
-        if signals.interrupts() > interrupts:  # A notebook's kernel cancels a cell only once.
+        if os_signals.interrupts() > interrupts:  # A notebook's kernel cancels a cell only once.
             raise asyncio.CancelledError
         await driver.until([done], min(deadline, driver.loop.time() + _WAKE_SECONDS))
     return done.is_set
@@ -129,7 +129,7 @@ async def _ends_in(seconds: float, done: Flag, driver: LoopDriver, interrupts: i
 def _signals(execution: Execution) -> AbstractContextManager[None]:
     if current_run() is not None:  # A nested run is its parent's running tool, and is left to finish like any other.
         return nullcontext()
-    return signals.watching(execution.control)
+    return os_signals.watching(execution.control)
 
 
 def _stop(execution: Execution, cause: BaseException, watcher: Watcher | None) -> None:

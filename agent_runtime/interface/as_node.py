@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.types import interrupt
+from langgraph.errors import GraphInterrupt
+from langgraph.types import Interrupt, interrupt
 
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
@@ -44,7 +45,8 @@ class AsNode:
             return input
         self._skip_used_answers(run)
         for request in requests.open_in(run):
-            self._ask(request)
+            if request.needs_a_person:
+                self._ask(request)
         return None
 
     def options(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +55,16 @@ class AsNode:
         return {"stream_mode": "values", "context": self._context, **options, "hides_waits": True}
 
     def waits(self) -> bool:
-        return bool(requests.open_in(records.get(self._database, self.thread_id)))
+        """Whether it waits for a person. If it waits only for a time or a signal, this pauses the parent instead."""
+        still_open = requests.open_in(records.get(self._database, self.thread_id))
+        if still_open and not any(request.needs_a_person for request in still_open):
+            # Not by `interrupt()`: these take no answer, and must not count among the parent's questions.
+            raise GraphInterrupt(tuple(self._with_thread(request.interrupt) for request in still_open))
+        return bool(still_open)
+
+    def _with_thread(self, wait: Interrupt[Any]) -> Interrupt[Any]:
+        """A signal must be sent to the thread that it has of its own."""
+        return Interrupt(wait.value | {"thread_id": self.thread_id}, wait.id)
 
     def _skip_used_answers(self, run: RunRecord) -> None:
         """The parent gives its answers by position, from the first, each time that its task runs."""

@@ -18,7 +18,7 @@ from agent_runtime.checkpointers.runs import claims, records
 from agent_runtime.checkpointers.runs.claims import Claim
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.execution import signals, supervision
+from agent_runtime.execution import os_signals, supervision
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import ExecutionFactory
 from agent_runtime.execution.progress import Progress
@@ -131,7 +131,7 @@ def on_this_thread(execution: Execution) -> Generator[Any, None, RunRecord]:
     """As in LangGraph, nodes run on the caller's thread, and only while the caller asks for more."""
     steps = execution.run(BLOCKING, None)
     context = copy_context()
-    with signals.watching(execution.control):
+    with os_signals.watching(execution.control):
         try:
             while True:
                 handed: HandOver = context.run(steps.send, None)

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, Unpack
 from weakref import WeakValueDictionary
 
 from langchain_core.runnables import RunnableConfig
@@ -23,15 +23,17 @@ from agent_runtime.checkpointers.runs import records
 from agent_runtime.compat import running_task, stream_events
 from agent_runtime.context.policies import POLICIES
 from agent_runtime.execution import supervision
-from agent_runtime.execution.factory import ExecutionFactory
+from agent_runtime.execution.factory import ExecutionFactory, SubmitOptions
 from agent_runtime.execution.reader import without_start
 from agent_runtime.interface import calls, requests
 from agent_runtime.interface.as_node import AsNode
 from agent_runtime.interface.calls import StreamCall, Streams
 from agent_runtime.interface.driver import Update
 from agent_runtime.journal.run_journal import find_journal
-from agent_runtime.runner import Runner, factory_of
+from agent_runtime.run import Run
+from agent_runtime.runner import Runner, copy_of, factory_of
 from agent_runtime.runs import Runs
+from agent_runtime.values import Schedule
 
 _RUNS_AHEAD = "agent_runtime_runs_ahead"  # An option that `ainvoke` passes to `astream`.
 _OURS = ("_app", "_plain_class", "_streams")
@@ -46,6 +48,28 @@ class DurableGraph(Pregel[Any, Any, Any, Any]):
     def runs(self) -> Runs:
         """The runs in its database."""
         return Runs(self._factory().database)
+
+    def submit(self, input: Any, **options: Unpack[SubmitOptions]) -> Run:
+        """As `Workflow.submit`."""
+        return self._runner().submit(input, **options)
+
+    async def asubmit(self, input: Any, **options: Unpack[SubmitOptions]) -> Run:
+        return await self._runner().asubmit(input, **options)
+
+    def schedule(self, name: str, cron: str, input: Any, **options: Any) -> Schedule:
+        """As `Workflow.schedule`."""
+        return self._runner().schedule(name, cron, input, **options)
+
+    def advance(self, thread_id: str, **options: Any) -> Run:
+        """As `Workflow.advance`."""
+        return self._runner().advance(thread_id, **options)
+
+    def recover(self) -> list[Run]:
+        """As `Workflow.recover`."""
+        return self._runner().recover()
+
+    async def arecover(self) -> list[Run]:
+        return await self._runner().arecover()
 
     def copy(self, update: dict[str, Any] | None = None) -> Self:
         return made_durable(self._plain().copy(update), self._app)  # type: ignore[return-value]
@@ -166,6 +190,10 @@ class DurableGraph(Pregel[Any, Any, Any, Any]):
         plain = object.__new__(self._plain_class)
         vars(plain).update({name: value for name, value in vars(self).items() if name not in _OURS})
         return plain
+
+    def _runner(self) -> Runner:
+        """With the checkpointer that the graph has now."""
+        return copy_of(self._app, checkpointer=self.checkpointer)
 
     def _factory(self) -> ExecutionFactory:
         factory = factory_of(self._app)

@@ -10,7 +10,7 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 
 from agent_runtime import decisions
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.pending_records import NEED_NOBODY, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.errors import InvalidDecision
@@ -30,6 +30,10 @@ class Request:
     interrupt: Interrupt[Any]
     waits: Sequence[PendingRecord]
 
+    @property
+    def needs_a_person(self) -> bool:
+        return self.waits[0].needs_a_person
+
 
 class _Decision(NamedTuple):
     pending: PendingRecord
@@ -44,12 +48,12 @@ def open_in(run: RunRecord) -> list[Request]:
     requests: dict[str, Request] = {}
     reviewed = []
     for pending in run.open_pending:
-        if pending.decision is not None:
+        if not pending.is_waiting:
             continue
         if pending.request.get("asked_in") == run.thread_id:
             asked = Interrupt(pending.request["question"], reviews.group_of(pending)[0])
             requests.setdefault(asked.id, Request(asked, [pending]))
-        elif pending.kind is PendingKind.QUESTION:
+        elif pending.kind in (PendingKind.QUESTION, *NEED_NOBODY):
             requests[pending.id] = Request(interrupts.of(pending), [pending])
         else:
             reviewed.append(pending)
@@ -93,7 +97,12 @@ def take_resume(database: Database, run: RunRecord, resume: Any, by: str | None 
         return {key: value for key, value in resume.items() if len(key) != interrupts.ID_LENGTH} or None
     if run.status not in WAITS:
         return resume
-    requests = {request.interrupt.id: request for request in open_in(run)}
+    requests = {request.interrupt.id: request for request in open_in(run) if request.needs_a_person}
+    if not requests and open_in(run):
+        raise InvalidDecision(
+            f"Thread {run.thread_id!r} waits for a time or a signal, and takes no answer. "
+            "Send a signal with graph.runs.signal, and carry the thread on with None as the input."
+        )
     values = _by_interrupt(run, resume, list(requests))
     made: list[_Decision] = []
     passed_on = {}

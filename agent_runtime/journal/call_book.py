@@ -105,7 +105,7 @@ class CallBook:
         return pending.decision
 
     def wait_for(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
-        """Stop this call's task until a person decides. `interrupt()` would match the decision by position."""
+        """Stop this call's task until these are over. `interrupt()` would match their answers by position."""
         self.waits.update({pending.id: pending for pending in waits})
         self.hold(scope, GraphInterrupt(tuple(map(interrupts.of, waits))))
 

@@ -13,13 +13,13 @@ from typing import Any, NoReturn, TypeVar
 from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
-from agent_runtime.checkpointers.runs import owners
+from agent_runtime.checkpointers.runs import calls, owners
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.compat.handler_task import HandlerTask
 from agent_runtime.context import run_context, tracing
-from agent_runtime.context.place import HandlerPlace
+from agent_runtime.context.place import HandlerPlace, RunningHandler
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts, interrupts
 from agent_runtime.journal.admission import Admission
@@ -33,7 +33,7 @@ from agent_runtime.registry.calling.attempts import Ending, StillRunning, backof
 from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.context import Attempt
-from agent_runtime.registry.errors import OutcomeUnknown, ReplyOverdue, ToolError
+from agent_runtime.registry.errors import CannotWait, OutcomeUnknown, ReplyOverdue, ToolError
 from agent_runtime.registry.schema.validation import as_data
 
 T = TypeVar("T")
@@ -146,7 +146,8 @@ class CallMachine:
         runs = function.name if isinstance(function, BaseTool) else None
         handler = HandlerPlace(running_task.namespace(), runs, self._is_adopted)
         place = replace(place, name=key, handlers=(*place.handlers, key), in_message=False, handler=handler)
-        run_context.change(place=place)
+        running = RunningHandler(call.tool, call.args, call.id, partial(self._may_start_again, call))
+        run_context.change(place=place, running_handlers=(*run_context.get().running_handlers, running))
         self._task = HandlerTask(
             self._answers,
             first_subgraph_of(key),
@@ -154,6 +155,10 @@ class CallMachine:
             may_inherit=self._is_adopted and not self._scope.had_calls and branch_hooks.is_in_its_tasks_order(),
         )
         self.has_run = True
+
+    def _may_start_again(self, call: CallRecord) -> bool:
+        tool = self._definition
+        return tool.read_only or tool.on_crash == "retry" or calls.has_progress(self._book.lease, call)
 
     def _commit_ending(self, call: CallRecord, ending: Ending) -> CallRecord:
         """Nothing follows a call before this commit."""
@@ -200,7 +205,7 @@ class CallMachine:
         self._book.hold(self._scope, signal)
 
     def _commit_failure(self, call: CallRecord, error: ToolError) -> CallRecord:
-        if self._failures < self._definition.retries:
+        if self._failures < self._definition.retries and not isinstance(error.__cause__, CannotWait):
             self._failures += 1
             self._book.reopen_cause_of(error)
             return self._book.commit(call.fail_for_now(str(error)))  # So that a crash between tries leaves no doubt.

@@ -4,13 +4,14 @@ An approval or a doubt has the shape of LangChain's `HumanInTheLoopMiddleware`, 
 """
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers.runs.calls import digest
-from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.pending_records import NEED_NOBODY, PendingKind, PendingRecord
 
 ID_LENGTH = 16  # LangGraph's own have 32 characters.
 
@@ -25,6 +26,11 @@ def of(pending: PendingRecord) -> Interrupt[Any]:
     if pending.kind is PendingKind.QUESTION:
         request = pending.request
         return Interrupt(request["question"], pending.id[:ID_LENGTH], response_schema=request.get("schema"))
+    if pending.kind in NEED_NOBODY:
+        due_at = None if pending.due_at is None else datetime.fromtimestamp(pending.due_at, UTC).isoformat()
+        return Interrupt(
+            {"kind": pending.kind.value, "signal": pending.request.get("signal"), "due_at": due_at}, pending.id
+        )
     return review_of([pending])
 
 

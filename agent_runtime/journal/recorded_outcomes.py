@@ -22,7 +22,11 @@ class RecordedOutcomes:
     def __init__(self, lease: Lease) -> None:
         self._source = lease.replay_of
         self._lock = threading.Lock()
-        self._unused = [(outcome, digest(outcome["args"])) for outcome in recordings.outcomes(lease)]
+        recorded = recordings.outcomes(lease)
+        self._unused = [(outcome, digest(outcome["args"])) for outcome in recorded if "tool" in outcome]
+        self._signals = [outcome for outcome in recorded if "signal" in outcome]
+        for used in recordings.waits_for_signals(lease.database, lease.key):
+            self.take_signal(used["signal"])
         for record in calls.of_thread(lease.database, lease.key):
             if record.attempts:
                 self._take(record)
@@ -52,6 +56,14 @@ class RecordedOutcomes:
             case _:
                 record = record.complete(result)
         return replace(record, attempts=1, owners=(), started_at=record.finished_at)
+
+    def take_signal(self, name: str) -> dict[str, Any] | None:
+        """How the source's next wait for this signal ended."""
+        with self._lock:
+            for at, outcome in enumerate(self._signals):
+                if outcome["signal"] == name:
+                    return self._signals.pop(at)
+        return None
 
     def why_stopped(self, record: CallRecord) -> str:
         call = f"{record.tool} with {one_line(as_text(record.args), 300)}"

@@ -20,7 +20,7 @@ from agent_runtime.context.program import Program
 from agent_runtime.context.retry_block import RetryBlock
 from agent_runtime.context.run_context import RunContext
 from agent_runtime.errors import Abandoned
-from agent_runtime.journal import adoption, doubts, excerpts, remarks
+from agent_runtime.journal import adoption, doubts, excerpts, remarks, waiting
 from agent_runtime.journal.adoption import AdoptedCall
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.call_machine import CallMachine
@@ -30,6 +30,7 @@ from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.journal.tries import PASS
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
 from agent_runtime.registry.calling.invocation import Answer, Invocation
+from agent_runtime.registry.calling.waits import Wait
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
 
@@ -61,6 +62,10 @@ class RunJournal:
             invocation = replace(invocation, definition=replace(tool, **policy))
         _, answer = await self._finish(invocation, driver)
         return answer
+
+    def wait(self, wait: Wait) -> Any:
+        with self.control.fatal_errors():
+            return waiting.serve(self.book, wait)
 
     def run_tool(self, run: ToolRun) -> Any:
         """`BaseTool.run`, for a plain LangChain tool."""

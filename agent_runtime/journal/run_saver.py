@@ -57,6 +57,9 @@ class RunSaver(Checkpointer):
             committed = self._awaited.setdefault(checkpoint_id, Flag())
         await driver.wait([committed, self._control.abandoned])
 
+    def is_committed(self, checkpoint_id: str) -> bool:
+        return checkpoint_id in self._committed
+
     def hold(self, task_ns: str, checkpoint_id: str, signal: GraphBubbleUp) -> None:
         """Save nothing more of a task whose call was held up.
 

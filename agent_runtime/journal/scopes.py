@@ -20,6 +20,7 @@ from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
@@ -62,6 +63,9 @@ class Scope:
         self.signal: GraphBubbleUp | None = None  # What a call here was held up by.
         self.held_calls: dict[bytes, GraphBubbleUp] = {}  # The same, by the fingerprint of each such call.
         self.records: dict[str, CallRecord] = {}
+        self.waits: dict[str, PendingRecord] = {}  # Its timers and waits for signals: see waiting.py.
+        self.met_waits: dict[str, str] = {}  # The innermost task that came to each.
+        self.held_lanes: list[object] = []  # The threads and asyncio tasks that one of those has held up.
         self.had_calls = calls.has_scope(lease, self.key)  # From before this pass.
         self._lease = lease
         self._step = step
@@ -70,10 +74,10 @@ class Scope:
         self._looks: set[str] = set()  # Calls of tools that are `read_only` now, whatever they were.
         self._serving: dict[str, Flag] = {}
         self._asked_for: set[tuple[str | None, bytes]] | None = None
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
 
     def has_unmet_like(self, request: CallRequest) -> bool:
-        with self._lock:
+        with self.lock:
             return any(map(request.repeats, self._unmet(request)))
 
     def may_hold_calls_inside(self, plain_tool: str) -> bool:
@@ -85,7 +89,7 @@ class Scope:
 
     def would_diverge(self, request: CallRequest) -> bool:
         """Whether a new call would come before recorded calls of its tool, which it might stand for."""
-        with self._lock:
+        with self.lock:
             has_begun = any(record.has_begun for record in self._unmet(request))
         return has_begun and not self._is_asked_for(request)
 
@@ -95,7 +99,7 @@ class Scope:
         A node that runs again may make a call that it did not make before. Matched by order, that could skip a
         payment, and taken as new, it could pay twice. So it is marked as diverged, and a person decides.
         """
-        with self._lock:
+        with self.lock:
             unmet = self._unmet(request)
             unmet.sort(key=lambda recorded: recorded.tool_call_id != request.tool_call_id)  # Of equals, its own first.
             record = next(filter(request.repeats, unmet), None)
@@ -111,7 +115,7 @@ class Scope:
 
     def adopt(self, record: CallRecord) -> None:
         """Take in a call that was recorded in another scope."""
-        with self._lock:
+        with self.lock:
             self.records[record.id] = record
             self._met[record.id] = running_task.namespace()
 
@@ -179,12 +183,14 @@ class Scope:
         return (request.tool_call_id, digest(request.args)) in self._asked_for
 
     def unmeet(self, call_id: str) -> None:
-        with self._lock:
+        with self.lock:
             self._met.pop(call_id, None)
+            self.met_waits.pop(call_id, None)
 
     def begin_again(self, task_ns: str = "", *, looks_afresh: bool = False) -> None:
-        """Let the calls that were made under this task be matched again."""
-        with self._lock:
+        """Let the calls and waits that were made under this task be matched again."""
+        with self.lock:
+            self.met_waits = {wait_id: ns for wait_id, ns in self.met_waits.items() if not ns.startswith(task_ns)}
             for call_id, ns in list(self._met.items()):
                 call = self.records[call_id]
                 is_old_look = looks_afresh and call_id in self._looks and call.state is CallState.COMPLETED
@@ -200,6 +206,10 @@ class Scopes:
 
     def current(self) -> Scope:
         run_blocking(self.wait_for_checkpoint(BLOCKING))
+        return self.here()
+
+    def here(self) -> Scope:
+        """`current`, whether or not its checkpoint is committed yet."""
         place = self.place()
         return self._scopes.setdefault(key_of(place), Scope(self._lease, place, self._saver.step))
 
@@ -209,6 +219,10 @@ class Scopes:
         task = self._saved_task()
         if task is not None:
             await self._saver.wait_for(task.checkpoint_id, driver)
+
+    def is_checkpoint_committed(self) -> bool:
+        task = self._saved_task()
+        return task is None or self._saver.is_committed(task.checkpoint_id)
 
     def find(self, key: bytes) -> Scope | None:
         return self._scopes.get(key)

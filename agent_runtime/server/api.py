@@ -24,7 +24,7 @@ _HEALTH_SECONDS = 3.0
 _ERRORS = {
     401: "No valid token.",
     403: "Above the token's role, or from a page of another site.",
-    404: "No such thread or tool.",
+    404: "No such thread, tool or schedule.",
     409: "The thread is busy, the decision is already made, or this server does not run it.",
     413: "The body is too large.",
     422: "Bad input.",
@@ -57,12 +57,17 @@ Key = Annotated[
     Header(alias="Idempotency-Key", min_length=1, max_length=256, description="A repeat returns the same run."),
 ]
 
+
+def guarded_router() -> APIRouter:
+    return APIRouter(
+        prefix="/api",
+        dependencies=[Security(HTTPBearer(auto_error=False))],  # For the specification. The guard has checked it.
+        responses={status: {"model": shapes.Error, "description": text} for status, text in _ERRORS.items()},
+    )
+
+
 unguarded = APIRouter(prefix="/api")
-routes = APIRouter(
-    prefix="/api",
-    dependencies=[Security(HTTPBearer(auto_error=False))],  # For the specification. The guard has checked the token.
-    responses={status: {"model": shapes.Error, "description": text} for status, text in _ERRORS.items()},
-)
+routes = guarded_router()
 
 
 @unguarded.get("/health", response_model=shapes.Health, responses={503: {"model": shapes.Error}})
@@ -103,8 +108,7 @@ def list_runs(
 @routes.post("/runs", response_model=shapes.Run, status_code=202)
 def start_run(body: shapes.NewRun, service: TheDesk, role: Role, key: Key = None) -> Response:
     """Save the input and queue the run. Given the id of a thread that exists, it is a message to that thread."""
-    options: dict[str, Any] = {"run_role": body.role, "variables": body.variables, "key": key}
-    return _located(service.send(role, body.input, thread_id=body.thread_id, **options), 202)
+    return _located(service.send(role, body.input, thread_id=body.thread_id, **_options(body, key)), 202)
 
 
 @routes.get("/runs/{thread_id}", response_model=shapes.RunInFull)
@@ -116,8 +120,7 @@ def get_run(thread_id: Thread, service: TheDesk) -> Response:
 def send_message(thread_id: Thread, body: shapes.Message, service: TheDesk, role: Role, key: Key = None) -> Response:
     """Start the next turn of a thread that exists."""
     service.runs.get(thread_id)
-    options: dict[str, Any] = {"run_role": body.role, "variables": body.variables, "key": key}
-    return _located(service.send(role, body.input, thread_id=thread_id, **options), 202)
+    return _located(service.send(role, body.input, thread_id=thread_id, **_options(body, key)), 202)
 
 
 @routes.post("/runs/{thread_id}/resume", response_model=shapes.Run, status_code=202)
@@ -210,6 +213,10 @@ async def call_tool(name: Name, body: shapes.NewCall, service: TheDesk, role: Ro
 
 def path_of(run: Run) -> str:
     return f"api/runs/{quote(run.thread_id, safe='', errors='surrogatepass')}"
+
+
+def _options(body: shapes.Message, key: str | None) -> dict[str, Any]:
+    return {"run_role": body.role, "variables": body.variables, "key": key, "at": body.at, "if_busy": body.if_busy}
 
 
 def _located(run: Run, status: int) -> Response:

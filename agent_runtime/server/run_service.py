@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -14,6 +15,7 @@ from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.definition.roles import ROLES, allows
 from agent_runtime.registry.schema.data import plain
 from agent_runtime.server.replies import Refused
+from agent_runtime.values import Schedule
 
 CALL_WAIT_SECONDS = 30.0
 MAX_DEPTH = 64
@@ -64,27 +66,36 @@ class RunService:
         run_role: str | None = None,
         variables: Mapping[str, Any] | None = None,
         key: str | None = None,
+        at: datetime | None = None,
+        if_busy: str = "reject",
     ) -> Run:
-        if run_role:
-            _require(role, run_role, f"Starting a run as {run_role}")
-        else:
-            _require(role, "operator", "Starting a run")
-        if self.app is None:
-            raise Refused(409, "This server was started with no APP, so it cannot run anything.")
-        if input is None or (isinstance(self.app, Agent) and not isinstance(input, str)):
-            wanted = "the message, as text" if self.direct else "the state to start from"
-            raise ValueError(f"input must be {wanted}.")
-        run = None
-        if thread_id is not None:
-            try:
-                run = self._steered(role, thread_id, "Sending it a message")
-            except UnknownThread:
-                _check_new_id(thread_id)
-        if run and self.runner_of(run) is not self.app:
-            raise _not_ours(run)
-        # Always named, so that a thread which another caller has made or raised meanwhile cannot lend its role.
-        run_role = run_role or (run and run.role) or min(role, self.app.role, key=ROLES.index)
-        return self._submit(self.app, input, thread_id=thread_id, role=run_role, variables=variables, request_id=key)
+        app, run_role = self._app_and_role(role, input, thread_id, run_role)
+        options = {"thread_id": thread_id, "role": run_role, "variables": variables, "request_id": key}
+        return self._submit(app, input, at=at, if_busy=if_busy, **options)
+
+    def signal(self, role: str, thread_id: str, name: str, value: Any, key: str | None, by: str | None) -> Run:
+        self._steered(role, thread_id, "Sending it a signal")
+        run = self.runs.signal(thread_id, name, value, request_id=key, by=_who(by, role))
+        self.on_queued()
+        return run
+
+    def schedule(self, role: str, name: str, /, *, cron: str, input: Any, **options: Any) -> Schedule:
+        app, options["role"] = self._app_and_role(role, input, options["thread_id"], options["role"])
+        self._check_schedules(role, name, app.name)
+        _check_size(input, options["variables"])
+        try:
+            return app.schedule(name, cron, input, **options)
+        except TypeError as error:
+            raise ValueError(str(error)) from None
+
+    def unschedule(self, role: str, name: str, app_name: str | None) -> None:
+        if app_name is None and self.app is not None:
+            app_name = self.app.name
+        self._check_schedules(role, name, app_name)
+        try:
+            self.runs.unschedule(name, app=app_name)
+        except LookupError as error:
+            raise Refused(404, str(error)) from None
 
     def resume(self, role: str, thread_id: str) -> Run:
         run = self._steered(role, thread_id, "Resuming it")
@@ -115,8 +126,7 @@ class RunService:
                 raise Refused(409, f"That is already decided: {made.action}.")
             raise ValueError(f"Thread {thread_id!r} does not wait for {pending_id!r}. It is {run.status}.")
         _require(role, self.needed_role(run, pending), f"Deciding on {pending.tool}")
-        who = f"{by} ({role})" if by else role
-        run = self.runs.decide(thread_id, pending_id, action, value=value, by=who)
+        run = self.runs.decide(thread_id, pending_id, action, value=value, by=_who(by, role))
         root = self._root_of(run)
         app = self.runner_of(root)
         # One that its own program started is carried on here too. A decision has queued any other already.
@@ -161,6 +171,41 @@ class RunService:
             self.direct, {"tool": name, "args": args}, role=run_role, variables=variables, request_id=key
         )
 
+    def _app_and_role(
+        self, role: str, input: Any, thread_id: str | None, run_role: str | None
+    ) -> tuple[Agent | Workflow, str]:
+        """For an input that this caller may send."""
+        if run_role:
+            _require(role, run_role, f"Starting a run as {run_role}")
+        else:
+            _require(role, "operator", "Starting a run")
+        if self.app is None:
+            raise Refused(409, "This server was started with no APP, so it cannot run anything.")
+        if input is None or (isinstance(self.app, Agent) and not isinstance(input, str)):
+            wanted = "the message, as text" if self.direct else "the state to start from"
+            raise ValueError(f"input must be {wanted}.")
+        run = None
+        if thread_id is not None:
+            try:
+                run = self._steered(role, thread_id, "Sending it a message")
+            except UnknownThread:
+                _check_new_id(thread_id)
+        if run and self.runner_of(run) is not self.app:
+            raise _not_ours(run)
+        # Always named, so that a thread which another caller has made or raised meanwhile cannot lend its role.
+        return self.app, run_role or (run and run.role) or min(role, self.app.role, key=ROLES.index)
+
+    def _check_schedules(self, role: str, name: str, app_name: str | None) -> None:
+        """Changing one needs the role of its runs. Where that is not known here, it may be the highest."""
+        _require(role, "operator", "Changing a schedule")
+        for schedule in self.runs.schedules():
+            if schedule.name != name or app_name not in (None, schedule.app):
+                continue
+            needed = schedule.role or "admin"
+            if not schedule.role and not schedule.thread_id and self.app and self.app.name == schedule.app:
+                needed = self.app.role
+            _require(role, needed, f"Changing the schedule {name!r}")
+
     def _root_of(self, run: Run) -> Run:
         """Its topmost parent that still exists, or the run itself."""
         with suppress(UnknownThread):
@@ -177,11 +222,7 @@ class RunService:
         return run
 
     def _submit(self, app: Agent | Workflow, input: Any, **options: Any) -> Run:
-        for name, value in (("The input", input), ("A variable", options.get("variables"))):
-            try:
-                plain(value, max_depth=MAX_DEPTH + 1, max_size=_MAX_SIZE)
-            except ValueError as error:
-                raise ValueError(f"{name} is {error}.") from None
+        _check_size(input, options.get("variables"))
         try:
             run = app.submit(input, **options)
         except TypeError as error:
@@ -198,6 +239,18 @@ def outcome(run: Run) -> dict[str, Any]:
     if call is None:
         return {"status": "failed", "result": None, "error": run.output.get("error")}
     return {"status": call.status, "result": call.result, "error": call.error}
+
+
+def _check_size(input: Any, variables: Any) -> None:
+    for name, value in (("The input", input), ("A variable", variables)):
+        try:
+            plain(value, max_depth=MAX_DEPTH + 1, max_size=_MAX_SIZE)
+        except ValueError as error:
+            raise ValueError(f"{name} is {error}.") from None
+
+
+def _who(by: str | None, role: str) -> str:
+    return f"{by} ({role})" if by else role
 
 
 def _require(role: str, needed: str, what: str) -> None:

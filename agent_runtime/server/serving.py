@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from agent_runtime import Agent, Runs, Workflow
-from agent_runtime.server import api, replies
+from agent_runtime.server import api, replies, timing_api
 from agent_runtime.server.access import Tokens
 from agent_runtime.server.console import routes as console
 from agent_runtime.server.feed import Feed
@@ -106,6 +106,6 @@ def _application(service: RunService, feed: Feed, tokens: Tokens) -> ASGIApp:
     )
     app.state.service = service
     app.state.feed = feed
-    for router in (api.unguarded, api.routes, console.routes):
+    for router in (api.unguarded, api.routes, timing_api.routes, console.routes):
         app.include_router(router)
     return Guard(app, tokens)

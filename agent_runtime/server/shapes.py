@@ -3,14 +3,19 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
-from agent_runtime.values import Call, Checkpoint, Decision, Pending, Usage
+from agent_runtime.values import Call, Checkpoint, Decision, Notice, Pending, Signal, Usage
+from agent_runtime.values import Schedule as Schedule
 
 Status = Literal["queued", "running", "waiting", "crashed", "stopped", "failed", "completed"]
 Role = Literal["observer", "operator", "developer", "admin"]
 NewId = Annotated[str | None, Field(min_length=1, max_length=256, description="Left out, one is made.")]
 Variables = Annotated[dict[str, Any] | None, Field(description="They fill {{sessionvariables.x}}.")]
+
+
+def _from_text(value: Any) -> Any:
+    return datetime.fromisoformat(value) if isinstance(value, str) else value
 
 
 class Body(BaseModel):
@@ -19,10 +24,33 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Message(Body):
+class Input(Body):
     input: Any = Field(description="Text for an agent, and the state for a workflow.", examples=["Refund order 7"])
     role: Role | None = Field(None, description="Left out, the thread's, or else the app's. Never above the token's.")
     variables: Variables = None
+
+
+class Message(Input):
+    at: Annotated[AwareDatetime, BeforeValidator(_from_text)] | None = Field(
+        None, description="The turn begins no sooner. With an offset, as in 2030-01-07T09:00:00+01:00."
+    )
+    if_busy: Literal["reject", "enqueue", "interrupt"] = "reject"
+
+
+class NewSchedule(Input):
+    cron: str = Field(examples=["0 2 * * *"])
+    timezone: str = Field("UTC", max_length=200)
+    overlap: bool = Field(False, description="Fire even while the last run is unfinished.")
+    thread_id: Annotated[
+        str | None, Field(min_length=1, max_length=256, description="Left out, a new one each time.")
+    ] = None
+
+
+class NewSignal(Body):
+    name: str = Field(min_length=1, max_length=200)
+    value: Any = None
+    request_id: str | None = Field(None, min_length=1, max_length=256, description="As the Idempotency-Key header.")
+    by: str | None = Field(None, max_length=200, description="A name. It is recorded beside the token's role.")
 
 
 class NewRun(Message):
@@ -78,6 +106,16 @@ class RunInFull(Run):
     messages: list[dict[str, Any]]
     decisions: list[Decision]
     checkpoints: list[Checkpoint]
+    signals: list[Signal]
+    enqueued: list[Any] = Field(description="The inputs that wait for a turn of their own.")
+
+
+class Schedules(BaseModel):
+    schedules: list[Schedule]
+
+
+class Notices(BaseModel):
+    notices: list[Notice]
 
 
 class Runs(BaseModel):

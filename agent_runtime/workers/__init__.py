@@ -1,1 +1,1 @@
-"""Processes that take queued and crashed runs, and carry them on."""
+"""Processes that take queued, crashed and due runs, and carry them on."""

@@ -11,8 +11,9 @@ from agent_runtime import Agent, Event, Run, UnknownThread, Workflow
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.registry.calling import threads
 from agent_runtime.registry.calling.flags import Flag
-from agent_runtime.runner import advance_on_loop
+from agent_runtime.runner import advance_on_loop, queue_due
 
+_LOOK_SECONDS = 0.5  # For what has come due.
 _AFTER_ERROR_SECONDS = 5.0
 _AFTER_REFUSAL_SECONDS = 300.0
 
@@ -28,6 +29,7 @@ class Job:
         self._drain = Flag()  # The same, for the runs under way.
         self._readers = ThreadPoolExecutor(2, "agent-runtime-worker")
         self._on_event = on_event
+        self._next_look = 0.0
         # Until when, by thread and newest event. With no event, for a run that could not even be read.
         self._put_off: dict[tuple[str, int | None], float] = {}
 
@@ -68,6 +70,17 @@ class Job:
             if until < time.monotonic():
                 self._put_off.pop(key, None)
         return len(self._put_off)
+
+    def queue_due(self) -> None:
+        """The database is asked only now and then, however often this is called."""
+        if time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + _LOOK_SECONDS
+        try:
+            queue_due(self.app)
+        except Exception as error:  # One damaged schedule must not keep a worker from its runs.
+            _log.warning("Could not look for what is due: %s", cause_of(error))
+            self._next_look = time.monotonic() + _AFTER_ERROR_SECONDS
 
     def crashed(self) -> list[Run]:
         """One that has a parent is taken up by that parent."""

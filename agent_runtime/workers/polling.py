@@ -28,6 +28,7 @@ class Poller:
         while not self._job.draining.is_set():
             self._woken.clear()
             try:
+                self._job.queue_due()
                 for thread_id in self._due(self._concurrency - len(self._busy)):
                     self._busy[thread_id] = started = self._job.start(thread_id)
                     started.add_done_callback(partial(self._end, thread_id))

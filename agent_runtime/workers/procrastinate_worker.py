@@ -90,6 +90,7 @@ class Worker:
         mended_at = None
         while not self._job.draining.is_set():
             try:
+                self._job.queue_due()
                 self._queue.defer_first([run.thread_id for run in self._job.crashed()])
                 if mended_at is None or time.monotonic() > mended_at + _MEND_SECONDS:
                     self._queue.mend(at_start=mended_at is None)

@@ -4,12 +4,12 @@ import copy
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, make_url, select
+from sqlalchemy import URL, Column, Connection, Engine, Select, Table, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
@@ -72,9 +72,30 @@ class Database:
 
     def read(self, work: Callable[[Connection], T]) -> T:
         self._prepare()
-        if self.format < migrations.FORMAT:
-            self.format = self._version()  # Another process may have upgraded it.
-        return self._run(work, write=False)
+        if self.format == migrations.FORMAT:
+            return self._run(work, write=False)
+        # Another process may have upgraded it, or may do so just now.
+        self.format = before = self._version()
+        try:
+            return self._run(work, write=False)
+        except StorageError:
+            if self._version() == before:
+                raise
+        return self.read(work)
+
+    def rows(
+        self, needs: Table | Column[Any], query: Select[*tuple[Any, ...]], values: Mapping[str, Any] | None = None
+    ) -> list[Any]:
+        """Those of a query. There are none while the table or column that it `needs` is not there."""
+
+        def work(connection: Connection) -> list[Any]:
+            if not migrations.has(needs, self.format):
+                return []
+            return list(connection.execute(migrations.for_format(query, self.format), values))
+
+        if not self.exists():
+            return []
+        return self.read(work)
 
     def look(self, work: Callable[[Connection], T]) -> T:
         """`read`, for tables that are not ours."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import DDL, Column, Connection, Select, func, inspect, literal, select
+from sqlalchemy import DDL, Column, Connection, Select, Table, func, inspect, literal, literal_column, null, select
 from sqlalchemy.schema import CreateColumn
 
 from agent_runtime.checkpointers.db import tables
@@ -13,6 +13,13 @@ from agent_runtime.checkpointers.errors import StorageError
 FORMAT = 2
 
 _COUNTS_ADDED_IN_2 = (tables.runs.c.cached_tokens, tables.runs.c.cache_write_tokens, tables.runs.c.reasoning_tokens)
+_OTHERS_ADDED_IN_2 = (tables.runs.c.wake_at, tables.turns.c.due_at, tables.gates.c.scope)
+_TABLES_ADDED_IN_2 = (tables.enqueued, tables.signals, tables.notices, tables.schedules)
+_INDEXES_ADDED_IN_2 = (tables.runs_by_wake, tables.gates_that_are_open)
+# A process of format 1 checks the format only when it opens the database. These new names shut out one that is still
+# running: without the first it can take, change or delete no thread, and without the second it can end no run. It can
+# still save the result of a call that it has under way, which would otherwise be left in doubt.
+_RENAMED_IN_2 = {tables.threads.c.revision: "epoch", tables.runs.c.result: "output"}
 
 # Older formats that are upgraded only by the first write. Until then every read must work on them: see `for_format`.
 # That is how a backup is imported, and why a look at the runs does not lock the previous release out.
@@ -21,20 +28,34 @@ READ_AS_THEY_ARE = (1,)
 
 def _to_format_2(connection: Connection) -> None:
     """Values have new forms too, but the old ones still load, so none is rewritten."""
-    for column in _COUNTS_ADDED_IN_2:
-        _add_column(connection, column)
+    for column, old_name in _RENAMED_IN_2.items():
+        _alter(connection, column.table, f"RENAME COLUMN {old_name} TO {column.name}")
+    for column in (*_COUNTS_ADDED_IN_2, *_OTHERS_ADDED_IN_2):
+        _alter(connection, column.table, f"ADD COLUMN {CreateColumn(column).compile(dialect=connection.dialect)}")
+    for index in _INDEXES_ADDED_IN_2:
+        index.create(connection)
+    for table in _TABLES_ADDED_IN_2:
+        table.create(connection)
 
 
 UPGRADES: dict[int, Callable[[Connection], None]] = {2: _to_format_2}  # Each makes its format from the one before.
 
 
 def for_format(query: Select[*tuple[Any, ...]], found: int) -> Select[*tuple[Any, ...]]:
-    """The query for a database of the format `found`, in which a count that has no column yet reads as 0."""
+    """The query for a database of the format `found`. A column that it does not have yet reads as 0 or NULL."""
     if found >= 2:
         return query
-    missing = {column: literal(0).label(column.name) for column in _COUNTS_ADDED_IN_2}
+    stand_ins: dict[Column[Any], Any] = dict.fromkeys(_COUNTS_ADDED_IN_2, literal(0))
+    stand_ins |= dict.fromkeys(_OTHERS_ADDED_IN_2, null())
+    stand_ins |= {column: literal_column(old_name, column.type) for column, old_name in _RENAMED_IN_2.items()}
+    labelled = {column: stand_in.label(column.name) for column, stand_in in stand_ins.items()}
     columns: list[Any] = list(query.selected_columns)
-    return query.with_only_columns(*(missing.get(column, column) for column in columns))
+    return query.with_only_columns(*(labelled.get(column, column) for column in columns))
+
+
+def has(part: Table | Column[Any], found: int) -> bool:
+    """Whether a database of the format `found` has this table or column."""
+    return found >= 2 or part not in {*_TABLES_ADDED_IN_2, *_COUNTS_ADDED_IN_2, *_OTHERS_ADDED_IN_2}
 
 
 def create(connection: Connection, dialect: Dialect, proof: bytes | None) -> int:
@@ -73,6 +94,5 @@ def version(connection: Connection, dialect: Dialect) -> int:
     return found
 
 
-def _add_column(connection: Connection, column: Column[Any]) -> None:
-    definition = CreateColumn(column).compile(dialect=connection.dialect)
-    connection.execute(DDL(f"ALTER TABLE %(fullname)s ADD COLUMN {definition}").against(column.table))  # type: ignore[no-untyped-call]
+def _alter(connection: Connection, table: Table, change: str) -> None:
+    connection.execute(DDL(f"ALTER TABLE %(fullname)s {change}").against(table))  # type: ignore[no-untyped-call]

@@ -1,6 +1,6 @@
 """The tables."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, true
 
 from agent_runtime.checkpointers.db.columns import AnyText, Digest, DigestText, Id, Payload, Serial
 
@@ -19,7 +19,7 @@ threads = Table(
     metadata,
     Column("key", Serial, primary_key=True),
     Column("thread_id", AnyText, nullable=False, unique=True),
-    Column("epoch", Integer, nullable=False, server_default="0"),  # Goes up when pieces are removed.
+    Column("revision", Integer, nullable=False, server_default="0"),  # Goes up when pieces are removed.
     Column("origin", Text),  # For a thread that was copied in whole: see forks.py and importing.py.
     sqlite_autoincrement=True,
 )
@@ -85,11 +85,21 @@ runs = Table(
     Column("updated_at", Double, nullable=False),  # While running, the lease ends `lease_seconds` after this.
     Column("trace", Text),  # The OpenTelemetry span that last ran or submitted this turn.
     Column("reason", Payload),
-    Column("output", Payload),
+    Column("result", Payload),
     Column("cached_tokens", BigInteger, nullable=False, server_default="0"),
     Column("cache_write_tokens", BigInteger, nullable=False, server_default="0"),
     Column("reasoning_tokens", BigInteger, nullable=False, server_default="0"),
+    Column("wake_at", Double),  # From when it can go on with nobody's help. Cleared when a runner takes it.
     Index("agent_runtime_runs_by_status", "status", "thread"),
+)
+WAKES_BY_ITSELF = runs.c.wake_at.is_not(None) & runs.c.parent.is_(None)  # A nested run is woken by its parent.
+runs_by_wake = Index(
+    "agent_runtime_runs_by_wake",
+    runs.c.name,
+    runs.c.status,
+    runs.c.wake_at,
+    sqlite_where=WAKES_BY_ITSELF,
+    postgresql_where=WAKES_BY_ITSELF,
 )
 
 # Each accepted input. Kept out of `runs`, whose row is rewritten at every commit.
@@ -103,6 +113,24 @@ turns = Table(
     Column("fingerprint", DigestText, nullable=False),
     Column("input", Payload, nullable=False),
     Column("variables", Payload, nullable=False),
+    Column("due_at", Double),  # It does not begin before this.
+)
+
+# Messages that wait for a turn of their own: see enqueued.py.
+enqueued = Table(
+    "agent_runtime_enqueued",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("interrupts", Boolean, nullable=False),
+    Column("role", Text),
+    Column("request_id", AnyText),
+    Column("fingerprint", DigestText, nullable=False),
+    Column("input", Payload, nullable=False),
+    Column("variables", Payload),
+    Column("due_at", Double),
+    Column("trace", Text),
+    Index("agent_runtime_enqueued_by_thread", "thread"),
 )
 
 # Each change of a run's status, and each start and end of a call: see timeline.py.
@@ -148,7 +176,7 @@ calls = Table(
     Index("agent_runtime_calls_by_id", "thread", "scope", "id", unique=True),
 )
 
-# What a run asked of a person, and what the person decided.
+# What a run has waited for, and how each wait ended: by a person's decision, a signal, or the time.
 gates = Table(
     "agent_runtime_gates",
     metadata,
@@ -159,10 +187,67 @@ gates = Table(
     Column("open", Boolean, nullable=False),  # The run stopped at this pending the last time that it waited.
     Column("request", Payload, nullable=False),
     Column("decision", Payload),
-    Column("decided_at", Double),
+    Column("decided_at", Double),  # Alone, it says that a signal has come which the run has yet to take.
+    Column("scope", LargeBinary),  # Of a timer or a wait for a signal, in the run whose code reached it.
     Index("agent_runtime_gates_by_id", "id", "thread", unique=True),
     Index("agent_runtime_gates_by_thread", "thread"),
 )
+gates_that_are_open = Index(
+    "agent_runtime_gates_that_are_open",
+    gates.c.kind,
+    gates.c.thread,
+    sqlite_where=gates.c.open == true(),
+    postgresql_where=gates.c.open,
+)
 
-# Those whose rows belong to a thread.
-of_threads = (runs, turns, events, recordings, pieces, checkpoints, writes, calls, gates)
+# A signal stays once it is taken, so that a repeat of it is known.
+signals = Table(
+    "agent_runtime_signals",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("id", DigestText, nullable=False),  # From its name and its request id.
+    Column("name", DigestText, nullable=False),
+    Column("content", Payload, nullable=False),
+    Column("sent_at", Double, nullable=False),
+    Column("taken_by", DigestText),  # The id of a wait.
+    Column("taken_at", Double),
+    Index("agent_runtime_signals_by_id", "thread", "id", unique=True),
+    Index("agent_runtime_signals_by_taker", "thread", "taken_by"),
+)
+
+# One row for each recipient of a notice, until it is delivered.
+notices = Table(
+    "agent_runtime_notices",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("recipient", DigestText, nullable=False),  # A hash of the app's name and the recipient's address.
+    Column("content", Payload, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("due_at", Double, nullable=False),  # Of its next try.
+    Column("attempts", Integer, nullable=False),
+    Column("error", Payload),
+    Index("agent_runtime_notices_by_due", "recipient", "due_at"),
+    Index("agent_runtime_notices_by_thread", "thread"),
+)
+
+schedules = Table(
+    "agent_runtime_schedules",
+    metadata,
+    Column("app", AnyText, primary_key=True),
+    Column("name", AnyText, primary_key=True),
+    Column("cron", Text, nullable=False),
+    Column("timezone", Text, nullable=False),
+    Column("request", Payload, nullable=False),  # What each firing submits.
+    Column("due_at", Double, nullable=False),
+    Column("last_at", Double),
+    Column("last_thread_id", AnyText),
+    Column("skipped", Payload),  # Why its latest time started no run.
+    Index("agent_runtime_schedules_by_due", "app", "due_at"),
+)
+
+# Those whose rows belong to a thread's run, and all whose rows belong to a thread.
+of_runs = (runs, turns, enqueued, events, recordings, calls, gates, signals, notices)
+of_threads = (*of_runs, pieces, checkpoints, writes)

@@ -14,6 +14,7 @@ from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.compat.langgraph_values import transcript_change
 from agent_runtime.checkpointers.db.columns import pack_id, unpack_id
 from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.migrations import for_format
 from agent_runtime.checkpointers.db.statements import NewRow, Upsert
 from agent_runtime.checkpointers.db.tables import checkpoints, threads, writes
 from agent_runtime.checkpointers.errors import StorageError, Unreadable
@@ -22,7 +23,9 @@ from agent_runtime.checkpointers.graph.threads import Address, Thread, find
 
 _PAGE = 100
 
-_ROWS = select(checkpoints, threads.c.thread_id, threads.c.epoch).join(threads, threads.c.key == checkpoints.c.thread)
+_ROWS = select(checkpoints, threads.c.thread_id, threads.c.revision).join(
+    threads, threads.c.key == checkpoints.c.thread
+)
 _THREAD_KEY = select(threads.c.key).where(threads.c.thread_id == bindparam("thread_id")).scalar_subquery()
 _IN_NAMESPACE = _ROWS.where(checkpoints.c.thread == _THREAD_KEY.correlate(None), checkpoints.c.ns == bindparam("ns"))
 _NEWEST = _IN_NAMESPACE.order_by(checkpoints.c.seq.desc()).limit(1)
@@ -44,7 +47,7 @@ class Header:
     """A checkpoint whose channel values are still packed."""
 
     thread: int
-    epoch: int
+    revision: int
     thread_id: str
     ns: str
     id: str
@@ -149,7 +152,7 @@ def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = F
             lists = (pair for name, value in saved.values.items() for pair in unpacker.lists_in(value, (ns, name)))
             texts = (pair for name, value in saved.values.items() for pair in unpacker.texts_in(value, (ns, name)))
             with thread.lock:
-                thread.remember(Address(found.thread, found.epoch), lists)
+                thread.remember(Address(found.thread, found.revision), lists)
                 thread.texts.remember(texts)
             thread.knows_state = True
             return saved
@@ -161,7 +164,7 @@ def get(thread: Thread, ns: str, checkpoint_id: str | None, *, lenient: bool = F
 def header(database: Database, thread_id: str, ns: str, checkpoint_id: str | None = None) -> Header | None:
     where = {"thread_id": thread_id, "ns": ns, "checkpoint_id": checkpoint_id}
     query = _BY_ID if checkpoint_id else _NEWEST
-    row = database.read(lambda connection: connection.execute(query, where).first())
+    row = database.read(lambda connection: connection.execute(for_format(query, database.format), where).first())
     if row is None:
         return None
     return _header(database, row)
@@ -237,13 +240,14 @@ def headers(
 
 
 def _page(database: Database, query: Select[*tuple[Any, ...]]) -> list[Header]:
-    rows = database.read(lambda connection: connection.execute(query.limit(_PAGE)).all())
+    page = query.limit(_PAGE)
+    rows = database.read(lambda connection: connection.execute(for_format(page, database.format)).all())
     return [_header(database, row) for row in rows]
 
 
 def _header(database: Database, row: Row[*tuple[Any, ...]]) -> Header:
     with database.about(row.thread_id):
-        place = row.thread, row.epoch, row.thread_id, row.ns, row.checkpoint_id, row.parent_id, row.seq
+        place = row.thread, row.revision, row.thread_id, row.ns, row.checkpoint_id, row.parent_id, row.seq
         return Header(*place, *contents(row.data))
 
 

@@ -28,22 +28,23 @@ _MAX_LISTS = 256
 _MAX_DIGESTS = 1024
 _MAX_TRANSCRIPTS = 64
 
-_KEY = select(threads.c.key, threads.c.epoch).where(threads.c.thread_id == bindparam("thread_id"))
-_SHARED = _KEY.with_for_update(read=True)
-_ALONE = _KEY.with_for_update()
+_KEY = select(threads.c.key).where(threads.c.thread_id == bindparam("thread_id"))
+_ADDRESS = _KEY.add_columns(threads.c.revision)
+_SHARED = _ADDRESS.with_for_update(read=True)
+_ALONE = _ADDRESS.with_for_update()
 _UNCHANGED = (
     select(threads.c.key)
-    .where(threads.c.key == bindparam("key"), threads.c.epoch == bindparam("epoch"))
+    .where(threads.c.key == bindparam("key"), threads.c.revision == bindparam("revision"))
     .with_for_update(read=True)
 )
-_NEW = Upsert(threads, returning=("key", "epoch"))
+_NEW = Upsert(threads, returning=("key", "revision"))
 
 
 class Address(NamedTuple):
     """Which thread's pieces, and since when none of them has been removed."""
 
     key: int
-    epoch: int
+    revision: int
 
 
 class Transcript(NamedTuple):

@@ -58,13 +58,15 @@ class Bundle:
             yield from (packed for *_, packed in parse(row["data"])[2])
         for row in self.rows[calls]:
             yield from filter(None, (row["request"], row["result"]))
-        yield from (row["output"] for row in self.rows[runs] if row["output"])
+        yield from (row["result"] for row in self.rows[runs] if row["result"])
 
 
 def read(connection: Connection, database: Database, key: int) -> Bundle:
     """Pieces are read last, so all that the other rows point at is there even if the thread is being written to."""
     bundle = Bundle()
     for table in sorted(tables.of_threads, key=lambda table: table is tables.pieces):
+        if not migrations.has(table, database.format):
+            continue
         query = migrations.for_format(select(table), database.format).where(table.c.thread == key)
         bundle.rows[table] = [row._asdict() for row in connection.execute(query.order_by(*table.primary_key)).all()]
     for rows in bundle.rows.values():
@@ -109,7 +111,7 @@ def remove(connection: Connection, keys: list[int]) -> None:
     connection.execute(tables.threads.delete().where(tables.threads.c.key.in_(keys)))
 
 
-def stamp(connection: Connection, key: int) -> str:
+def stamp(connection: Connection, database: Database, key: int) -> str:
     """Differs once anything of the thread has changed."""
     queries: list[Any] = [
         select(func.count(), func.max(checkpoints.c.seq), func.sum(func.length(checkpoints.c.data))).where(
@@ -119,7 +121,13 @@ def stamp(connection: Connection, key: int) -> str:
         select(func.count(), func.count(gates.c.decided_at)).where(gates.c.thread == key),
         select(runs.c.status, runs.c.updated_at, runs.c.token, runs.c.role).where(runs.c.thread == key),
     ]
-    return stamp_of([tuple(connection.execute(query).first() or ()) for query in queries])
+    facts = [tuple(connection.execute(query).first() or ()) for query in queries]
+    for table in (tables.signals, tables.enqueued):
+        if migrations.has(table, database.format):
+            count = connection.scalar(select(func.count()).where(table.c.thread == key))
+            if count:  # So a thread that has none keeps the stamp that it had in format 1.
+                facts.append((table.name, count))
+    return stamp_of(facts)
 
 
 def stamp_of(facts: object) -> str:

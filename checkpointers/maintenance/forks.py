@@ -125,7 +125,7 @@ def _keep_history(bundle: Bundle, lineage: Lineage, start: Node, *, with_next_st
 
 
 def _drop_run(bundle: Bundle) -> None:
-    for table in (tables.runs, tables.turns, tables.events, tables.recordings, tables.calls, tables.gates):
+    for table in tables.of_runs:
         bundle.rows[table] = []
     for row in bundle.rows[tables.checkpoints]:
         row["turn"] = None
@@ -145,7 +145,7 @@ def _carry_run(
         run |= {
             "status": RunStatus.STOPPED,
             "reason": dump(f"Forked from thread {source!r} at step {step}."),
-            "output": None,
+            "result": None,
         }
     _reset_run(run, turn)
     journal = bundle.rows[tables.calls]
@@ -158,13 +158,15 @@ def _carry_run(
         _guard_again(bundle, earlier)
     bundle.rows[tables.calls] = [*earlier, *reopened]
     bundle.rows[tables.turns] = [row for row in bundle.rows[tables.turns] if row["turn"] <= turn]
-    bundle.rows[tables.gates] = []
+    for table in (tables.gates, tables.signals, tables.enqueued, tables.notices):
+        bundle.rows[table] = []
     bundle.rows[tables.events] = _events_before(bundle, turn, datetime.fromisoformat(start.saved_at).timestamp())
 
 
 def _reset_run(run: Row, turn: int) -> None:
     """Make it a new run that stands at this turn, with no owner and nothing counted."""
     run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
+    run["wake_at"] = None
     run |= dict.fromkeys(("cancelled", "submitted"), False)
     run |= {"crashes": 0, **NOTHING_COUNTED}
     run |= dict.fromkeys(("created_at", "updated_at"), time.time())

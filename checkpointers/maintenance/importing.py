@@ -13,7 +13,7 @@ from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, Unreada
 from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle
-from agent_runtime.checkpointers.runs import records, steering
+from agent_runtime.checkpointers.runs import records, schedules, steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 _TAKEN = "A thread with this id is already here, and did not come from this source. Delete it to import this one."
@@ -47,7 +47,8 @@ class _Ours:
         return {row[0]: row[1] for row in self._database.read(lambda connection: connection.execute(query).all())}
 
     def stamp(self, thread_id: str) -> str:
-        return self._database.read(lambda connection: bundles.stamp(connection, _key(connection, thread_id)))
+        database = self._database
+        return database.read(lambda connection: bundles.stamp(connection, database, _key(connection, thread_id)))
 
     def bundle(self, thread_id: str, on_checkpoint: Callable[[], None]) -> Bundle:
         before = self.stamp(thread_id)
@@ -98,6 +99,8 @@ def import_threads(target: Database, source: Database, on_progress: Callable[[in
         except (Unreadable, Unstorable, ThreadBusy, ValueError) as error:
             report.failed[thread_id] = str(error)
         on_progress(done, total)
+    if source.location != target.location:
+        schedules.copy_missing(source, target)
     return report
 
 
@@ -137,7 +140,7 @@ def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Cal
             return False
         if lock:
             steering.idle_run(connection, key, thread_id)
-        if was_ours != bundles.stamp(connection, key):
+        if was_ours != bundles.stamp(connection, target, key):
             raise ValueError(_DIVERGED if was_ours else _TAKEN)
         if lock:
             bundles.remove(connection, [key])
@@ -150,7 +153,7 @@ def _import(target: Database, reader: Source, thread_id: str, on_checkpoint: Cal
         if key is None:
             is_due(connection)  # Another import has just brought it, or else this raises.
         else:
-            bundles.set_origin(connection, key, f"{theirs} {bundles.stamp(connection, key)}")
+            bundles.set_origin(connection, key, f"{theirs} {bundles.stamp(connection, target, key)}")
 
     if not target.read(is_due):
         return False

@@ -17,7 +17,7 @@ from agent_runtime.checkpointers.graph import plain_threads
 from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
-from agent_runtime.checkpointers.runs import steering
+from agent_runtime.checkpointers.runs import notices, steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 Choice = Callable[[Lineage], set[Node]]  # The checkpoints to keep.
@@ -80,6 +80,7 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
         due, unfinished = database.read(partial(_survey, keys=keys, age=age))
         spared += unfinished
         if keep is None:
+            spared += [due.pop(key) for key in notices.threads_with_any(database, list(due))]
             counts = _delete_all(database, due, age, dry_run)
         else:
             counts = _shorten_all(database, due, keep, age, dry_run)
@@ -109,9 +110,10 @@ class _Plan:
     """What to remove from a thread. It is worked out with no lock held, and applied only if nothing has changed."""
 
     def __init__(self, database: Database, key: int, choose: Choice) -> None:
+        self._database = database
         self._key = key
         self._stamp, bundle = database.read(
-            lambda connection: (bundles.stamp(connection, key), bundles.read(connection, database, key))
+            lambda connection: (bundles.stamp(connection, database, key), bundles.read(connection, database, key))
         )
         lineage = Lineage(bundle.rows[checkpoints])
         kept = lineage.with_needs(choose(lineage))
@@ -131,7 +133,7 @@ class _Plan:
         if find(connection, thread_id, lock=True) != key:
             return False
         run = steering.idle_run(connection, key, thread_id)
-        if bundles.stamp(connection, key) != self._stamp:
+        if bundles.stamp(connection, self._database, key) != self._stamp:
             return False
         for column, values in (
             (checkpoints.c.seq, self.checkpoints),
@@ -143,7 +145,7 @@ class _Plan:
         for some in _in_batches(self._orphans):
             connection.execute(checkpoints.update().where(checkpoints.c.seq.in_(some)).values(parent_id=None))
         # Whoever remembers having stored a piece must not point at it now: a saver, or a frozen runner that wakes.
-        connection.execute(threads.update().where(threads.c.key == key).values(epoch=threads.c.epoch + 1))
+        connection.execute(threads.update().where(threads.c.key == key).values(revision=threads.c.revision + 1))
         if run is not None:
             connection.execute(runs.update().where(runs.c.thread == key).values(token=""))
         return True

@@ -177,6 +177,11 @@ def save_progress(lease: Lease, record: CallRecord, progress: Any) -> bool:
     return lease.write(lambda _: dump(progress), save)
 
 
+def has_progress(lease: Lease, record: CallRecord) -> bool:
+    query = select(calls.c.seq).where(_row(lease, record), calls.c.progress.is_not(None))
+    return lease.database.read(lambda connection: connection.scalar(query)) is not None
+
+
 def load_progress(lease: Lease, record: CallRecord) -> Any:
     data = lease.database.read(
         lambda connection: connection.scalar(select(calls.c.progress).where(_row(lease, record)))

@@ -3,20 +3,34 @@
 import uuid
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, literal, select, union_all
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db import tables
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import turns
+from agent_runtime.checkpointers.errors import ThreadBusy
 from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
-from agent_runtime.checkpointers.runs import app_traits, lease, owners, pending_records, records, run_rows, timeline
+from agent_runtime.checkpointers.runs import (
+    app_traits,
+    enqueued,
+    lease,
+    owners,
+    pending_records,
+    records,
+    run_rows,
+    steering,
+    timeline,
+    waits,
+)
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.checkpointers.runs.enqueued import IfBusy
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 from agent_runtime.checkpointers.runs.token_counts import NOTHING_COUNTED
+from agent_runtime.checkpointers.runs.waits import When
 
 _FRESH: dict[str, Any] = {"crashes": 0, **NOTHING_COUNTED}
 
@@ -66,47 +80,92 @@ class Request:
     parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
     trace: str | None = None  # The span of whoever submits it.
     replay: tuple[str, bytes] | None = None  # Makes a new thread a replay: its source's id, and the recorded outcomes.
+    # Only of one that is submitted:
+    at: When | None = None
+    if_busy: IfBusy = IfBusy.REJECT
+
+
+class _Packed(NamedTuple):
+    input: bytes
+    variables: bytes | None
 
 
 def begin_turn(claim: Claim, request: Request) -> Lease | None:
     """Commit a new input and take the lease. A repeated request is the same run: None if that needs no runner."""
     unimported.refuse(claim.database, claim.thread_id)
-    packed_input = dump(request.input)
-    packed_variables = None if request.variables is None else dump(request.variables)
+    packed = _packed(request)
+    return _with_token(claim.database, lambda connection, token: _begin(connection, claim, request, packed, token))
 
-    def work(connection: Connection, token: str) -> Lease | None:
-        key, run, is_thread_new = _lock_or_make_thread(connection, claim)
-        if request.replay and _is_taken(connection, key, run, token):
-            raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
-        variables = packed_variables
-        if run is None:
-            run = _open_first_turn(connection, claim, request, key, token)
-        elif run.token == token:  # Our own commit went through unacknowledged.
-            return _lease(claim, run, was=None)
-        else:
-            _check_name(claim, run)
-            status = run_rows.status_of(run)
-            earlier_turn = _earlier_turn(connection, key, request)
-            if earlier_turn is not None:
-                if earlier_turn == run.turn and _repeat_carries_on(claim, request, status):
-                    return _carry_on(connection, claim, run, token)
-                return None
-            _leave_last_turn(connection, claim, run, status)
-            variables = variables or _last_variables(connection, run)
-            run = _open_next_turn(connection, claim, request, run, token)
-        variables = variables or dump({})
-        _store_turn(connection, claim, request, run, packed_input, variables)
-        taken = _lease(claim, run, was=None)
-        if taken is not None:
-            taken.is_thread_new = is_thread_new
-            taken.new_turn = (packed_input, variables)
-        return taken
 
-    return _with_token(claim.database, work)
+def submit_in(connection: Connection, claim: Claim, request: Request) -> None:
+    """`begin_turn` for a claim that queues, as a part of a larger transaction."""
+    _begin(connection, claim, request, _packed(request), uuid.uuid4().hex)
+
+
+def _packed(request: Request) -> _Packed:
+    return _Packed(dump(request.input), None if request.variables is None else dump(request.variables))
+
+
+def _begin(connection: Connection, claim: Claim, request: Request, packed: _Packed, token: str) -> Lease | None:
+    key, run, is_thread_new = _lock_or_make_thread(connection, claim)
+    if request.replay and _is_taken(connection, key, run, token):
+        raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
+    variables = packed.variables
+    if run is None:
+        run = _open_first_turn(connection, claim, request, key, token)
+    elif run.token == token:  # Our own commit went through unacknowledged.
+        return _lease(claim, run, was=None)
+    else:
+        _check_name(claim, run)
+        status = run_rows.status_of(run)
+        earlier_turn = _earlier_turn(connection, run, request)
+        if earlier_turn is not None:
+            if earlier_turn == run.turn and _repeat_carries_on(claim, request, status):
+                return _carry_on(connection, claim, run, token, is_nested=request.parent is not None)
+            return None
+        if request.if_busy is not IfBusy.REJECT:
+            _enqueue(connection, claim, request, packed, run)
+            return None
+        _leave_last_turn(connection, claim, run, status)
+        variables = variables or run_rows.variables_of(connection, run)
+        run = _open_next_turn(connection, claim, request, run, token)
+    variables = variables or dump({})
+    _store_turn(connection, claim, request, run, packed.input, variables)
+    if request.at is not None:
+        waits.postpone(connection, claim.database, run, request.at.as_time(connection))
+    taken = _lease(claim, run, was=None)
+    if taken is not None:
+        taken.is_thread_new = is_thread_new
+        taken.new_turn = (packed.input, variables)
+    return taken
+
+
+def _enqueue(connection: Connection, claim: Claim, request: Request, packed: _Packed, run: Any) -> None:
+    """If the thread is idle, or is made so, the message has its turn at once."""
+    message = {
+        "interrupts": request.if_busy is IfBusy.INTERRUPT,
+        "role": request.role,
+        "request_id": request.id,
+        "fingerprint": request.fingerprint,
+        "input": packed.input,
+        "variables": packed.variables,
+        "due_at": request.at.as_time(connection) if request.at else None,
+        "trace": request.trace,
+    }
+    enqueued.add(connection, claim.thread_id, run.thread, message)
+    if claim.traits is not None:
+        app_traits.store(connection, claim.database, run.thread, claim.traits)
+    if run.status in enqueued.IDLE:
+        enqueued.begin_next(connection, claim.database, run.thread)
+    elif request.if_busy is IfBusy.INTERRUPT:
+        steering.cancel_in(connection, claim.database, claim.thread_id)
 
 
 def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False) -> Lease | None:
-    """Take the lease on an unfinished run. None if there is nothing to do, or its status is not one of `only`."""
+    """Take the lease on an unfinished run. None if there is nothing to do.
+
+    With `only`, the run is taken only if it has one of those statuses, or is due.
+    """
 
     def work(connection: Connection, token: str) -> Lease | None:
         key = threads.find(connection, claim.thread_id, lock=True)
@@ -120,7 +179,7 @@ def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False)
         if run.token == token:
             return _lease(claim, run, was=RunStatus.CRASHED)
         _check_name(claim, run)
-        if only and run_rows.status_of(run) not in only:
+        if only and run_rows.status_of(run) not in only and not records.is_due(run):
             return None
         if (as_worker or claim.queues) and not run.submitted:
             run_rows.update(connection, key, submitted=True)
@@ -191,15 +250,9 @@ def _open_first_turn(connection: Connection, claim: Claim, request: Request, key
 def _leave_last_turn(connection: Connection, claim: Claim, run: Any, status: RunStatus) -> None:
     """Note the start of the next turn, and close what was pending. Raises `ThreadBusy` if no turn may begin."""
     if status not in claim.new_turn.sources:
-        raise run_rows.busy(claim.thread_id, status)
+        raise ThreadBusy(f'{run_rows.busy(claim.thread_id, status)} Or submit the message with if_busy="enqueue".')
     _note_start(connection, claim, run, status, run.turn + 1)
     pending_records.reopen(connection, claim.database, run.thread, ())
-
-
-def _last_variables(connection: Connection, run: Any) -> bytes | None:
-    query = select(turns.c.variables).where(turns.c.thread == run.thread, turns.c.turn == run.turn)
-    packed: bytes | None = connection.scalar(query)
-    return packed
 
 
 def _open_next_turn(connection: Connection, claim: Claim, request: Request, run: Any, token: str) -> Any:
@@ -282,15 +335,21 @@ def _with_token(database: Database, work: Callable[[Connection, str], Lease | No
     return taken
 
 
-def _carry_on(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
+def _carry_on(connection: Connection, claim: Claim, run: Any, token: str, *, is_nested: bool = False) -> Lease | None:
     was = run_rows.status_of(run)
     if was == RunStatus.RUNNING:
         raise run_rows.busy(claim.thread_id, was)
-    decided = was in (RunStatus.WAITING, RunStatus.QUEUED) and any(
-        pending.decision for pending in pending_records.of_thread(connection, run.thread, only_open=True)
-    )
-    if was not in claim.carrying_on.sources or (was == RunStatus.WAITING and not (decided or claim.reopens)):
+    open_pending = []
+    if was in (RunStatus.WAITING, RunStatus.QUEUED):
+        open_pending = pending_records.of_thread(connection, run.thread, only_open=True)
+    decided = any(pending.decision for pending in open_pending)
+    has_own_waits = any(pending.kind in pending_records.NEED_NOBODY for pending in open_pending)
+    # Only a nested run's own code can tell whether its parent holds a signal for it.
+    may_go_on = decided or claim.reopens or records.is_due(run) or (is_nested and has_own_waits)
+    if was not in claim.carrying_on.sources or (was == RunStatus.WAITING and not may_go_on):
         return None
+    if has_own_waits:
+        pending_records.close_those_that_need_nobody(connection, run.thread)
     _note_start(connection, claim, run, was, run.turn)
     # A cancel that the dead runner never saw still stands.
     owned = _owned(claim, token) | {"cancelled": was in (RunStatus.CRASHED, RunStatus.QUEUED) and run.cancelled}
@@ -318,15 +377,20 @@ def _owned(claim: Claim, token: str) -> dict[str, Any]:
         "lease_seconds": claim.lease_seconds,
         "cancelled": False,
         "reason": None,
-        "output": None,
+        "result": None,
+        "wake_at": None,
     }
 
 
-def _earlier_turn(connection: Connection, key: int, request: Request) -> int | None:
+def _earlier_turn(connection: Connection, run: Any, request: Request) -> int | None:
+    """The turn that the same request began. A later one than the run's, if the request is still enqueued."""
     if request.id is None:
         return None
-    query = select(turns.c.turn, turns.c.fingerprint).where(turns.c.thread == key, turns.c.request_id == request.id)
-    earlier = connection.execute(query).first()
+    found = (
+        select(turn, table.c.fingerprint).where(table.c.thread == run.thread, table.c.request_id == request.id)
+        for table, turn in ((turns, turns.c.turn), (tables.enqueued, literal(run.turn + 1)))
+    )
+    earlier = connection.execute(union_all(*found)).first()
     if earlier is None:
         return None
     if earlier.fingerprint != request.fingerprint:

@@ -3,26 +3,23 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from agent_runtime.checkpointers.codec.lists import Path, StoredList
-from agent_runtime.checkpointers.codec.packer import Packer, dump
 from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Guard
-from agent_runtime.checkpointers.db.tables import runs, turns
+from agent_runtime.checkpointers.db.tables import enqueued, runs, turns
 from agent_runtime.checkpointers.errors import LeaseLost
 from agent_runtime.checkpointers.graph.threads import Address, Thread
-from agent_runtime.checkpointers.runs import pending_records, timeline
 from agent_runtime.checkpointers.runs.heartbeat import heartbeat
-from agent_runtime.checkpointers.runs.pending_records import PendingRecord
-from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.runs.token_counts import TokenCounts
 
 # The tokens that this process holds. A run that it owns with any other token has been left behind.
@@ -33,6 +30,7 @@ if hasattr(os, "register_at_fork"):
 _COUNTS = (*TokenCounts._fields, "crashes", "applied_turn")  # They ride with each write.
 _MINE = (runs.c.thread == bindparam("key")) & (runs.c.token == bindparam("mine"))
 _CHANGE = runs.update().where(_MINE)
+_END = _CHANGE.returning(exists().where(enqueued.c.thread == bindparam("key")))
 _WHILE_RUNNING = _CHANGE.where(runs.c.status == RunStatus.RUNNING)
 _RENEW = _WHILE_RUNNING.values(updated_at=Now()).returning(runs.c.cancelled, runs.c.role)
 _RENEW_UNCHANGED = (
@@ -48,14 +46,11 @@ class Turn:
     input: Any
     variables: dict[str, Any]
     role: str
-
-
-class _Decided(Exception):
-    """Something was decided before the run could wait for it."""
+    due_at: float | None = None
 
 
 class Lease(Thread):
-    """A thread that is leased is never pruned, so its epoch does not matter."""
+    """A thread that is leased is never pruned, so its revision does not matter."""
 
     def __init__(self, database: Database, thread_id: str, run: Any, *, was: RunStatus | None) -> None:
         super().__init__(database, thread_id, Address(run.thread, 0))
@@ -172,56 +167,22 @@ class Lease(Thread):
                 return [Turn(self.turn, load(packed_input), load(packed_variables), self.role)]
             query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
             rows = self.database.read(lambda connection: connection.execute(query).all())
-            return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
+            return [Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at) for row in rows]
 
     def keep_trace(self, trace: str | None) -> None:
         """So that whoever takes the run up next can link to this span, even after a crash."""
         self.database.write(lambda connection: connection.execute(_CHANGE, self._mine | {"trace": trace}).close())
 
-    def release(
-        self, move: RunMove, *, reason: str | None = None, output: Any = None, waits: Sequence[PendingRecord] = ()
-    ) -> RunStatus | None:
-        """End the lease, and return the run's status.
+    def end(self, connection: Connection, **values: Any) -> bool:
+        """Leave the run's row at rest. Returns whether a message is enqueued for its thread."""
+        return bool(connection.scalar(_END, self._mine | values | {"crashes": 0}))
 
-        None, with nothing changed, if one of `waits` is decided already and the run can go on.
-        """
-
-        def pack(packer: Packer) -> bytes | None:
-            if output is None:
-                return None
-            return packer.pack(output, ("output",))
-
-        def finish(connection: Connection, key: int, packed: bytes | None) -> RunStatus:
-            status = move.target
-            why = reason
-            still_waits = waits
-            if move in (RunMove.WAIT, RunMove.HAND_BACK) and self.cancelled:
-                status = RunStatus.STOPPED
-                why = "Cancelled."
-                still_waits = ()
-            may_have_open = self.was is not None  # A new turn has closed them.
-            if (still_waits or may_have_open) and pending_records.reopen(connection, self.database, key, still_waits):
-                raise _Decided
-            connection.execute(
-                _CHANGE, self._mine | {"status": status, "reason": dump(why), "output": packed, "crashes": 0}
-            )
-            timeline.note(connection, key, self.turn, status)
-            return status
-
-        try:
-            status = self.write(pack, finish, substitute=repr)
-        except _Decided:
-            return None
-        except LeaseLost:
-            # The commit may have gone through unacknowledged, in which case the token is still ours.
-            stored = self.database.read(
-                lambda connection: connection.scalar(select(runs.c.status).where(_MINE), self._mine)
-            )
-            if stored is None:
-                raise
-            status = RunStatus(stored)
-        self.abandon()
-        return status
+    def status_left(self) -> RunStatus | None:
+        """The run's stored status, if nobody else has taken the run since."""
+        stored = self.database.read(
+            lambda connection: connection.scalar(select(runs.c.status).where(_MINE), self._mine)
+        )
+        return None if stored is None else RunStatus(stored)
 
     def abandon(self) -> None:
         """Stop renewing. A run that is still marked as running then counts as crashed."""

@@ -1,4 +1,4 @@
-"""What a run has asked of a person, and what the person decided. Their table is named `gates`."""
+"""What a run waits for, and how each wait has ended. Their table is named `gates`."""
 
 import uuid
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, case, select
 
 from agent_runtime.checkpointers.codec.packer import Packer, dump
 from agent_runtime.checkpointers.codec.unpacker import load
@@ -18,13 +18,23 @@ from agent_runtime.checkpointers.runs import timeline
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 _REOPEN = Upsert(gates, ("id", "thread"), ("open",))
-_UNDECIDED = select(gates.c.seq).where(gates.c.thread == bindparam("thread"), gates.c.open, gates.c.decision.is_(None))
+_GATES = select(*(column for column in gates.c if column is not gates.c.scope))
+_IS_OPEN_HERE = (gates.c.thread == bindparam("key")) & gates.c.open
+_UNDECIDED = select(gates.c.seq).where(_IS_OPEN_HERE, gates.c.decided_at.is_(None))
+_FORGET_SIGNAL = case((gates.c.decision.is_not(None), gates.c.decided_at))
+_CLOSE = gates.update().where(_IS_OPEN_HERE).values(open=False, decided_at=_FORGET_SIGNAL)
 
 
 class PendingKind(StrEnum):
     APPROVAL = "approval"
     IN_DOUBT = "in_doubt"
     QUESTION = "question"
+    TIMER = "timer"
+    SIGNAL = "signal"
+
+
+NEED_NOBODY = (PendingKind.TIMER, PendingKind.SIGNAL)
+NEED_A_PERSON = tuple(kind for kind in PendingKind if kind not in NEED_NOBODY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +52,24 @@ class PendingRecord:
     request: dict[str, Any] = field(default_factory=dict)  # All that deciding needs, so that it needs no user code.
     decision: DecisionRecord | None = None
     open: bool = True
+    is_signalled: bool = False  # Its signal has come, and the run has yet to take it.
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.decision is None and not self.is_signalled
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.decision is None and self.kind in NEED_A_PERSON
+
+    @property
+    def due_at(self) -> float | None:
+        """When a timer ends, or a wait for a signal times out."""
+        return self.request.get("due_at")
 
 
 def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[PendingRecord]:
-    query = select(gates).where(gates.c.thread == thread).order_by(gates.c.seq)
+    query = _GATES.where(gates.c.thread == thread).order_by(gates.c.seq)
     if only_open:
         query = query.where(gates.c.open)
     return [_as_record(row) for row in connection.execute(query)]
@@ -53,21 +77,24 @@ def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[P
 
 def undecided_numbers(connection: Connection, thread: int) -> list[int]:
     """What `numbered` takes. Reading these is cheap, however much is pending."""
-    return list(connection.scalars(_UNDECIDED, {"thread": thread}))
+    return list(connection.scalars(_UNDECIDED, {"key": thread}))
 
 
 def numbered(database: Database, numbers: Sequence[int]) -> list[PendingRecord]:
     """As they were while they were open and undecided."""
     if not numbers:
         return []
-    query = select(gates).where(gates.c.seq.in_(numbers)).order_by(gates.c.seq)
+    query = _GATES.where(gates.c.seq.in_(numbers)).order_by(gates.c.seq)
     rows = database.read(lambda connection: connection.execute(query).all())
     return [PendingRecord(row.id, PendingKind(row.kind), load(row.request)) for row in rows]
 
 
 def find(database: Database, thread: int, pending_id: str) -> PendingRecord | None:
-    query = select(gates).where(gates.c.thread == thread, gates.c.id == pending_id)
-    row = database.read(lambda connection: connection.execute(query).first())
+    return database.read(lambda connection: find_in(connection, thread, pending_id))
+
+
+def find_in(connection: Connection, thread: int, pending_id: str) -> PendingRecord | None:
+    row = connection.execute(_GATES.where(gates.c.thread == thread, gates.c.id == pending_id)).first()
     return _as_record(row) if row else None
 
 
@@ -76,7 +103,7 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
 
     One that a nested run has passed up may have been decided there, while this run was busy with other calls.
     """
-    connection.execute(gates.update().where(gates.c.thread == thread, gates.c.open).values(open=False))
+    connection.execute(_CLOSE, {"key": thread})
     if not waits:
         return False
     rows = []
@@ -87,8 +114,18 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
     asked_in = {pending.id: pending.request.get("asked_in") for pending in waits}
     return any(
         pending.decision and pending.request.get("asked_in") == asked_in[pending.id]
-        for pending in _locked(connection, asked_in)
+        for pending in locked(connection, asked_in)
     )
+
+
+def close_those_that_need_nobody(connection: Connection, thread: int) -> None:
+    """For a run that goes on. Its code comes to each of them again, and finds out whether it is over."""
+    connection.execute(_CLOSE.where(gates.c.kind.in_(NEED_NOBODY)), {"key": thread})
+
+
+def in_scope(database: Database, thread: int, scope: bytes) -> list[PendingRecord]:
+    query = _GATES.where(gates.c.thread == thread, gates.c.scope == scope).order_by(gates.c.seq)
+    return [_as_record(row) for row in database.read(lambda connection: connection.execute(query).all())]
 
 
 def decide(database: Database, thread: int, pending_id: str, action: str, value: Any, by: str | None) -> bool:
@@ -106,8 +143,8 @@ def decide(database: Database, thread: int, pending_id: str, action: str, value:
         connection.execute(
             select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
         )
-        _locked(connection, [pending_id])  # A parent that is taking its copy now either sees this decision, or is seen.
-        row = connection.execute(select(gates).where(this, gates.c.thread == thread)).one()
+        locked(connection, [pending_id])  # A parent that is taking its copy now either sees this decision, or is seen.
+        row = connection.execute(_GATES.where(this, gates.c.thread == thread)).one()
         if row.decision is not None or not row.open:
             return bool(row.decision == decision)
         # A question's id comes from its checkpoint, so a fork can wait at the same id. That is another question.
@@ -116,7 +153,7 @@ def decide(database: Database, thread: int, pending_id: str, action: str, value:
         shared = [pending.seq for pending in same if load(pending.request).get("asked_in") == asked_in]
         undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
         decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
-        _queue_submitted(connection, decided.all())
+        queue_submitted(connection, decided.all())
         return True
 
     return database.write(work)
@@ -126,7 +163,7 @@ def pack_decision(action: str, value: Any, by: str | None) -> bytes:
     return dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
 
 
-def _queue_submitted(connection: Connection, keys: Sequence[int]) -> None:
+def queue_submitted(connection: Connection, keys: Sequence[int]) -> None:
     """Of these threads' runs, queue again those that were submitted and are waiting."""
     due = runs.update().where(runs.c.thread.in_(keys), runs.c.submitted, runs.c.status == RunStatus.WAITING)
     queued = due.values(status=RunMove.QUEUE.target, updated_at=Now()).returning(runs.c.thread, runs.c.turn)
@@ -134,9 +171,9 @@ def _queue_submitted(connection: Connection, keys: Sequence[int]) -> None:
         timeline.note(connection, run.thread, run.turn, RunMove.QUEUE.target)
 
 
-def _locked(connection: Connection, ids: Iterable[str]) -> list[PendingRecord]:
+def locked(connection: Connection, ids: Iterable[str]) -> list[PendingRecord]:
     """The open ones with these ids, on any thread."""
-    query = select(gates).where(gates.c.id.in_(list(ids)), gates.c.open).order_by(gates.c.seq).with_for_update()
+    query = _GATES.where(gates.c.id.in_(list(ids)), gates.c.open).order_by(gates.c.seq).with_for_update()
     return [_as_record(row) for row in connection.execute(query).all()]
 
 
@@ -145,4 +182,5 @@ def _as_record(row: Row[*tuple[Any, ...]]) -> PendingRecord:
     if row.decision is not None:
         action, value, by, _ = load(row.decision)
         decision = DecisionRecord(action, value, by, row.decided_at)
-    return PendingRecord(row.id, PendingKind(row.kind), load(row.request), decision, row.open)
+    is_signalled = decision is None and row.decided_at is not None
+    return PendingRecord(row.id, PendingKind(row.kind), load(row.request), decision, row.open, is_signalled)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select, union
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.db import migrations, tables
@@ -43,6 +43,13 @@ _RUNS = select(
     _GATED.scalar_subquery().label("gated"),
     unsettled.MAY_HOLD_ONE.label("unsettled"),
 ).join(threads, threads.c.key == runs.c.thread)
+# Found by their own indexes, since any number of runs may wait for a time.
+_MAY_NEED_A_PERSON = union(
+    select(tables.gates.c.thread).where(
+        tables.gates.c.open, tables.gates.c.kind.in_(pending_records.NEED_A_PERSON), tables.gates.c.decision.is_(None)
+    ),
+    select(runs.c.thread).where(unsettled.MAY_HOLD_ONE).correlate(None),
+)
 _ONE_RUN = _RUNS.where(threads.c.thread_id == bindparam("wanted"))
 
 
@@ -66,6 +73,7 @@ class RunRecord:
     created_at: float
     updated_at: float
     reason: str | None
+    is_due: bool  # Its time or its signal has come, and no runner has taken it yet.
     output: bytes | None
     read_pending: Callable[[], list[PendingRecord]]
 
@@ -92,6 +100,10 @@ def has_crashed(run: Any) -> bool:
     return owners.is_dead(run.owner)
 
 
+def is_due(run: Any) -> bool:
+    return run.wake_at is not None and run.wake_at <= run.now
+
+
 def unknown(database: Database, thread_id: str) -> UnknownThread:
     return UnknownThread(
         f"There is no run with thread id {thread_id!r} in {database.location}. Check the id and the database."
@@ -112,6 +124,12 @@ def get(database: Database, thread_id: str, *, defers_pending: bool = False) -> 
     if why:
         raise UnknownThread(why)
     raise unknown(database, thread_id)
+
+
+def in_transaction(connection: Connection, database: Database, thread_id: str) -> RunRecord:
+    """Of a run that this transaction has brought to rest."""
+    run = connection.execute(_ONE_RUN, {"wanted": thread_id}).one()
+    return _as_record(_with_details(connection, database, run, alone=True, defers_pending=False), is_crashed=False)
 
 
 def in_order(
@@ -135,16 +153,14 @@ def in_order(
     if name is not None:
         query = query.where(runs.c.name == name)
     if pending:
-        undecided = _GATED.where(tables.gates.c.decision.is_(None))
-        waits = runs.c.status.in_((RunStatus.WAITING, RunStatus.QUEUED, RunStatus.RUNNING)) & undecided.exists()
-        query = query.where(waits | unsettled.MAY_HOLD_ONE)
+        query = query.where(key.in_(_MAY_NEED_A_PERSON))
     if before is not None:
         query = query.where(key < before)
     rest = query
     while True:
         found = _select(database, rest, {})
         for record in found:
-            needs_a_person = any(pending.decision is None for pending in record.open_pending)
+            needs_a_person = any(pending.needs_a_person for pending in record.open_pending)
             if status in (None, record.status) and (needs_a_person or not pending):
                 yield record
         if len(found) < size:
@@ -170,7 +186,7 @@ def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn
         return []
     query = select(turns).where(turns.c.thread == record.key, turns.c.turn.between(first, record.turn))
     with database.about(record.thread_id):
-        rows = database.read(lambda connection: connection.execute(query.order_by(turns.c.turn)).all())
+        rows = database.rows(turns, query.order_by(turns.c.turn))
         return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
 
 
@@ -213,6 +229,7 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         created_at=plain_threads.saved_at(connection, key, last=False) or 0,
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
         reason=reasons.get(head.standing),
+        is_due=False,
         output=None,
         read_pending=_nothing_pending,
     )
@@ -293,6 +310,7 @@ def _as_record(found: _Found, *, is_crashed: bool) -> RunRecord:
         created_at=run.created_at,
         updated_at=run.updated_at,
         reason=found.reason,
-        output=run.output,
+        is_due=is_due(run),
+        output=run.result,
         read_pending=read_pending,
     )

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.db.tables import runs
+from agent_runtime.checkpointers.db.tables import runs, turns
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.runs import records, timeline
@@ -19,7 +19,7 @@ _CHANGE_OWNER = _CHANGE.values(updated_at=Now())
 _WHAT_TO_DO = {
     RunStatus.RUNNING: "Wait for it to finish, or cancel it.",
     RunStatus.QUEUED: "Wait for a worker to take it, or cancel it.",
-    RunStatus.WAITING: "Decide what it waits for and resume it, or cancel it.",
+    RunStatus.WAITING: "Resume it once what it waits for is decided or has come, or cancel it.",
 }
 
 
@@ -68,3 +68,10 @@ def note_crash(connection: Connection, run: Any, was: RunStatus) -> None:
 def require_database(database: Database, thread_id: str) -> None:
     if not database.exists():
         raise records.unknown(database, thread_id)
+
+
+def variables_of(connection: Connection, run: Any) -> bytes | None:
+    """Those of its latest turn, packed."""
+    query = select(turns.c.variables).where(turns.c.thread == run.thread, turns.c.turn == run.turn)
+    packed: bytes | None = connection.scalar(query)
+    return packed

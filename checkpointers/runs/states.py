@@ -68,7 +68,7 @@ class CallMove(Enum):
 class RunStatus(StrEnum):
     QUEUED = "queued"  # It waits for a worker.
     RUNNING = "running"
-    WAITING = "waiting"  # It waits for a person.
+    WAITING = "waiting"  # It waits for a person, a signal or a time.
     CRASHED = "crashed"  # Never a run's stored status: it is RUNNING, with a dead owner or an expired lease.
     STOPPED = "stopped"
     FAILED = "failed"
@@ -92,6 +92,7 @@ class RunMove(Enum):
     REOPEN = (_UNFINISHED | {RunStatus.COMPLETED}, RunStatus.RUNNING)
     RESUME = (_UNFINISHED, RunStatus.RUNNING)
     QUEUE = (_UNFINISHED - {RunStatus.QUEUED}, RunStatus.QUEUED)
+    POSTPONE = ({RunStatus.QUEUED}, RunStatus.WAITING)
     CANCEL = (_UNFINISHED - {RunStatus.STOPPED}, RunStatus.STOPPED)
     WAIT = ({RunStatus.RUNNING}, RunStatus.WAITING)
     HAND_BACK = ({RunStatus.RUNNING}, RunStatus.QUEUED)

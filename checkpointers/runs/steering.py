@@ -8,30 +8,41 @@ from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db import tables
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import runs
-from agent_runtime.checkpointers.runs import pending_records, run_rows, timeline
+from agent_runtime.checkpointers.runs import enqueued, pending_records, run_rows, timeline
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 
 def cancel(database: Database, thread_id: str) -> None:
     """Ask a live runner to stop. Any other unfinished run is stopped here and now."""
+    turns_seen = []
 
-    def work(connection: Connection, thread_id: str) -> None:
+    def work(connection: Connection) -> None:
         run = run_rows.lock_existing(connection, database, thread_id)
-        if run_rows.status_of(run) == RunStatus.RUNNING:
-            run_rows.update(connection, run.thread, cancelled=True)
-        elif run_rows.status_of(run) in RunMove.CANCEL.sources:
-            run_rows.note_crash(connection, run, run_rows.status_of(run))
-            timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
-            pending_records.reopen(connection, database, run.thread, ())
-            # The token goes too, so a frozen owner that wakes can write nothing.
-            run_rows.update(connection, run.thread, status=RunStatus.STOPPED, reason=dump("Cancelled."), token="")
-            waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
-            children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
-            for child in connection.scalars(children).all():
-                work(connection, child)
+        turns_seen.append(run.turn)
+        if run.turn == turns_seen[0]:  # A repeat of this transaction must not stop the turn that the first one began.
+            cancel_in(connection, database, thread_id)
 
     run_rows.require_database(database, thread_id)
-    database.write(lambda connection: work(connection, thread_id))
+    database.write(work)
+
+
+def cancel_in(connection: Connection, database: Database, thread_id: str) -> None:
+    run = run_rows.lock_existing(connection, database, thread_id)
+    status = run_rows.status_of(run)
+    if status == RunStatus.RUNNING:
+        run_rows.update(connection, run.thread, cancelled=True)
+    elif status in RunMove.CANCEL.sources:
+        run_rows.note_crash(connection, run, status)
+        timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
+        pending_records.reopen(connection, database, run.thread, ())
+        # The token goes too, so a frozen owner that wakes can write nothing.
+        stopped = {"status": RunStatus.STOPPED, "reason": dump("Cancelled."), "token": "", "wake_at": None}
+        run_rows.update(connection, run.thread, **stopped)
+        waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
+        children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
+        for child in connection.scalars(children).all():
+            cancel_in(connection, database, child)
+        enqueued.begin_next(connection, database, run.thread)
 
 
 def set_role(database: Database, thread_id: str, role: str) -> None:
@@ -40,6 +51,7 @@ def set_role(database: Database, thread_id: str, role: str) -> None:
     def work(connection: Connection) -> None:
         run = run_rows.lock_existing(connection, database, thread_id)
         run_rows.update(connection, run.thread, role=role)
+        enqueued.set_role(connection, run.thread, role)
 
     run_rows.require_database(database, thread_id)
     database.write(work)

@@ -12,6 +12,7 @@ from types import FrameType
 from typing import Any
 
 from agent_runtime.registry.compat.http_clients import CHAT_MODELS
+from agent_runtime.registry.errors import SignalTimeout
 
 _SAME_PACKAGE = {"httpx2": "httpx", "httpcore2": "httpcore"}
 _HTTP_CLIENTS = {"httpx", "requests", "urllib3", "aiohttp", "urllib", "http"}
@@ -87,7 +88,7 @@ class Trace:
 
 
 def leading_to(error: BaseException, caller_is_handling: BaseException | None) -> Iterator[Trace]:
-    """The error and each that led to it. Left out are a chat model's, and those that we have judged already."""
+    """The error and each that led to it. Left out are a chat model's, a signal's, and those judged already."""
     seen = {id(error), id(caller_is_handling)}
     waiting = [error]
     while waiting:
@@ -103,7 +104,9 @@ def leading_to(error: BaseException, caller_is_handling: BaseException | None) -
                 else:
                     earlier.append(cause)
         trace = Trace(same_request)
-        if not trace.is_of_a_chat_model():
+        if isinstance(same_request[0], SignalTimeout):
+            waiting += earlier
+        elif not trace.is_of_a_chat_model():
             yield trace
             waiting += earlier
 

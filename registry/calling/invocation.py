@@ -12,6 +12,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 
 from agent_runtime.registry.calling.attempts import Handler, backoff
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking
+from agent_runtime.registry.calling.waits import Wait
 from agent_runtime.registry.context import Attempt, Call, active_attempt, current_run
 from agent_runtime.registry.definition import roles
 from agent_runtime.registry.definition.definition import Definition
@@ -47,6 +48,9 @@ class Journal(Protocol):
 
     async def serve(self, invocation: "Invocation", driver: Driver) -> Answer:
         """The call's answer, whether recorded or new."""
+
+    def wait(self, wait: Wait) -> Any:
+        """The value that ended it. Raises LangGraph's signal while it is not over."""
 
 
 def current_journal() -> Journal | None:

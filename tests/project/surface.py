@@ -28,6 +28,7 @@ RETURNED = {
         kind.__name__: kind
         for kind in (values.Usage, values.Decision, values.Checkpoint, values.Change, Imported, Pruned)
     },
+    **{kind.__name__: kind for kind in (values.Signal, values.Schedule, values.Notice)},
     **{kind.__name__: kind for kind in (RunList, CallList, CheckpointList, Comparison)},
     "current_call()": context.Call,
 }

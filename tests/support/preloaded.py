@@ -4,6 +4,7 @@ import gc
 from importlib import import_module
 
 for name in (
+    "tests.support.clock",
     "tests.support.shop",
     "agent_runtime.cli.main",
     "agent_runtime.server.serving",

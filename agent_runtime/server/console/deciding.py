@@ -30,7 +30,7 @@ def waiting(service: RunService) -> list[Run]:
 
 
 def inbox(service: RunService, role: str, runs: list[Run]) -> Page:
-    items = [(run, pending) for run in runs for pending in run.pending]
+    items = [(run, pending) for run in runs for pending in run.pending if pending.actions]
     cards = [card(service, role, run, pending, _context(run)) for run, pending in items[:MOST]]
     name = tag("input", data_name="yes", maxlength=200, autocomplete="name", placeholder="Recorded with your decisions")
     body = [heading("Inbox")]
@@ -44,7 +44,9 @@ def inbox(service: RunService, role: str, runs: list[Run]) -> Page:
 
 def card(service: RunService, role: str, run: Run, pending: Pending, context: Html | None = None) -> Html:
     needed = service.needed_role(run, pending)
-    if allows(role, needed):
+    if not pending.actions:
+        controls = []
+    elif allows(role, needed):
         controls = _controls(run, pending)
     else:
         controls = [dim(f"Deciding this needs the role {needed}.")]

@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from agent_runtime import Agent, Run
+from agent_runtime.display.pending_view import pending_text
 from agent_runtime.registry.notebook.fields import json_or_text
 from agent_runtime.registry.notebook.markup import STYLE, clip, join, tag
 from agent_runtime.server import shapes
@@ -69,10 +70,12 @@ def page(
         pages["run"] = lambda: run_pages.run(service, role, run, whole=whole)
     if view not in pages:
         raise Refused(404, "The console has no such page.")
-    about = {"role": role, "app": service.app and service.app.name, "waiting": sum(len(one.pending) for one in waiting)}
+    to_decide = sum(bool(pending.actions) for one in waiting for pending in one.pending)
+    about = {"role": role, "app": service.app and service.app.name, "waiting": to_decide}
     version = None
     if run:
-        version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, role)
+        arrivals = len(run.signals), len(run.enqueued)
+        version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, arrivals, role)
     if version == seen:
         return reply(about)
     made = pages[view]()
@@ -157,6 +160,8 @@ def _outcome(run: Run) -> Response:
     if ended["status"] == "completed":
         return _output("good", join(["It returned this. ", there]), ended["result"])
     if run.pending:
+        if not run.pending[0].actions:
+            return _output("busy", join([f"{pending_text(run.pending[0])}. ", there]))
         if run.pending[0].kind == "approval":
             what = "It needs approval, and has not run. "
         else:

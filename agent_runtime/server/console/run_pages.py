@@ -73,6 +73,7 @@ def run(service: RunService, role: str, run: Run, *, whole: bool) -> Page:
         _typing(run),
         tag("div", run_view.timeline_html(run), kind="timeline", data_key="timeline"),
         _decisions(run),
+        run_view.arrivals_html(run),
     ]
     return Page(one_line(run.thread_id, 60), "runs", join(body), _follow(run))
 

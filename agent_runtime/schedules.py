@@ -1,0 +1,138 @@
+"""Defining an app's schedules, and firing those that are due."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from agent_runtime import cron
+from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
+from agent_runtime.checkpointers.graph.threads import MAX_ID_LENGTH
+from agent_runtime.checkpointers.runs import records, schedules
+from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.checkpointers.runs.calls import digest
+from agent_runtime.checkpointers.runs.claims import Request
+from agent_runtime.checkpointers.runs.enqueued import IfBusy
+from agent_runtime.checkpointers.runs.schedules import ScheduleRecord
+from agent_runtime.checkpointers.runs.waits import When
+from agent_runtime.errors import UnknownSchedule
+from agent_runtime.registry.calling.waits import checked_name
+from agent_runtime.registry.definition.roles import role_name
+from agent_runtime.registry.errors import suggestion
+from agent_runtime.values import Schedule, thread_of
+
+if TYPE_CHECKING:  # Listing schedules has no need of the agent stack.
+    from agent_runtime.execution.factory import ExecutionFactory
+
+_log = logging.getLogger("agent_runtime")
+
+
+def define(
+    factory: "ExecutionFactory",
+    name: str,
+    line: str,
+    input: Any,
+    *,
+    timezone: str,
+    overlap: bool,
+    thread_id: str | None,
+    variables: Mapping[str, Any] | None,
+    role: str | int | None,
+) -> Schedule:
+    name = checked_name(name, "schedule")
+    times = cron.read(line, timezone)
+    if input is None:
+        raise TypeError("A schedule needs an input for its runs.")
+    factory.graph_input(input)  # The input is stored as it was given, since each firing's messages need their own ids.
+    if not isinstance(variables, Mapping | None) or not isinstance(overlap, bool):
+        raise TypeError("variables must be a dict, and overlap must be True or False.")
+    traits = factory.program.traits
+    request = {
+        "input": input,
+        "overlap": overlap,
+        "thread_id": None if thread_id is None else _checked_thread(factory, thread_of(thread_id)),
+        "variables": None if variables is None else dict(variables),
+        "role": None if role is None else role_name(role),
+        "traits": asdict(traits) if traits else None,
+    }
+    stored = schedules.put(factory.database, factory.name, name, times.line, str(times.zone), request, times.next_after)
+    return as_schedule(stored)
+
+
+def fire_due(factory: "ExecutionFactory", due: list[ScheduleRecord]) -> list[str]:
+    """Queue a run for each, and return their threads. One that cannot start its run misses this time, and says why."""
+    fired = []
+    for schedule in due:
+        traits = schedule.request["traits"]
+        if traits and factory.program.traits and not factory.program.traits.may_continue(AppTraits(**traits)):
+            continue  # It is that of another app with the default name.
+        next_time = cron.read(schedule.cron, schedule.timezone).next_after
+        try:
+            claim = replace(factory.claim(_thread_for(schedule)), queues=True)
+            schedules.fire(schedule, next_time, claim, _request_for(factory, schedule))
+            fired.append(claim.thread_id)
+        except (ValueError, TypeError, ThreadBusy) as error:
+            _log.warning("The schedule %r could not start its run: %s", schedule.name, error)
+            schedules.skip(factory.database, schedule, next_time, str(error))
+    return fired
+
+
+def remove(database: Database, name: str, app: str | None) -> None:
+    known = [one for one in schedules.every(database) if app in (None, one.app)]
+    named = [one for one in known if one.name == name]
+    if not named:
+        hint = suggestion(name, (one.name for one in known))
+        raise UnknownSchedule(f"There is no schedule {name!r} in {database.location}. {hint}")
+    if len(named) > 1:
+        raise ValueError(f"Several apps have a schedule {name!r}: {', '.join(one.app for one in named)}. Name the app.")
+    schedules.remove(database, named[0].app, name)
+
+
+def as_schedule(record: ScheduleRecord) -> Schedule:
+    given = {name: record.request[name] for name in ("input", "overlap", "thread_id", "variables", "role")}
+    return Schedule(
+        name=record.name,
+        app=record.app,
+        cron=record.cron,
+        timezone=record.timezone,
+        next_at=datetime.fromtimestamp(record.due_at, UTC),
+        last_at=None if record.last_at is None else datetime.fromtimestamp(record.last_at, UTC),
+        last_thread_id=record.last_thread_id,
+        skipped=record.skipped,
+        **given,
+    )
+
+
+def _checked_thread(factory: "ExecutionFactory", thread_id: str) -> str:
+    if not 0 < len(thread_id) <= MAX_ID_LENGTH:
+        raise ValueError(f"A thread id has 1 to {MAX_ID_LENGTH} characters, and this one has {len(thread_id)}.")
+    try:
+        owner = records.get(factory.database, thread_id).name
+    except UnknownThread:
+        return thread_id
+    if owner not in ("", factory.name):
+        raise ValueError(f"Thread {thread_id!r} belongs to {owner!r}, not to {factory.name!r}. Choose another.")
+    return thread_id
+
+
+def _thread_for(schedule: ScheduleRecord) -> str:
+    if schedule.request["thread_id"] is not None:
+        return str(schedule.request["thread_id"])
+    due = datetime.fromtimestamp(schedule.due_at, UTC)
+    return f"{schedule.name}-{due:%Y%m%dT%H%MZ}-{digest(schedule.app).hex()[:6]}"
+
+
+def _request_for(factory: "ExecutionFactory", schedule: ScheduleRecord) -> Request:
+    given = schedule.request
+    request_id = digest("schedule", schedule.name, schedule.due_at).hex()
+    return Request(
+        input=factory.graph_input(given["input"]),
+        variables=given["variables"],
+        role=given["role"],
+        id=request_id,
+        fingerprint=request_id,
+        at=When(0, is_from_now=True),
+        if_busy=IfBusy.ENQUEUE,
+    )
