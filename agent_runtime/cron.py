@@ -58,6 +58,8 @@ class Cron:
 
 def read(line: object, timezone: object) -> Cron:
     """Raises `ValueError`."""
+    if isinstance(timezone, tzinfo):
+        timezone = str(timezone)
     if not isinstance(line, str) or not isinstance(timezone, str):
         raise TypeError("A cron line and a time zone are text, as in '0 2 * * *' and 'Europe/Berlin'.")
     if len(line) > MAX_LENGTH:

@@ -1,13 +1,17 @@
 import asyncio
 import gc
 import os
+from contextlib import ExitStack
+from itertools import count
 
 import pytest
 
 from tests.support import postgres as postgres_support
+from tests.support.cli import Cli
 from tests.support.clock import Clock
 from tests.support.openai_server import OpenAIServer
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, wait_until
+from tests.support.served import write_app
 from tests.support.web import Web
 
 
@@ -101,3 +105,23 @@ def server():
 def web():
     with Web() as running:
         yield running
+
+
+@pytest.fixture
+def worker(tmp_path):
+    """`worker(db)` starts one, and returns its process once it is taking runs."""
+    write_app(tmp_path)
+    numbers = count()
+
+    def start(db, *words, **variables):
+        cli = Cli(tmp_path, f"{next(numbers)}-")
+        cli.files[1].touch()
+        process = cli.start("worker", "app.py", "--db", db, *words, **variables)
+        stack.callback(lambda: (process.kill(), process.join()))
+        wait_until(lambda: cli.files[1].read_text() or not process.is_alive())
+        assert process.is_alive(), cli.files[2].read_text()
+        process.log = cli.files[2].read_text
+        return process
+
+    with ExitStack() as stack:
+        yield start

@@ -40,18 +40,18 @@ def send(database: Database, thread_id: str, name: str, value: Any, request_id: 
         here = signals.c.thread == run.thread
         if connection.scalar(select(signals.c.seq).where(here, signals.c.id == signal_id)):
             return
-        if connection.execute(select(func.count()).where(here, _IS_HELD)).scalar_one() >= MAX_HELD:
-            raise ThreadBusy(
-                f"Thread {thread_id!r} holds {MAX_HELD:,} signals that no wait has taken, which is the limit. "
-                "Check their names against those that it waits for."
-            )
         row = {"thread": run.thread, "id": signal_id, "name": name, "content": content, "sent_at": Now()}
         connection.execute(signals.insert().values(row))
         for wait in pending_records.of_thread(connection, run.thread, only_open=True):
             is_for_it = wait.kind is PendingKind.SIGNAL and wait.request["signal"] == name
             if is_for_it and wait.is_waiting and has_come(connection, [wait]):
                 _wake_all_at(connection, wait)
-                break
+                return  # However many others it holds.
+        if connection.execute(select(func.count()).where(here, _IS_HELD)).scalar_one() > MAX_HELD:
+            raise ThreadBusy(
+                f"Thread {thread_id!r} holds {MAX_HELD:,} signals that no wait has taken, which is the limit. "
+                "Check their names against those that it waits for."
+            )
 
     run_rows.require_database(database, thread_id)
     database.write(work)

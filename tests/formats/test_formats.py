@@ -31,15 +31,6 @@ def stored(request):
     return request.param
 
 
-@pytest.fixture
-def copy(stored, request, tmp_path):
-    if "sqlite" in stored:
-        return f"sqlite:///{shutil.copy(HERE / f'{stored}.db', tmp_path)}"
-    url = request.getfixturevalue("postgres_url")
-    request.getfixturevalue("postgres").execute((HERE / f"{stored}.sql").read_text(), url)
-    return url
-
-
 def has(found, recorded):
     """A later release may add fields."""
     if isinstance(recorded, dict):

@@ -1,6 +1,4 @@
 import json
-from contextlib import ExitStack
-from itertools import count
 
 import pytest
 
@@ -13,26 +11,6 @@ from tests.support.cli import Cli
 from tests.support.postgres import Postgres, pgbouncer, pgbouncer_binary
 from tests.support.processes import wait_until
 from tests.support.served import Served, call, ledger, steps, write_app
-
-
-@pytest.fixture
-def worker(tmp_path):
-    """`worker(db)` starts one, and returns its process once it is taking runs."""
-    write_app(tmp_path)
-    numbers = count()
-
-    def start(db, *words, **variables):
-        cli = Cli(tmp_path, f"{next(numbers)}-")
-        cli.files[1].touch()
-        process = cli.start("worker", "app.py", "--db", db, *words, **variables)
-        stack.callback(lambda: (process.kill(), process.join()))
-        wait_until(lambda: cli.files[1].read_text() or not process.is_alive())
-        assert process.is_alive(), cli.files[2].read_text()
-        process.log = cli.files[2].read_text
-        return process
-
-    with ExitStack() as stack:
-        yield start
 
 
 def jobs(postgres, url):
