@@ -10,13 +10,15 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from croniter import CroniterError, croniter
 
+from agent_runtime.registry import moments
 from agent_runtime.registry.errors import ToolError
-from agent_runtime.registry.toolkits import moments
 
 MAX_LENGTH = 1000
 
 _FORM = "Write five fields, for the minute, hour, day, month and weekday, as in '0 2 * * *' for 02:00 each day."
 _AT_RANDOM = re.compile(r"(?<![a-z])[rh](?![a-z])", re.IGNORECASE)
+_SHORTHANDS = ("@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@annually")
+_RANGE_OF_ONE = re.compile(r"\b0*(\w+)-0*\1\b(/\d+)?")  # croniter would take 9-9 for every hour.
 _DAY = timedelta(days=1)
 
 
@@ -29,7 +31,7 @@ class Cron:
         """Both are seconds since the epoch."""
         local = datetime.fromtimestamp(moment, self.zone)
         change = self._change_near(local)
-        walls = croniter(self.line, local.replace(tzinfo=None, fold=0) - change)
+        walls = croniter(_RANGE_OF_ONE.sub(r"\1", self.line), local.replace(tzinfo=None, fold=0) - change)
         found: list[float] = []
         last_wall = datetime.max
         while (wall := walls.get_next(datetime)) <= last_wall:
@@ -65,7 +67,7 @@ def read(line: object, timezone: object) -> Cron:
     if len(line) > MAX_LENGTH:
         raise ValueError(f"A cron line has at most {MAX_LENGTH:,} characters. {_FORM}")
     fields = line.lower().split()
-    is_shorthand = len(fields) == 1 and fields[0].startswith("@")
+    is_shorthand = len(fields) == 1 and fields[0] in _SHORTHANDS
     # Programs differ on whether a sixth field is the first or the last, and a guess could fire every second.
     if not (len(fields) == 5 or is_shorthand) or _AT_RANDOM.search(line):
         raise ValueError(f"{line!r:.80} is not a cron line. {_FORM}")

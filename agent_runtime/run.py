@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from agent_runtime import run_state
+from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, enqueued, pending_records, records, signals, timeline, unsettled
@@ -137,7 +138,12 @@ class Run(RunSummary):
     def timeline(self) -> list[Change]:
         """Each change of status, oldest first. A crash appears once the run has been taken up again."""
         rows = timeline.changes(self._database, self._record.key)
-        return [Change(row.status, _time(row.at), row.turn) for row in rows if row.turn <= self.turn]
+        with self._database.about(self.thread_id):
+            return [
+                Change(row.status, _time(row.at), row.turn, row.reason and load(row.reason))
+                for row in rows
+                if row.turn <= self.turn
+            ]
 
     def compare(self, other: "Run | str") -> Comparison:
         """This run and another side by side, with the point where they part."""

@@ -352,6 +352,8 @@ class Runner(ABC):
 
     def _factory_given(self, options: RunOptions) -> tuple[ExecutionFactory, Options]:
         rest: Any = dict(options)
+        if rest.keys() & {"at", "if_busy"}:
+            raise TypeError("Only submit takes at and if_busy, since the run may not begin before this call returns.")
         return self._factory.given(context=rest.pop("context", None), config=rest.pop("config", None)), rest
 
     def _context_of(self, thread_id: str) -> Any:

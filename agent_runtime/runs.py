@@ -21,7 +21,7 @@ from agent_runtime.checkpointers.runs import schedules as schedule_records
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.display.hook import RunList
 from agent_runtime.events import Event
-from agent_runtime.notices.recipients import as_notice
+from agent_runtime.notices.notice import as_notice
 from agent_runtime.registry.calling.waits import checked_name
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.schema.data import NotData, plain
@@ -140,7 +140,7 @@ class Runs(HasDatabase):
         try:
             value = plain(value, max_depth=MAX_SIGNAL_DEPTH, max_size=MAX_SIGNAL_SIZE)
         except NotData as error:
-            raise ValueError(f"The signal's value is {error}. Send a reference to anything large.") from None
+            raise ValueError(f"The signal's value is {error}. Send JSON data, or a reference to it.") from None
         # With an id, a commit that is repeated because its acknowledgement was lost cannot add a second signal.
         request_id = uuid.uuid4().hex if request_id is None else str(request_id)
         if not request_id:

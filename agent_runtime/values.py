@@ -148,6 +148,7 @@ class Change:
     status: str
     at: datetime
     turn: int
+    reason: str | None = None  # Why it stopped or failed.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

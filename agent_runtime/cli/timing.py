@@ -29,7 +29,7 @@ def signal(
     store = Runs(db)
     parsed = None if value is None else parse_json(value, "--value")
     run = store.signal(thread, name, parsed, request_id=request_id, by=by or local.user_name())
-    return report(store, run, "The signal is saved.", as_json=as_json)
+    return report(store, run, "The thread has the signal.", as_json=as_json)
 
 
 @schedules.callback(invoke_without_command=True)

@@ -13,6 +13,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 from types import CodeType, FrameType
 from typing import Any
 
@@ -169,6 +170,16 @@ def _code_of(body: Any) -> list[CodeType]:
         if code:
             found.append(code)
     return found
+
+
+def users_frames() -> Iterator[FrameType]:
+    """Those between the caller of our code and the library that runs it, innermost first."""
+
+    def is_librarys(frame: FrameType) -> bool:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        return package in ("agent_runtime", "asyncio", "concurrent", "threading", "langchain_core", "langgraph")
+
+    return takewhile(lambda frame: not is_librarys(frame), dropwhile(is_librarys, _stack()))
 
 
 def _stack() -> Iterator[FrameType]:

@@ -61,6 +61,8 @@ def marks(run: ShownRun) -> list[Entry]:
     for change, after in zip(timeline, [*timeline[1:], None], strict=False):
         if change.status in _BREAKS and (after or change.status != "waiting"):
             text = _BREAKS[change.status]
+            if change.status == "waiting" and after and any(change.at <= one.at <= after.at for one in run.decisions):
+                text += " for a person"
             if after and after.status == "running" and change.status != "forked":
                 how = "Resumed" if after.turn == change.turn else "A new turn began"
                 text += f". {how} {duration((after.at - change.at).total_seconds())} later"

@@ -209,7 +209,7 @@ def _edited(call: CallRecord, args: dict[str, Any]) -> CallRecord:
 
 def _as_repeat_of(earlier: CallRecord, call: CallRecord) -> CallRecord:
     """A person who lets the repeat of an unknown call run is retrying that call, with its key and its arguments."""
-    is_unknown = earlier.state in (CallState.UNKNOWN, CallState.UNCONFIRMED)
+    is_unknown = earlier.state in (CallState.UNKNOWN, CallState.UNCONFIRMED, CallState.FAILED)
     has_used_key = earlier.attempts or earlier.key
     if not (is_unknown and has_used_key and call.args in (earlier.args, earlier.asked_args)):
         return call

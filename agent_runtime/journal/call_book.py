@@ -34,6 +34,7 @@ T = TypeVar("T")
 OnCall = Callable[[Literal["tool_started", "tool_finished"], CallRecord], None]
 
 _POLL_SECONDS = 0.02
+_FAILED_AT_A_WAIT = "Its handler failed at a wait, and may have taken effect before that."
 
 
 class CallBook:
@@ -165,7 +166,9 @@ class CallBook:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
         while failure is not None and not self.recorded_outcomes:
             for error, call in self._errors:
-                if error is failure and call.state is CallState.FAILED:
+                if error is failure and call.state is CallState.FAILED and call.guarded:
+                    self.commit(replace(call, guarded=False).try_again().doubt(f"{_FAILED_AT_A_WAIT} {call.note}"))
+                elif error is failure and call.state is CallState.FAILED:
                     self.commit(replace(call, reopened=True))
                 elif error is failure and call.state is CallState.UNKNOWN:
                     # The caller cannot do without the outcome, so a person is asked for it.

@@ -33,7 +33,7 @@ from agent_runtime.registry.calling.attempts import Ending, StillRunning, backof
 from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.context import Attempt
-from agent_runtime.registry.errors import CannotWait, OutcomeUnknown, ReplyOverdue, ToolError
+from agent_runtime.registry.errors import CannotWait, OutcomeUnknown, ReplyOverdue, SignalTimeout, ToolError
 from agent_runtime.registry.schema.validation import as_data
 
 T = TypeVar("T")
@@ -157,8 +157,10 @@ class CallMachine:
         self.has_run = True
 
     def _may_start_again(self, call: CallRecord) -> bool:
-        tool = self._definition
-        return tool.read_only or tool.on_crash == "retry" or calls.has_progress(self._book.lease, call)
+        return self._is_safe_to_repeat() or calls.has_progress(self._book.lease, call)
+
+    def _is_safe_to_repeat(self) -> bool:
+        return self._definition.read_only or self._definition.on_crash == "retry"
 
     def _commit_ending(self, call: CallRecord, ending: Ending) -> CallRecord:
         """Nothing follows a call before this commit."""
@@ -212,6 +214,8 @@ class CallMachine:
         if call.doubted and not call.read_only:
             return self._lose_track(call, doubts.still_in_doubt(error))
         self.cause = error.__cause__
+        if isinstance(self.cause, CannotWait | SignalTimeout) and not self._is_safe_to_repeat():
+            call = replace(call, guarded=True)  # It may have paid before its wait.
         return self._book.commit_end(call.fail(str(error)))
 
     def _lose_track(self, call: CallRecord, why: str) -> CallRecord:

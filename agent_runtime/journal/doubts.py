@@ -101,6 +101,8 @@ def repeated(earlier: CallRecord) -> str:
         return f"The thread has gone back to before a call like it, which finished: {_preview(earlier.result)}"
     if earlier.state is CallState.UNKNOWN:
         return "It repeats an earlier call, with the same arguments, whose outcome is unknown."
+    if earlier.state is CallState.FAILED:
+        return "It repeats an earlier call whose handler failed at a wait, and may have taken effect before that."
     gave = _preview(earlier.result)
     if earlier.state is CallState.UNCONFIRMED:
         return f"It repeats an earlier call, one of whose requests had no clear answer. That call gave: {gave}"

@@ -1,11 +1,12 @@
 """The way of one `sleep` or `wait_for_signal`: check that its code may start again, match, store, end or hold up.
 
-A wait is known by its scope, its kind, its signal's name and its order there. Its length is no part of that, since code
-that runs again may work out another.
+A wait is known by its scope, its kind, its signal's name and its order there. Its length need not be the same, since
+code that runs again may work out another.
 """
 
 import asyncio
 import copy
+import inspect
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -21,7 +22,7 @@ from agent_runtime.checkpointers.runs.waits import Ended, When
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
 from agent_runtime.context.run_context import RunContext
-from agent_runtime.journal import tries
+from agent_runtime.journal import branch_inputs, tries
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.scopes import Scope
 from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
@@ -39,7 +40,7 @@ def serve(book: CallBook, wait: Wait) -> Any:
     lane = branch_hooks.current_lane()
     if scope.signal is not None and (lane is None or lane in scope.held_lanes):
         raise scope.signal  # This code has caught what held it up, and has gone on.
-    record = _match(book, scope, wait)
+    record = _match(book, scope, _request_of(wait, is_side_by_side=lane is not None))
     tries.on_next_try(partial(scope.unmeet, record.id))
     if record.decision is None:
         record = scope.waits[record.id] = _reach(book, scope, record, wait)
@@ -71,29 +72,45 @@ def _this_run_and_its_parents() -> Iterator[RunContext]:
         context = context.parent
 
 
-def _match(book: CallBook, scope: Scope, wait: Wait) -> PendingRecord:
+def _match(book: CallBook, scope: Scope, request: dict[str, Any]) -> PendingRecord:
     """The recorded wait that this one repeats, or a new record."""
-    request = _request_of(wait)
+    signal = request["signal"]
     with scope.lock:
         if not scope.waits:
             recorded = pending_records.in_scope(book.lease.database, book.lease.key, scope.key)
             scope.waits = {record.id: record for record in recorded}
-        alike = [record for record in scope.waits.values() if record.request["signal"] == wait.signal]
+        alike = [record for record in scope.waits.values() if record.request["signal"] == signal]
         unmet = [record for record in alike if record.id not in scope.met_waits and _may_be(record, request)]
-        # Side by side, waits come in any order. Their length then tells them apart.
-        record = next((one for one in unmet if one.request["length"] == request["length"]), None)
-        if record is None and unmet:
-            record = unmet[0]
+        record = _likeliest(unmet, request)
         if record is None:
-            wait_id = digest(book.lease.thread_id, scope.place.name, "wait", wait.signal, len(alike)).hex()[:16]
-            kind = PendingKind.TIMER if wait.signal is None else PendingKind.SIGNAL
+            wait_id = digest(book.lease.thread_id, scope.place.name, "wait", signal, len(alike)).hex()[:16]
+            kind = PendingKind.TIMER if signal is None else PendingKind.SIGNAL
             record = scope.waits[wait_id] = PendingRecord(wait_id, kind, request, open=False)
         scope.met_waits[record.id] = running_task.namespace()
         return record
 
 
-def _request_of(wait: Wait) -> dict[str, Any]:
+def _likeliest(unmet: list[PendingRecord], request: dict[str, Any]) -> PendingRecord | None:
+    """Members of a `gather` or a pool come in any order, so one of those never takes a wait by order alone."""
+    for keys in (("member", "length"), ("member",), ("length",)):
+        for record in unmet:
+            if all(record.request[key] == request[key] for key in keys):
+                return record
+    return None
+
+
+def _member() -> str:
+    """Tells this thread or asyncio task from those beside it, by the arguments and the texts that its code holds."""
+    held = []
+    for frame in branch_hooks.users_frames():
+        arguments = set(inspect.getargvalues(frame).args) - {"self", "config", "runtime"}
+        held.append({name: value for name, value in frame.f_locals.items() if name in arguments or type(value) is str})
+    return branch_inputs.fingerprint(held).hex()
+
+
+def _request_of(wait: Wait, *, is_side_by_side: bool) -> dict[str, Any]:
     request = {"signal": wait.signal, "length": [wait.seconds, wait.until], "code": wait.function, "line": wait.line}
+    request["member"] = _member() if is_side_by_side else None
     handlers = run_context.get().running_handlers
     if handlers:
         request |= {"tool": handlers[-1].tool, "args": handlers[-1].args, "call": handlers[-1].call_id}

@@ -14,7 +14,8 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.runs import notices
 from agent_runtime.checkpointers.runs.notices import NoticeRecord
-from agent_runtime.notices.recipients import Route, as_notice
+from agent_runtime.notices.notice import as_notice
+from agent_runtime.notices.recipients import Route
 from agent_runtime.notices.webhook import NotDelivered, is_sending
 from agent_runtime.registry.calling.drivers import BLOCKING, GaveUp, in_thread, run_blocking
 

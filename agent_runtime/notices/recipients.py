@@ -1,16 +1,13 @@
 """What `notify=` names: webhooks and functions, each under a key that is the same in every process."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from typing import TypeAlias
-from urllib.parse import quote
 
 from agent_runtime.checkpointers.runs.calls import digest
-from agent_runtime.checkpointers.runs.notices import NoticeRecord, Recipient
+from agent_runtime.checkpointers.runs.notices import Recipient
 from agent_runtime.notices import webhook
 from agent_runtime.notices.webhook import Webhook
 from agent_runtime.registry.errors import DefinitionError
@@ -49,18 +46,3 @@ def routes(app: str, notify: Notify) -> tuple[Route, ...]:
         has_arguments = isinstance(one, Webhook) and one.arguments
         found.append(Route(Recipient(digest(app, address, seen[address]).hex(), label, has_arguments), send))
     return tuple(found)
-
-
-def as_notice(record: NoticeRecord) -> Notice:
-    console = os.environ.get("AGENT_RUNTIME_CONSOLE_URL") or "http://127.0.0.1:8000"
-    thread = quote(record.thread_id, safe="", errors="replace")
-    return Notice(
-        id=record.id,
-        thread_id=record.thread_id,
-        at=datetime.fromtimestamp(record.created_at, UTC),
-        link=f"{console.strip().rstrip('/')}/#run?thread={thread}",
-        attempts=record.attempts,
-        error=record.error,
-        next_try_at=datetime.fromtimestamp(record.due_at, UTC),
-        **record.content,
-    )

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 
 import httpx
 import standardwebhooks
+from pydantic_core import to_jsonable_python
 
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
-from agent_runtime.registry.schema.results import as_text
 from agent_runtime.values import Notice
 
 TIMEOUT_SECONDS = 10.0
@@ -89,7 +89,7 @@ def send(webhook: Webhook, notice: Notice) -> None:
 def _body_of(notice: Notice) -> str:
     data = {name: getattr(notice, name) for name in ("thread_id", "name", "turn", "link", "reason", "pending")}
     event = {"type": f"run.{notice.kind}", "timestamp": notice.at.isoformat(), "data": data}
-    return json.dumps(event, default=as_text)
+    return json.dumps(to_jsonable_python(event, inf_nan_mode="null", bytes_mode="base64", fallback=repr))
 
 
 def _address(text: str) -> httpx.URL:

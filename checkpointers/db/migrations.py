@@ -13,13 +13,13 @@ from agent_runtime.checkpointers.errors import StorageError
 FORMAT = 2
 
 _COUNTS_ADDED_IN_2 = (tables.runs.c.cached_tokens, tables.runs.c.cache_write_tokens, tables.runs.c.reasoning_tokens)
-_OTHERS_ADDED_IN_2 = (tables.runs.c.wake_at, tables.turns.c.due_at, tables.gates.c.scope)
+_OTHERS_ADDED_IN_2 = (tables.runs.c.wake_at, tables.turns.c.due_at, tables.gates.c.scope, tables.events.c.reason)
 _TABLES_ADDED_IN_2 = (tables.enqueued, tables.signals, tables.notices, tables.schedules)
 _INDEXES_ADDED_IN_2 = (tables.runs_by_wake, tables.gates_that_are_open)
 # A process of format 1 checks the format only when it opens the database. These new names shut out one that is still
-# running: without the first it can take, change or delete no thread, and without the second it can end no run. It can
+# running: it can then take or change no thread, end no run, and prune nothing. It can
 # still save the result of a call that it has under way, which would otherwise be left in doubt.
-_RENAMED_IN_2 = {tables.threads.c.revision: "epoch", tables.runs.c.result: "output"}
+_RENAMED_IN_2 = {tables.threads.c.revision: "epoch", tables.runs.c.result: "output", tables.runs.c.parent_id: "parent"}
 
 # Older formats that are upgraded only by the first write. Until then every read must work on them: see `for_format`.
 # That is how a backup is imported, and why a look at the runs does not lock the previous release out.

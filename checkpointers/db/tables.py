@@ -67,7 +67,7 @@ runs = Table(
     Column("thread", Serial, primary_key=True, autoincrement=False),
     Column("name", AnyText, nullable=False),
     Column("status", Text, nullable=False),
-    Column("parent", AnyText),  # The thread of the run that started it from a handler or a node.
+    Column("parent_id", AnyText),  # The thread of the run that started it from a handler or a node.
     Column("replay_of", AnyText),  # The thread whose recorded outcomes stand in for its tools.
     Column("role", Text, nullable=False),
     Column("turn", Integer, nullable=False),
@@ -92,7 +92,7 @@ runs = Table(
     Column("wake_at", Double),  # From when it can go on with nobody's help. Cleared when a runner takes it.
     Index("agent_runtime_runs_by_status", "status", "thread"),
 )
-WAKES_BY_ITSELF = runs.c.wake_at.is_not(None) & runs.c.parent.is_(None)  # A nested run is woken by its parent.
+WAKES_BY_ITSELF = runs.c.wake_at.is_not(None) & runs.c.parent_id.is_(None)  # A nested run is woken by its parent.
 runs_by_wake = Index(
     "agent_runtime_runs_by_wake",
     runs.c.name,
@@ -144,6 +144,7 @@ events = Table(
     Column("at", Double),  # A call has its own times.
     Column("call", DigestText),
     Column("attempt", Integer),
+    Column("reason", Payload),  # Why the run stopped or failed.
     sqlite_with_rowid=False,
 )
 

@@ -165,7 +165,7 @@ def _carry_run(
 
 def _reset_run(run: Row, turn: int) -> None:
     """Make it a new run that stands at this turn, with no owner and nothing counted."""
-    run |= {"turn": turn, "applied_turn": turn, "parent": None, "token": "", "owner": "", "trace": None}
+    run |= {"turn": turn, "applied_turn": turn, "parent_id": None, "token": "", "owner": "", "trace": None}
     run["wake_at"] = None
     run |= dict.fromkeys(("cancelled", "submitted"), False)
     run |= {"crashes": 0, **NOTHING_COUNTED}
@@ -186,6 +186,7 @@ def _events_before(bundle: Bundle, turn: int, saved_at: float) -> list[Row]:
 
     before = [event for event in bundle.rows[tables.events] if is_kept(event)]
     forked = {"thread": 0, "turn": turn, "status": "forked", "at": saved_at, "call": None, "attempt": None}
+    forked["reason"] = None
     return [row | {"number": number} for number, row in enumerate([*before, forked], 1)]
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select
 
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
+from agent_runtime.checkpointers.db.migrations import for_format
 from agent_runtime.checkpointers.db.tables import checkpoints, pieces, runs, threads, writes
 from agent_runtime.checkpointers.errors import ThreadBusy, Unreadable
 from agent_runtime.checkpointers.graph import plain_threads
@@ -30,7 +31,7 @@ _TRIES = 5
 _log = logging.getLogger("agent_runtime.checkpointers")
 
 _THREADS = (
-    select(threads.c.key, threads.c.thread_id, runs.c.status, runs.c.parent, runs.c.updated_at, Now().label("now"))
+    select(threads.c.key, threads.c.thread_id, runs.c.status, runs.c.parent_id, runs.c.updated_at, Now().label("now"))
     .outerjoin(runs, runs.c.thread == threads.c.key)
     .order_by(threads.c.key)
 )
@@ -56,7 +57,7 @@ def delete(database: Database, thread_id: str) -> bool:
         seen.append(key)
         run = steering.idle_run(connection, key, thread_id)
         if run is not None:
-            parent = _unfinished_ancestor(connection, run.parent)
+            parent = _unfinished_ancestor(connection, database, run.parent_id)
             if parent is not None:
                 raise ThreadBusy(
                     f"Thread {thread_id!r} was started by {parent!r}, which is unfinished and would start it again. "
@@ -77,7 +78,7 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
     spared: list[str] = []
     removed = 0
     for keys in _pages(database):
-        due, unfinished = database.read(partial(_survey, keys=keys, age=age))
+        due, unfinished = database.read(partial(_survey, database=database, keys=keys, age=age))
         spared += unfinished
         if keep is None:
             spared += [due.pop(key) for key in notices.threads_with_any(database, list(due))]
@@ -155,7 +156,7 @@ def _delete_all(database: Database, due: dict[int, str], age: float | None, dry_
     """How many checkpoints each deleted thread had, by its id."""
     if not due:
         return {}
-    work = partial(_delete_due, keys=list(due), age=age, dry_run=dry_run)
+    work = partial(_delete_due, database=database, keys=list(due), age=age, dry_run=dry_run)
     if dry_run:
         return database.read(work)
     return database.write(work)
@@ -179,7 +180,7 @@ def _shorten_all(
 
 def _shorten(database: Database, key: int, thread_id: str, choose: Choice, age: float | None, dry_run: bool) -> int:
     def work(connection: Connection) -> bool:
-        return bool(_lock_due(connection, [key], age)) and plan.apply(connection, thread_id)
+        return bool(_lock_due(connection, database, [key], age)) and plan.apply(connection, thread_id)
 
     plan = _Plan(database, key, choose)
     if not plan.checkpoints:
@@ -203,15 +204,17 @@ def _pages(database: Database) -> Iterator[list[int]]:
         keys = after(keys[-1])
 
 
-def _survey(connection: Connection, keys: list[int], age: float | None) -> tuple[dict[int, str], list[str]]:
+def _survey(
+    connection: Connection, database: Database, keys: list[int], age: float | None
+) -> tuple[dict[int, str], list[str]]:
     """Of the threads that are old enough, those that are finished, by key, and the ids of the rest."""
     due: dict[int, str] = {}
     unfinished: list[str] = []
-    for row in connection.execute(_THREADS.where(threads.c.key.in_(keys))).all():
+    for row in connection.execute(for_format(_THREADS, database.format).where(threads.c.key.in_(keys))).all():
         try:
             if age is not None and not _is_older(connection, row, row.now - age):
                 continue
-            if _is_finished(connection, row):
+            if _is_finished(connection, database, row):
                 due[row.key] = row.thread_id
             else:
                 unfinished.append(row.thread_id)
@@ -229,40 +232,45 @@ def _is_older(connection: Connection, row: Any, limit: float) -> bool:
     return saved_at <= limit
 
 
-def _is_finished(connection: Connection, row: Any) -> bool:
-    if row.status not in (None, RunStatus.COMPLETED) or _unfinished_ancestor(connection, row.parent) is not None:
+def _is_finished(connection: Connection, database: Database, row: Any) -> bool:
+    if (
+        row.status not in (None, RunStatus.COMPLETED)
+        or _unfinished_ancestor(connection, database, row.parent_id) is not None
+    ):
         return False
     head = plain_threads.head(connection, row.key)  # A graph may have gone on without the run.
     return head is None or head.turn is not None or head.standing == "finished"
 
 
-def _unfinished_ancestor(connection: Connection, thread_id: str | None) -> str | None:
+def _unfinished_ancestor(connection: Connection, database: Database, thread_id: str | None) -> str | None:
     """A run that is carried on looks for the runs that it had started, and starts anew any that are gone."""
     seen = set()
     while thread_id is not None and thread_id not in seen:
         seen.add(thread_id)
-        row = connection.execute(_THREADS.where(threads.c.thread_id == thread_id)).first()
+        row = connection.execute(for_format(_THREADS, database.format).where(threads.c.thread_id == thread_id)).first()
         if row is None:
             return None
         if row.status not in (None, RunStatus.COMPLETED):
             return thread_id
-        thread_id = row.parent
+        thread_id = row.parent_id
     return None
 
 
-def _lock_due(connection: Connection, keys: list[int], age: float | None) -> dict[int, str]:
+def _lock_due(connection: Connection, database: Database, keys: list[int], age: float | None) -> dict[int, str]:
     """Looked at again under their locks, since a thread may have been taken up meanwhile."""
     connection.execute(select(threads.c.key).where(threads.c.key.in_(keys)).order_by(threads.c.key).with_for_update())
     connection.execute(select(runs.c.thread).where(runs.c.thread.in_(keys)).order_by(runs.c.thread).with_for_update())
-    due, _ = _survey(connection, keys, age)
+    due, _ = _survey(connection, database, keys, age)
     return due
 
 
-def _delete_due(connection: Connection, keys: list[int], age: float | None, dry_run: bool) -> dict[str, int]:
+def _delete_due(
+    connection: Connection, database: Database, keys: list[int], age: float | None, dry_run: bool
+) -> dict[str, int]:
     if dry_run:
-        due, _ = _survey(connection, keys, age)
+        due, _ = _survey(connection, database, keys, age)
     else:
-        due = _lock_due(connection, keys, age)
+        due = _lock_due(connection, database, keys, age)
     query = select(checkpoints.c.thread, func.count()).where(checkpoints.c.thread.in_(due))
     counts = {key: count for key, count in connection.execute(query.group_by(checkpoints.c.thread))}  # noqa: C416
     if not dry_run:

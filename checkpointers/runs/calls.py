@@ -143,11 +143,11 @@ def in_transaction(connection: Connection, thread: int, **equal: Any) -> list[Ca
 
 
 def repeatable(lease: Lease) -> list[CallRecord]:
-    """Those that a new call may be the repeat of: the guarded and unknown ones, and the failures of this turn."""
+    """Those that a new call may be the repeat of: the guarded and unknown ones, and the latest failures."""
     if not _scopes(lease):
         return []
     may_be_guarded = calls.c.status.in_(_MAY_BE_REPEATED)
-    failed_in_turn = (calls.c.status == CallState.FAILED) & (calls.c.turn == lease.turn)
+    failed_in_turn = (calls.c.status == CallState.FAILED) & (calls.c.turn >= lease.turn - 1)
     found = _read(lease.database, lease.key, _OF_THREAD.where(may_be_guarded | failed_in_turn).order_by(calls.c.seq))
     return [record for record in found if record.guarded or record.state in (CallState.FAILED, CallState.UNKNOWN)]
 

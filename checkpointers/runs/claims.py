@@ -250,7 +250,7 @@ def _open_first_turn(connection: Connection, claim: Claim, request: Request, key
 def _leave_last_turn(connection: Connection, claim: Claim, run: Any, status: RunStatus) -> None:
     """Note the start of the next turn, and close what was pending. Raises `ThreadBusy` if no turn may begin."""
     if status not in claim.new_turn.sources:
-        raise ThreadBusy(f'{run_rows.busy(claim.thread_id, status)} Or submit the message with if_busy="enqueue".')
+        raise ThreadBusy(f"{run_rows.busy(claim.thread_id, status)} Or have submit enqueue the message.")
     _note_start(connection, claim, run, status, run.turn + 1)
     pending_records.reopen(connection, claim.database, run.thread, ())
 
@@ -261,7 +261,7 @@ def _open_next_turn(connection: Connection, claim: Claim, request: Request, run:
 
 
 def _fresh_turn(claim: Claim, request: Request) -> dict[str, Any]:
-    return _FRESH | {"parent": request.parent, "submitted": claim.queues, "trace": request.trace}
+    return _FRESH | {"parent_id": request.parent, "submitted": claim.queues, "trace": request.trace}
 
 
 def _store_turn(

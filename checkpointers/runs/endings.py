@@ -80,7 +80,7 @@ def _finish(
     _open_waits(connection, lease, ending.waits)
     wake_at = min((wait.due_at for wait in ending.waits if wait.due_at is not None), default=None)
     has_messages = lease.end(connection, status=status, reason=dump(ending.reason), result=output, wake_at=wake_at)
-    timeline.note(connection, lease.key, lease.turn, status)
+    timeline.note(connection, lease.key, lease.turn, status, reason=ending.reason)
     # A turn that Ctrl-C, a breakpoint or its limit of steps has stopped is there to be resumed.
     is_over = status in (RunStatus.COMPLETED, RunStatus.FAILED) or (status is RunStatus.STOPPED and lease.cancelled)
     if not (has_messages and is_over):

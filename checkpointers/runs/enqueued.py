@@ -66,7 +66,7 @@ def _as_turn(connection: Connection, run: Any, message: Any) -> Any:
     variables = message.variables or run_rows.variables_of(connection, run)
     connection.execute(turns.insert(), {"thread": run.thread, "variables": variables, **turn, **given})
     connection.execute(enqueued.delete().where(enqueued.c.seq == message.seq))
-    fresh = {"crashes": 0, "cancelled": False, "parent": None, "reason": None, "result": None, **NOTHING_COUNTED}
+    fresh = {"crashes": 0, "cancelled": False, "parent_id": None, "reason": None, "result": None, **NOTHING_COUNTED}
     queued = {"status": RunMove.SUBMIT_TURN.target, "submitted": True, "trace": message.trace, "updated_at": Now()}
     change = runs.update().where(runs.c.thread == run.thread).values(**turn, **fresh, **queued)
     return connection.execute(change.returning(runs)).one()

@@ -159,7 +159,10 @@ class Lease(Thread):
                 raise
 
     def turns(self) -> list[Turn]:
-        """The current turn, after any earlier ones whose input never reached a checkpoint."""
+        """The current turn, after any earlier ones whose input never reached a checkpoint.
+
+        An earlier one that was to begin at a time of its own is withdrawn. It must not take effect now.
+        """
         first = min(self.applied_turn + 1, self.turn)
         with self.database.about(self.thread_id):
             if first == self.turn and self.new_turn is not None:
@@ -167,7 +170,11 @@ class Lease(Thread):
                 return [Turn(self.turn, load(packed_input), load(packed_variables), self.role)]
             query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
             rows = self.database.read(lambda connection: connection.execute(query).all())
-            return [Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at) for row in rows]
+            return [
+                Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at)
+                for row in rows
+                if row.due_at is None or row.turn == self.turn
+            ]
 
     def keep_trace(self, trace: str | None) -> None:
         """So that whoever takes the run up next can link to this span, even after a crash."""

@@ -166,7 +166,9 @@ def pack_decision(action: str, value: Any, by: str | None) -> bytes:
 def queue_submitted(connection: Connection, keys: Sequence[int]) -> None:
     """Of these threads' runs, queue again those that were submitted and are waiting."""
     due = runs.update().where(runs.c.thread.in_(keys), runs.c.submitted, runs.c.status == RunStatus.WAITING)
-    queued = due.values(status=RunMove.QUEUE.target, updated_at=Now()).returning(runs.c.thread, runs.c.turn)
+    queued = due.values(status=RunMove.QUEUE.target, updated_at=Now(), wake_at=Now()).returning(
+        runs.c.thread, runs.c.turn
+    )
     for run in connection.execute(queued).all():
         timeline.note(connection, run.thread, run.turn, RunMove.QUEUE.target)
 

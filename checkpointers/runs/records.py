@@ -298,7 +298,7 @@ def _as_record(found: _Found, *, is_crashed: bool) -> RunRecord:
         thread_id=run.thread_id,
         name=run.name,
         status=status,
-        parent=run.parent,
+        parent=run.parent_id,
         replay_of=run.replay_of,
         role=run.role,
         turn=run.turn,

@@ -33,12 +33,12 @@ def cancel_in(connection: Connection, database: Database, thread_id: str) -> Non
         run_rows.update(connection, run.thread, cancelled=True)
     elif status in RunMove.CANCEL.sources:
         run_rows.note_crash(connection, run, status)
-        timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED)
+        timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED, reason="Cancelled.")
         pending_records.reopen(connection, database, run.thread, ())
         # The token goes too, so a frozen owner that wakes can write nothing.
         stopped = {"status": RunStatus.STOPPED, "reason": dump("Cancelled."), "token": "", "wake_at": None}
         run_rows.update(connection, run.thread, **stopped)
-        waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent == thread_id)
+        waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent_id == thread_id)
         children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))
         for child in connection.scalars(children).all():
             cancel_in(connection, database, child)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
+from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import NewRow, Upsert
@@ -30,8 +31,11 @@ _AFTER = (
 )
 
 
-def note(connection: Connection, thread: int, turn: int, status: str, at: float | None = None) -> None:
-    connection.execute(_NOTE.inline(), {"key": thread, "turn": turn, "status": status, "when": at})
+def note(
+    connection: Connection, thread: int, turn: int, status: str, at: float | None = None, *, reason: str | None = None
+) -> None:
+    packed = None if reason is None else dump(reason)
+    connection.execute(_NOTE.inline(), {"key": thread, "turn": turn, "status": status, "when": at, "reason": packed})
 
 
 def of_call(number: int, turn: int, call_id: str, status: str, attempt: int) -> NewRow:
@@ -45,11 +49,8 @@ def last_number(database: Database, thread: int) -> int:
 
 def changes(database: Database, thread: int) -> list[Any]:
     query = select(events).where(events.c.thread == thread, events.c.call.is_(None)).order_by(events.c.number)
-    return list(database.read(lambda connection: connection.execute(query).all()))
+    return database.rows(events, query)
 
 
 def after(database: Database, thread_id: str, number: int, limit: int) -> list[Any]:
-    if not database.exists():
-        return []
-    where = {"thread_id": thread_id, "after": number}
-    return list(database.read(lambda connection: connection.execute(_AFTER.limit(limit), where).all()))
+    return database.rows(events, _AFTER.limit(limit), {"thread_id": thread_id, "after": number})

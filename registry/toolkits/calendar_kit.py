@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 from dateutil.relativedelta import relativedelta
 from pydantic import Field
 
+from agent_runtime.registry import moments
 from agent_runtime.registry.errors import ToolError
+from agent_runtime.registry.moments import Moment, read
 from agent_runtime.registry.toolkit import Toolkit
-from agent_runtime.registry.toolkits import moments
-from agent_runtime.registry.toolkits.moments import Moment, read
 from agent_runtime.registry.toolkits.reading import reading
 
 _GUIDELINES = (

@@ -111,7 +111,7 @@ def test_importing_encrypts_changes_the_key_and_decrypts(db):
         ("calls.request", lambda run: run.calls),
         ("calls.result", lambda run: run.calls),
         ("gates.decision", lambda run: run.decisions),
-        ("runs.output", lambda run: run.output),
+        ("runs.result", lambda run: run.output),
         ("runs.reason", lambda run: run.reason),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -16,9 +16,10 @@ from tests.support.databases import engine_for
 
 pytestmark = pytest.mark.parametrize("stored", FIRST)
 
-# What 0.1.0 runs, in each transaction that finds a thread by its id, and in the one that ends a run.
+# What 0.1.0 runs, in each transaction that finds a thread by its id, ends a run, or prunes.
 FINDS_A_THREAD = 'SELECT "key", epoch FROM agent_runtime_threads'
 ENDS_A_RUN = "UPDATE agent_runtime_runs SET status = status, reason = reason, output = output"
+PRUNES = "SELECT status, parent, updated_at FROM agent_runtime_runs"
 # And before it saves a call under a lease that it holds.
 RENEWS_A_LEASE = "UPDATE agent_runtime_runs SET updated_at = updated_at, crashes = crashes WHERE token = token"
 
@@ -62,13 +63,13 @@ def test_looking_for_what_is_new_upgrades_nothing(stored, copy):
 
 def test_a_connection_of_the_old_release_can_save_its_call_but_take_or_end_no_run(stored, copy):
     with engine_for(copy).connect() as old, opened(stored, copy) as saver:
-        for statement in (FINDS_A_THREAD, ENDS_A_RUN):
+        for statement in (FINDS_A_THREAD, ENDS_A_RUN, PRUNES):
             old.execute(text(statement)).close()
         old.commit()
 
         saver.save("something")
 
-        for statement in (FINDS_A_THREAD, ENDS_A_RUN):
+        for statement in (FINDS_A_THREAD, ENDS_A_RUN, PRUNES):
             with pytest.raises(DBAPIError, match="column"):
                 old.execute(text(statement))
             old.rollback()

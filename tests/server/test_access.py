@@ -33,6 +33,7 @@ def test_an_observer_changes_nothing(served):
         "runs": {"input": "x"},
         "messages": {"input": "x"},
         "call": {"args": {"text": "x"}},
+        "signals": {"name": "x"},
         "send": {"input": "x"},
     }
     bodies["decisions"] = {"pending_id": run.pending[0].id, "action": "answer", "value": 1}

@@ -120,6 +120,7 @@ def test_a_failure_or_a_cancel_does_not_strand_them(agent, clock):
     with pytest.raises(RunFailed) as failed:
         agent.resume("t")
     assert (failed.value.run.status, failed.value.run.turn) == ("failed", 1)
+    assert failed.value.run.reason in [change.reason for change in agent.runs.get("t").timeline]
     assert agent.recover()[0].pending[0].kind == "approval"
     assert agent.runs.cancel("t").pending[0].kind == "timer"
     clock.move(days=1)
@@ -192,3 +193,24 @@ def test_a_lowered_role_holds_for_messages_that_are_enqueued_and_a_full_thread_r
 
     run = agent.advance("t")
     assert (run.role, run.output) == ("observer", "Re: two")
+
+
+@pytest.mark.parametrize("how", ["cancel", "interrupt"])
+def test_an_input_for_later_is_withdrawn_when_another_turn_takes_its_place(agent, how):
+    agent.submit("pay", thread_id="t", at=timedelta(days=30))
+    if how == "cancel":
+        agent.runs.cancel("t")
+
+    agent.submit("Hello.", thread_id="t", if_busy="interrupt")
+
+    assert said(agent.advance("t")) == ["Hello.", "Re: Hello."]
+
+
+def test_recover_finishes_a_run_that_it_began_once_a_person_has_decided(agent, paid):
+    agent.submit("pay", thread_id="t", at=timedelta())
+    agent.submit("For a worker.")
+    (run,) = agent.recover()
+
+    agent.runs.decide("t", run.pending[0].id, "approve")
+
+    assert ([run.output for run in agent.recover()], paid) == (["Told: paid"], ["A"])

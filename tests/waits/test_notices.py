@@ -215,3 +215,11 @@ def test_the_manuals_recipe_for_slack(web, monkeypatch):
     assert [json.loads(request.body)["text"] for request in web.requests] == 2 * [
         "agent: &lt;!channel&gt; needs a person. pay <http://127.0.0.1:8000/#run?thread=%3C%21channel%3E|Open the run>"
     ]
+
+
+def test_any_question_makes_a_body_of_strict_json(web):
+    question = {"score": float("nan"), "tags": {1}, "file": b"\xff", "text": "\ud800"}
+    workflow("runs.db", lambda: interrupt(question), notify=Webhook(web.url, secret=SECRET, arguments=True)).run({})
+
+    event = json.loads(wait_until(lambda: web.requests)[0].body, parse_constant=pytest.fail)
+    assert event["data"]["pending"][0]["question"] == {"score": None, "tags": [1], "file": "_w==", "text": "\ud800"}

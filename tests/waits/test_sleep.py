@@ -306,3 +306,57 @@ def test_a_model_waits_for_a_signal_and_never_for_ever(db, clock):
     assert (first.result, second.result["received"]) == ({"received": True, "value": 7}, False)
     with pytest.raises(DefinitionError, match="max_days"):
         toolkits.waiting(max_days="2")
+
+
+@pytest.mark.parametrize("is_jittered", [False, True])
+def test_a_member_that_comes_first_this_time_does_not_take_anothers_timer(db, clock, is_jittered):
+    woke = []
+
+    @tool
+    async def due_in(invoice: str) -> int:
+        """Look it up."""
+        await asyncio.sleep(0.3 if invoice == "late" else 0)
+        return {"late": 30 * DAY, "soon": DAY}[invoice]
+
+    async def member(invoice):
+        sleep(await due_in.ainvoke({"invoice": invoice}) + is_jittered * random.random())
+        woke.append(invoice)
+
+    async def node(state):
+        await asyncio.gather(member("late"), member("soon"))
+
+    app = Workflow(side_by_side(node), checkpointer=db)
+    app.run({}, thread_id="t")
+    for _ in range(3):
+        clock.move(days=2)
+        app.resume("t")
+    assert "late" not in woke
+    clock.move(days=30)
+    assert app.resume("t").status == "completed"
+
+
+@pytest.mark.parametrize("has_saved", [False, True])
+@pytest.mark.parametrize("by", ["model", "policy", "resume"])
+def test_the_repeat_of_a_call_that_failed_at_a_wait_needs_a_person(db, by, has_saved):
+    paid = []
+
+    @tool
+    def pay() -> str:
+        """Pay."""
+        paid.append(1)
+        if has_saved:
+            current_call().save("paid")
+        return wait_for_signal("settled", timeout=0)
+
+    if by == "model":
+        run = calling(db, pay, {"name": "pay"}, {"name": "pay"}).run("Pay.")
+    elif by == "policy":
+        policy = RetryPolicy(initial_interval=0.001, jitter=False, retry_on=Exception)
+        run = Workflow(side_by_side(logging(lambda: pay.invoke({})), retry_policy=policy), checkpointer=db).run({})
+    else:
+        app = workflow(db, lambda: pay.invoke({}))
+        with pytest.raises(RunFailed):
+            app.run({}, thread_id="t")
+        run = app.resume("t")
+
+    assert (run.pending[0].kind, "failed at a wait" in run.pending[0].reason, paid) == ("in_doubt", True, [1])
