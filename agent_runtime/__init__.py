@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from agent_runtime.errors import InvalidDecision
     from agent_runtime.events import Event
     from agent_runtime.notices.webhook import Webhook
+    from agent_runtime.principals import Principal
     from agent_runtime.registry.calling.waits import sleep, wait_for_signal
     from agent_runtime.run import Run, RunFailed
     from agent_runtime.runs import Runs
@@ -24,6 +25,7 @@ __all__ = [
     "Event",
     "InvalidDecision",
     "Pending",
+    "Principal",
     "Run",
     "RunFailed",
     "Runs",
@@ -43,6 +45,7 @@ _MODULES = {
     "Event": ".events",
     "InvalidDecision": ".errors",
     "Pending": ".values",
+    "Principal": ".principals",
     "Run": ".run",
     "RunFailed": ".run",
     "Runs": ".runs",

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +18,7 @@ from langgraph.store.base import BaseStore
 
 from agent_runtime import presets
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.context import budget
 from agent_runtime.context.policies import Policies
 from agent_runtime.context.program import Program, has_async_nodes
 from agent_runtime.execution import tool_finding
@@ -66,6 +67,9 @@ class Agent(Runner):
         context_schema: As for `create_agent`.
         context: LangGraph's context where a call gives none, as on a worker: a value, or a function of the `Run`.
         notify: Webhooks and functions that are told when a run needs a person, fails or completes.
+        max_cost: US dollars that a turn may spend on models, with its sub-agents, before a person is asked.
+        max_tokens: The same in tokens.
+        prices: By a model's name, US dollars for a million tokens, as in `{"input": 0.25, "output": 2}`.
     """
 
     def __init__(
@@ -89,8 +93,21 @@ class Agent(Runner):
         context_schema: type | None = None,
         context: Any = None,
         notify: Notify = None,
+        max_cost: float | None = None,
+        max_tokens: int | None = None,
+        prices: Mapping[str, Mapping[str, float]] | None = None,
     ) -> None:
-        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context, notify)
+        super().__init__(
+            checkpointer,
+            name,
+            role,
+            lease_seconds,
+            max_steps,
+            max_result_chars,
+            context,
+            notify,
+            budget.read(max_cost, max_tokens, prices),
+        )
         self._providers_tools: list[dict[str, Any]] = []
         if isinstance(tools, list | tuple):
             self._providers_tools = [tool for tool in tools if providers.is_own_tool(tool)]
@@ -124,6 +141,7 @@ class Agent(Runner):
         self._policies: Policies = {}
         self._built: tuple[list[Definition], Program] | None = None
         self._program()
+        self._check_prices(self._model)
 
     @classmethod
     def from_preset(cls, path: str | os.PathLike[str], **options: Any) -> Self:
@@ -176,7 +194,7 @@ class Agent(Runner):
         shares_state = has_users_code or any(
             isinstance(d.handler, BaseTool) and injected_names(d.handler) for d in definitions
         )
-        has_rules = bool(self._policies) or not all(isinstance(d.approval, bool) for d in definitions)
+        has_rules = bool(self._policies) or not all(isinstance(d.approval, bool) and not d.limits for d in definitions)
         return Program(
             graph,
             steps,

@@ -3,12 +3,16 @@
 import json
 from typing import Any
 
+from agent_runtime import principals
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.runs import pending_records, records, unsettled
-from agent_runtime.checkpointers.runs.pending_records import PendingRecord
+from agent_runtime.checkpointers.runs import deciding, pending_records, records, unsettled
+from agent_runtime.checkpointers.runs.actors import Actor
+from agent_runtime.checkpointers.runs.deciding import Choice
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.errors import InvalidDecision
+from agent_runtime.errors import InvalidDecision, NotAllowed
 from agent_runtime.execution import reviews
+from agent_runtime.registry.definition.roles import highest
 from agent_runtime.registry.errors import InvalidArguments, suggestion
 from agent_runtime.registry.schema.data import NotData, plain
 from agent_runtime.registry.schema.validation import (
@@ -19,12 +23,13 @@ from agent_runtime.registry.schema.validation import (
 )
 from agent_runtime.values import ACTIONS
 
+_A_PRINCIPAL = "by=Principal(name, role=...), or on the command line --role"
 _ARGUMENTS = "The value for approve is all of the call's arguments, as an object. Leave it out to keep them."
 
 
-def record(database: Database, thread_id: str, pending_id: str, action: str, value: Any, by: str | None) -> None:
+def record(database: Database, thread_id: str, pending_id: str, action: str, value: Any, actor: Actor) -> None:
     """Raises `InvalidDecision`."""
-    run = records.get(database, thread_id, defers_pending=True)
+    run = records.get_for(database, thread_id, actor, defers_pending=True)
     has_ended = run.status in unsettled.ENDED
     derived: dict[str, PendingRecord] = {}
     if has_ended:
@@ -35,19 +40,41 @@ def record(database: Database, thread_id: str, pending_id: str, action: str, val
         return
     pending = _undecided(run, found, pending_id)
     value = checked_value(pending, action, value)
-    who = None if by is None else str(by)
     others = []
     if action == "answer":
         others = _rest_of_group(database, run, pending, value)
-    if has_ended:
-        is_recorded = unsettled.decide(database, run.key, pending, action, value, who)
-    else:
-        is_recorded = pending_records.decide(database, run.key, pending.id, action, value, who)
-    if not is_recorded:
+
+    def check(as_it_stands: PendingRecord, now: float) -> None:
+        check_person(actor, run, as_it_stands, action, now)
+        is_edit = value is not None and value != as_it_stands.request.get("args")
+        so_far = [Actor(**one["by"]) for one in as_it_stands.request.get("approvals", ())]
+        if action == "approve" and not is_edit and any(map(actor.may_be, so_far)):
+            raise NotAllowed(f"{actor.shown} has approved this already. It needs another person.")
+
+    if not deciding.decide(database, run, pending, Choice(action, value, actor), check):
         _refuse_if_decided(pending_records.find(database, run.key, pending.id))
         raise InvalidDecision(f"Thread {thread_id!r} moved on while {pending.id} was being decided. Look again.")
     for other in others:  # The first has settled it. These only stop being shown.
-        pending_records.decide(database, run.key, other.id, action, value, who)
+        pending_records.pass_on(database, run.key, other.id, DecisionRecord(action, value, actor.shown, run.read_at))
+
+
+def check_person(actor: Actor, run: RunRecord, pending: PendingRecord, action: str, now: float) -> None:
+    """Raises `InvalidDecision` unless this person may decide so now."""
+    if pending.is_expired(now):
+        raise InvalidDecision(f"{pending.id} has expired, and can no longer be decided. Its call will not be run.")
+    role = highest(run.role, pending.role_at(now))
+    principals.require(actor, role, f"Deciding on {pending.request.get('tool') or pending.id}")
+    terms = pending.request.get("terms")
+    if terms is None:
+        return
+    if actor.role is None and (terms["names_a_role"] or pending.has_escalated(now)):
+        raise NotAllowed(f"Deciding on {pending.request['tool']} needs the role {role}, so it needs {_A_PRINCIPAL}.")
+    if action != "approve":
+        return
+    if not actor.is_anybody and (terms["count"] > 1 or terms["askers"]):
+        raise NotAllowed(f"An approval of {pending.request['tool']} must say whose it is. Give by=.")
+    if any(actor.may_be(Actor(**asker)) for asker in terms["askers"]):
+        raise NotAllowed(f"{actor.shown} asked for this, and so may not approve it. Another person must.")
 
 
 def _has_this_answer(pending: PendingRecord, action: str, value: Any) -> bool:
@@ -117,7 +144,10 @@ def checked_value(pending: PendingRecord, action: str, value: Any) -> Any:
         value = plain(value, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
     except NotData as error:
         raise InvalidDecision(f"The value is {error}.") from None
-    if action == "approve" and "review" in pending.request:
+    if action == "approve" and pending.kind is PendingKind.LIMIT:
+        if value is not None:
+            raise InvalidDecision("Going past a limit is approved as it is, with no value, or rejected.")
+    elif action == "approve" and "review" in pending.request:
         _check_review(pending, value)
     elif action == "approve" and value is not None:
         _check_arguments(pending, value)

@@ -8,7 +8,7 @@ from langgraph.graph import START, StateGraph
 from agent_runtime.agent import Agent, direct_tools
 from agent_runtime.registry import ToolError
 from agent_runtime.run import Run
-from agent_runtime.runner import lease_seconds_of, notify_of, program_of
+from agent_runtime.runner import budget_of, lease_seconds_of, notify_of, program_of
 from agent_runtime.workflow import Workflow
 
 
@@ -40,6 +40,7 @@ class DirectCalls(Workflow):
             store=its.graph.store,
             notify=notify_of(agent),
         )
+        self._budget = budget_of(agent)
         self.tools = direct_tools(agent)
         self._built = replace(
             self._built, model=its.model, definitions=its.definitions, find_tool=its.find_tool, traits=its.traits

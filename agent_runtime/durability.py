@@ -13,10 +13,11 @@ from langgraph.store.base import BaseStore
 from agent_runtime import official_savers
 from agent_runtime.agent import Agent, with_options
 from agent_runtime.checkpointers.saver import Checkpointer, open_checkpointer
+from agent_runtime.context import budget
 from agent_runtime.interface.graph import DurableGraph, made_durable
 from agent_runtime.notices.recipients import Notify
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.runner import Runner, program_of
+from agent_runtime.runner import Runner, budget_of, program_of, set_budget
 from agent_runtime.runs import Storage
 from agent_runtime.workflow import Workflow
 
@@ -32,6 +33,9 @@ def durable(
     role: str | int | None = None,
     lease_seconds: float | None = None,
     notify: Notify = None,
+    max_cost: float | None = None,
+    max_tokens: int | None = None,
+    prices: Mapping[str, Mapping[str, float]] | None = None,
 ) -> DurableGraph:
     """The same graph, with LangGraph's whole interface, whose tool calls are never repeated silently.
 
@@ -48,6 +52,9 @@ def durable(
         role: The role of new threads.
         lease_seconds: How long a silent runner on another machine keeps its thread.
         notify: Webhooks and functions that are told when a run needs a person, fails or completes.
+        max_cost: US dollars that a turn may spend on models, with its sub-agents, before a person is asked.
+        max_tokens: The same in tokens.
+        prices: By a model's name, US dollars for a million tokens, as in `{"input": 0.25, "output": 2}`.
     """
     given: dict[str, Any] = {
         "name": name,
@@ -73,6 +80,11 @@ def durable(
         raise DefinitionError(
             f"durable takes a LangGraph graph, an @entrypoint or an Agent, not {type(graph).__name__}. "
             "Wrap the graph first, and then whatever is built on it."
+        )
+    if (max_cost, max_tokens, prices) != (None, None, None):
+        had, new = budget_of(app), budget.read(max_cost, max_tokens, prices)
+        set_budget(
+            app, budget.Budget(new.cost or had.cost, new.tokens or had.tokens, new.prices if prices else had.prices)
         )
     return made_durable(program_of(app).graph.copy({"checkpointer": app.checkpointer}), app)
 

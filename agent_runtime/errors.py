@@ -5,6 +5,10 @@ class InvalidDecision(ValueError):
     """A decision was refused, and nothing changed."""
 
 
+class NotAllowed(InvalidDecision, PermissionError):
+    """This person may not do that, and nothing changed."""
+
+
 class UnknownSchedule(LookupError, ValueError):
     """No schedule has this name."""
 

@@ -12,7 +12,18 @@ from agent_runtime.registry.files import documents
 from agent_runtime.registry.files.documents import FileError
 from agent_runtime.registry.schema.data import as_list
 
-_OPTIONS = ("name", "role", "max_steps", "lease_seconds", "message_limit", "token_limit", "max_result_chars")
+_OPTIONS = (
+    "name",
+    "role",
+    "max_steps",
+    "lease_seconds",
+    "message_limit",
+    "token_limit",
+    "max_result_chars",
+    "max_cost",
+    "max_tokens",
+    "prices",
+)
 _KEYS = ("model", "prompt", "system_prompt", "tools", "resources", "notify", "description", "$schema", *_OPTIONS)
 
 

@@ -11,13 +11,16 @@ from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls, enqueued, pending_records, records, signals, timeline, unsettled
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.pending_records import NEED_A_PERSON, DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.signals import SignalRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
+from agent_runtime.checkpointers.runs.token_counts import PER_DOLLAR
 from agent_runtime.display import hook as display
 from agent_runtime.display.hook import CallList, CheckpointList, Comparison
+from agent_runtime.principals import By, Principal, actor_of, principal_of
 from agent_runtime.registry.notebook import kernel
 from agent_runtime.values import ACTIONS, Call, Change, Checkpoint, Decision, Pending, RunSummary, Signal, Usage
 
@@ -46,7 +49,9 @@ class Run(RunSummary):
     @cached_property
     def pending(self) -> list[Pending]:
         """What it waits for, and any call of unknown outcome that it holds."""
-        return [_as_pending(pending) for pending in self._record.open_pending if pending.is_waiting]
+        return [
+            _as_pending(pending, self._record.read_at) for pending in self._record.open_pending if pending.is_waiting
+        ]
 
     @cached_property
     def output(self) -> Any:
@@ -75,6 +80,12 @@ class Run(RunSummary):
         """Those of the latest turn."""
         turns = records.turns_of(self._database, self._record, max(self.turn, 1))
         return {name: value for turn in turns for name, value in turn.variables.items()}
+
+    @cached_property
+    def principal(self) -> Principal | None:
+        """Who began the latest turn, if their name was checked."""
+        turns = records.turns_of(self._database, self._record, max(self.turn, 1))
+        return principal_of(turns[0].actor) if turns else None
 
     @cached_property
     def inputs(self) -> list[Any]:
@@ -196,16 +207,19 @@ def get_run(database: Database, thread_id: str) -> Run:
     return as_run(database, records.get(database, thread_id))
 
 
-def decide(database: Database, thread_id: str, pending_id: str, action: str, *, value: Any, by: str | None) -> Run:
+def get_run_for(database: Database, thread_id: str, actor: Actor) -> Run:
+    return as_run(database, records.get_for(database, thread_id, actor))
+
+
+def decide(database: Database, thread_id: str, pending_id: str, action: str, *, value: Any, by: By) -> Run:
     from agent_runtime import decisions  # It loads a schema validator, which listing runs has no need of.
 
-    decisions.record(database, thread_id, pending_id, action, value, by)
+    decisions.record(database, thread_id, pending_id, action, value, actor_of(by))
     return as_run(database, records.get(database, thread_id, defers_pending=True))
 
 
 def as_run(database: Database, record: RunRecord, resume: Callable[[str], Run] | None = None) -> Run:
     """With `resume`, a notebook's buttons can carry the run on."""
-    counts = record.usage
     return Run(
         thread_id=record.thread_id,
         name=record.name,
@@ -213,13 +227,15 @@ def as_run(database: Database, record: RunRecord, resume: Callable[[str], Run] |
         reason=record.reason,
         role=record.role,
         turn=record.turn,
-        usage=Usage(total_tokens=counts.input_tokens + counts.output_tokens, **counts._asdict()),
+        usage=_as_usage(record),
         created_at=_time(record.created_at),
         updated_at=_time(record.updated_at),
         replay_of=record.replay_of,
         parent=record.parent,
         submitted=record.submitted,
         last_event_id=record.last_event,
+        tenant=record.tenant,
+        labels=record.labels,
         _record=record,
         _database=database,
         _resume=resume,
@@ -248,7 +264,21 @@ def as_call(record: CallRecord, *, live: bool) -> Call:
     )
 
 
-def _as_pending(pending: PendingRecord) -> Pending:
+def _as_usage(record: RunRecord) -> Usage:
+    counts = record.usage
+    thread_tokens, thread_cost = record.thread_usage
+    tokens = {name: count for name, count in counts._asdict().items() if name.endswith("_tokens")}
+    return Usage(
+        **tokens,
+        total_tokens=counts.tokens,
+        model_calls=counts.model_calls,
+        cost=None if counts.known_cost is None else counts.known_cost / PER_DOLLAR,
+        thread_tokens=thread_tokens,
+        thread_cost=None if thread_cost is None else thread_cost / PER_DOLLAR,
+    )
+
+
+def _as_pending(pending: PendingRecord, now: float) -> Pending:
     request = pending.request
     idempotency_key = None
     if pending.kind is PendingKind.IN_DOUBT:
@@ -262,10 +292,14 @@ def _as_pending(pending: PendingRecord) -> Pending:
         reason=request.get("reason"),
         actions=tuple(request.get("actions", ACTIONS[pending.kind])),
         call_id=request.get("call"),
-        role=request.get("role"),
+        role=pending.role_at(now),
         idempotency_key=idempotency_key,
         due_at=None if pending.due_at is None else _time(pending.due_at),
         signal=request.get("signal"),
+        approvals_needed=request.get("terms", {}).get("count", 1),
+        approved_by=tuple(Actor(**one["by"]).shown or "" for one in request.get("approvals", ())),
+        asked_args=request.get("asked_args"),
+        escalates_at=request.get("escalates_at") and _time(request["escalates_at"]),
     )
 
 

@@ -11,18 +11,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, Unpack
 
-from agent_runtime import recovery, schedules
+from agent_runtime import prices, recovery, schedules
 from agent_runtime.checkpointers.db.database import database_of
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
-from agent_runtime.checkpointers.runs import recordings, waking
+from agent_runtime.checkpointers.runs import approvals, recordings, waking
 from agent_runtime.checkpointers.runs import schedules as schedule_records
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
+from agent_runtime.context.budget import Budget
 from agent_runtime.context.program import Program
 from agent_runtime.display import hook as display
 from agent_runtime.events import Event, as_event, last_events
-from agent_runtime.execution import supervision
+from agent_runtime.execution import supervision, tool_finding
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions, SubmitOptions
 from agent_runtime.execution.progress import Progress
@@ -30,6 +31,7 @@ from agent_runtime.journal import excerpts
 from agent_runtime.notices import courier, recipients
 from agent_runtime.notices.recipients import Notify
 from agent_runtime.options import at_least
+from agent_runtime.principals import By, actor_of
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.drivers import run_on_loop
 from agent_runtime.registry.calling.flags import Flag
@@ -54,6 +56,7 @@ class Runner(ABC):
         max_result_chars: int,
         context: Any,
         notify: Notify,
+        budget: Budget,
     ) -> None:
         if not isinstance(name, str) or not name:
             raise DefinitionError(f"name must be text, not {name!r}.", key="name")
@@ -61,6 +64,7 @@ class Runner(ABC):
         self.checkpointer = checkpointer
         self._context = context
         self._notify = notify
+        self._budget = budget
         self._routes = recipients.routes(name, notify)
         self._role = role_name(role)
         self._lease_seconds = at_least("lease_seconds", lease_seconds, 0.1)
@@ -139,6 +143,8 @@ class Runner(ABC):
         thread_id: str | None = None,
         variables: Mapping[str, Any] | None = None,
         role: str | int | None = None,
+        labels: Mapping[str, str] | None = None,
+        by: By = None,
     ) -> Schedule:
         """Submit the input at each time of a cron line, such as "0 2 * * *". Defining a name again changes it.
 
@@ -146,6 +152,7 @@ class Runner(ABC):
         run is unfinished. A worker, a server or `recover` fires it.
         """
         options: dict[str, Any] = {"thread_id": thread_id, "variables": variables, "role": role}
+        options |= {"labels": labels, "actor": actor_of(by)}
         return schedules.define(self._factory, name, cron, input, timezone=timezone, overlap=overlap, **options)
 
     def advance(
@@ -334,7 +341,19 @@ class Runner(ABC):
             return []
         return schedules.fire_due(self._factory, due)
 
+    def _check_prices(self, *models: object) -> None:
+        """Of these, and of any others that its graph can be seen to reach. One that is made later is checked then."""
+        if self._budget.cost is None:
+            return
+        for name in map(prices.name_of, [*models, *tool_finding.models_in(self._program().graph)]):
+            if not self._budget.prices.knows(name):
+                raise DefinitionError(prices.no_price_for(name), key="max_cost")
+
+    def _escalate(self) -> None:
+        approvals.escalate_due(self._database, self.name, [route.recipient for route in self._routes])
+
     def _deliver_notices(self) -> None:
+        self._escalate()
         courier.wake_if_due(self._database, self._routes)
         courier.finish(self._database)
 
@@ -344,8 +363,7 @@ class Runner(ABC):
     @property
     def _factory(self) -> ExecutionFactory:
         program = self._program()
-        if self._routes:
-            program = replace(program, routes=self._routes)
+        program = replace(program, routes=self._routes, budget=self._budget)
         if self._context is not None:
             program = replace(program, find_context=self._context_of)
         return ExecutionFactory(self._database, self.name, self._lease_seconds, self._role, program, self._graph_input)
@@ -377,6 +395,7 @@ def copy_of(app: App, **changes: Any) -> App:
         "max_result_chars": app._max_result_chars,
         "context": app._context,
         "notify": app._notify,
+        "budget": app._budget,
     }
     changed = copy.copy(app)
     Runner.__init__(changed, **options | changes)
@@ -391,9 +410,19 @@ def notify_of(app: Runner) -> Notify:
     return app._notify
 
 
+def budget_of(app: Runner) -> Budget:
+    return app._budget
+
+
+def set_budget(app: Runner, budget: Budget) -> None:
+    app._budget = budget
+    app._check_prices()
+
+
 def queue_due(app: Runner) -> None:
     """A worker's sweep: fire the app's schedules, queue its due runs, and set its notices going."""
     waking.queue_due(app._database, app.name)
+    app._escalate()
     courier.wake_if_due(app._database, app._routes)
     app._fire_schedules()
 

@@ -6,11 +6,12 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from agent_runtime import cron
+from agent_runtime import cron, principals
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.graph.threads import MAX_ID_LENGTH
 from agent_runtime.checkpointers.runs import records, schedules
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.claims import Request
@@ -18,6 +19,7 @@ from agent_runtime.checkpointers.runs.enqueued import IfBusy
 from agent_runtime.checkpointers.runs.schedules import ScheduleRecord
 from agent_runtime.checkpointers.runs.waits import When
 from agent_runtime.errors import UnknownSchedule
+from agent_runtime.finding import checked_labels
 from agent_runtime.registry.calling.waits import checked_name
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import suggestion
@@ -40,6 +42,8 @@ def define(
     thread_id: str | None,
     variables: Mapping[str, Any] | None,
     role: str | int | None,
+    labels: Mapping[str, str] | None,
+    actor: Actor,
 ) -> Schedule:
     name = checked_name(name, "schedule")
     times = cron.read(line, timezone)
@@ -49,15 +53,18 @@ def define(
     if not isinstance(variables, Mapping | None) or not isinstance(overlap, bool):
         raise TypeError("variables must be a dict, and overlap must be True or False.")
     traits = factory.program.traits
-    request = {
+    request: dict[str, Any] = {
         "input": input,
         "overlap": overlap,
-        "thread_id": None if thread_id is None else _checked_thread(factory, thread_of(thread_id)),
+        "thread_id": None if thread_id is None else _checked_thread(factory, thread_of(thread_id), actor),
         "variables": None if variables is None else dict(variables),
         "role": None if role is None else role_name(role),
+        "labels": checked_labels(labels),
         "traits": asdict(traits) if traits else None,
     }
-    stored = schedules.put(factory.database, factory.name, name, times.line, str(times.zone), request, times.next_after)
+    principals.require(actor, request["role"], f"Starting a run as {request['role']}")
+    when = {"cron": times.line, "timezone": str(times.zone)}
+    stored = schedules.put(factory.database, factory.name, name, when, request, times.next_after, actor)
     return as_schedule(stored)
 
 
@@ -71,30 +78,36 @@ def fire_due(factory: "ExecutionFactory", due: list[ScheduleRecord]) -> list[str
         next_time = cron.read(schedule.cron, schedule.timezone).next_after
         try:
             claim = replace(factory.claim(_thread_for(schedule)), queues=True)
-            schedules.fire(schedule, next_time, claim, _request_for(factory, schedule))
+            actor = Actor(**schedule.request["actor"])
+            schedules.fire(schedule, next_time, *factory.as_sent_by(actor, claim, _request_for(factory, schedule)))
             fired.append(claim.thread_id)
-        except (ValueError, TypeError, ThreadBusy) as error:
+        except (ValueError, TypeError, PermissionError, ThreadBusy, UnknownThread) as error:
             _log.warning("The schedule %r could not start its run: %s", schedule.name, error)
             schedules.skip(factory.database, schedule, next_time, str(error))
     return fired
 
 
-def remove(database: Database, name: str, app: str | None) -> None:
-    known = [one for one in schedules.every(database) if app in (None, one.app)]
+def remove(database: Database, name: str, app: str | None, tenant: str | None, actor: Actor) -> None:
+    visible = [one for one in schedules.every(database, actor.tenant) if tenant in (None, one.tenant)]
+    known = [one for one in visible if app in (None, one.app)]
     named = [one for one in known if one.name == name]
+    named = [one for one in named if not one.tenant] or named  # With no tenant given, one that has none comes first.
     if not named:
         hint = suggestion(name, (one.name for one in known))
         raise UnknownSchedule(f"There is no schedule {name!r} in {database.location}. {hint}")
     if len(named) > 1:
-        raise ValueError(f"Several apps have a schedule {name!r}: {', '.join(one.app for one in named)}. Name the app.")
-    schedules.remove(database, named[0].app, name)
+        raise ValueError(f"Several apps or tenants have a schedule {name!r}. Name the app, or the tenant.")
+    principals.require(actor, named[0].request["role"], f"Removing the schedule {name!r}")
+    schedules.remove(database, named[0], actor)
 
 
 def as_schedule(record: ScheduleRecord) -> Schedule:
-    given = {name: record.request[name] for name in ("input", "overlap", "thread_id", "variables", "role")}
+    given = {name: record.request[name] for name in ("input", "overlap", "thread_id", "variables", "role", "labels")}
     return Schedule(
         name=record.name,
         app=record.app,
+        tenant=record.tenant or None,
+        by=Actor(**record.request["actor"]).shown,
         cron=record.cron,
         timezone=record.timezone,
         next_at=datetime.fromtimestamp(record.due_at, UTC),
@@ -105,11 +118,11 @@ def as_schedule(record: ScheduleRecord) -> Schedule:
     )
 
 
-def _checked_thread(factory: "ExecutionFactory", thread_id: str) -> str:
+def _checked_thread(factory: "ExecutionFactory", thread_id: str, actor: Actor) -> str:
     if not 0 < len(thread_id) <= MAX_ID_LENGTH:
         raise ValueError(f"A thread id has 1 to {MAX_ID_LENGTH} characters, and this one has {len(thread_id)}.")
     try:
-        owner = records.get(factory.database, thread_id).name
+        owner = records.get_for(factory.database, thread_id, actor).name
     except UnknownThread:
         return thread_id
     if owner not in ("", factory.name):
@@ -121,7 +134,7 @@ def _thread_for(schedule: ScheduleRecord) -> str:
     if schedule.request["thread_id"] is not None:
         return str(schedule.request["thread_id"])
     due = datetime.fromtimestamp(schedule.due_at, UTC)
-    return f"{schedule.name}-{due:%Y%m%dT%H%MZ}-{digest(schedule.app).hex()[:6]}"
+    return f"{schedule.name}-{due:%Y%m%dT%H%MZ}-{digest(schedule.app, schedule.tenant).hex()[:12]}"
 
 
 def _request_for(factory: "ExecutionFactory", schedule: ScheduleRecord) -> Request:
@@ -133,6 +146,7 @@ def _request_for(factory: "ExecutionFactory", schedule: ScheduleRecord) -> Reque
         role=given["role"],
         id=request_id,
         fingerprint=request_id,
+        labels=given["labels"],
         at=When(0, is_from_now=True),
         if_busy=IfBusy.ENQUEUE,
     )

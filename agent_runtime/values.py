@@ -9,6 +9,7 @@ ACTIONS: dict[str, tuple[str, ...]] = {
     "approval": ("approve", "reject"),
     "in_doubt": ("retry", "resolve", "reject"),
     "question": ("answer",),
+    "limit": ("approve", "reject"),
     "timer": (),
     "signal": (),
 }
@@ -16,7 +17,7 @@ ACTIONS: dict[str, tuple[str, ...]] = {
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Tokens as the provider counted them, over every model call of a turn, those made by tools too."""
+    """Tokens as the provider counted them, over every model call of a turn, those of tools and nested runs too."""
 
     input_tokens: int
     output_tokens: int
@@ -25,6 +26,9 @@ class Usage:
     cached_tokens: int = 0  # The part of `input_tokens` that was read from the provider's cache.
     cache_write_tokens: int = 0  # The part of `input_tokens` that was written to that cache.
     reasoning_tokens: int = 0  # The part of `output_tokens` that the model spent on thinking.
+    cost: float | None = None  # In US dollars. None if the price of one of its models is not known.
+    thread_tokens: int = 0  # Of all the thread's turns.
+    thread_cost: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +59,7 @@ class Call:
 class Pending:
     """Something that a run waits for. `actions` lists what `Runs.decide` takes for it.
 
-    `kind` is `approval`, `in_doubt` or `question`, or else `timer` or `signal`, which need nobody and have no actions.
+    `kind` is `approval`, `limit`, `in_doubt` or `question`, or else `timer` or `signal`, which have no actions.
     """
 
     id: str
@@ -66,10 +70,14 @@ class Pending:
     reason: str | None
     actions: tuple[str, ...]
     call_id: str | None
-    role: str | None  # The lowest that may use its tool, and steer any nested run that asks.
+    role: str | None  # The lowest that may decide it.
     idempotency_key: str | None = None  # Of a call in doubt: what to look for at the receiver.
-    due_at: datetime | None = None  # When a timer ends, or a wait for a signal times out.
+    due_at: datetime | None = None  # When a timer ends, a wait for a signal times out, or an approval expires.
     signal: str | None = None  # The name of the signal.
+    approvals_needed: int = 1
+    approved_by: tuple[str, ...] = ()  # So far, since its arguments were last edited.
+    asked_args: dict[str, Any] | None = None  # What was asked for, if an approver has changed that to `args`.
+    escalates_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +102,9 @@ class Schedule:
     thread_id: str | None  # None if each firing has a thread of its own.
     variables: dict[str, Any] | None
     role: str | None
+    labels: dict[str, str]
+    tenant: str | None
+    by: str | None  # Who defined it, and so asks for its runs.
     next_at: datetime
     last_at: datetime | None  # When it last started a run.
     last_thread_id: str | None
@@ -102,16 +113,19 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """Word that a run needs a person (`kind` is `waiting`), has `failed`, or is `completed`."""
+    """Word that a run needs a person (`kind` is `waiting`, or later `escalated`), has `failed`, or is `completed`."""
 
     id: str  # The same on every try.
     kind: str
     thread_id: str
     name: str  # Of the agent or workflow.
+    tenant: str | None
     turn: int
     at: datetime
     link: str  # To the run's page in the console.
-    pending: list[dict[str, Any]]  # What it newly needs a person for, each with its `id`, `kind` and any `tool`.
+    pending: list[
+        dict[str, Any]
+    ]  # What it newly needs a person for, each with its `id`, `kind`, and any `tool` and `role`.
     reason: str | None  # Why it failed. Only for a webhook that asks for arguments.
     to: str  # The function's name, or the webhook's host.
     attempts: int
@@ -130,6 +144,21 @@ class Decision:
     value: Any
     by: str | None
     at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class AuditEntry:
+    """Who did what, and when."""
+
+    id: int
+    at: datetime
+    action: str
+    thread_id: str | None
+    tenant: str | None
+    by: str | None
+    checked: bool  # Whether that name came from a `Principal`, and is more than someone's word.
+    role: str | None  # That of whoever did it.
+    details: dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +197,8 @@ class RunSummary:
     parent: str | None  # The thread of the run whose handler or node started it.
     submitted: bool  # Whether workers run this turn, so that a decision queues it again.
     last_event_id: int  # For `Runs.events`, which gives what has happened since.
+    tenant: str | None
+    labels: dict[str, str]
 
 
 def thread_of(given: object) -> str:

@@ -14,6 +14,7 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
+from agent_runtime.context import budget
 from agent_runtime.context.program import Program, has_async_nodes, nodes_of
 from agent_runtime.execution import tool_finding
 from agent_runtime.notices.recipients import Notify
@@ -52,6 +53,9 @@ class Workflow(Runner):
         policies: Mapping[str, Mapping[str, Any]] | None = None,
         context: Any = None,
         notify: Notify = None,
+        max_cost: float | None = None,
+        max_tokens: int | None = None,
+        prices: Mapping[str, Mapping[str, float]] | None = None,
     ) -> None:
         graph = state_graph
         if isinstance(graph, StateGraph):
@@ -62,7 +66,17 @@ class Workflow(Runner):
             checkpointer = graph.checkpointer  # type: ignore[assignment]
         if max_steps is _MAX_STEPS:
             max_steps = (graph.config or {}).get("recursion_limit", max_steps)
-        super().__init__(checkpointer, name, role, lease_seconds, max_steps, max_result_chars, context, notify)
+        super().__init__(
+            checkpointer,
+            name,
+            role,
+            lease_seconds,
+            max_steps,
+            max_result_chars,
+            context,
+            notify,
+            budget.read(max_cost, max_tokens, prices),
+        )
         self._graph: Pregel[Any, Any, Any, Any] = graph
         if store is not None:
             self._graph = graph.copy({"store": open_store(store)})
@@ -81,6 +95,7 @@ class Workflow(Runner):
             traits=traits,
             policies=tool_finding.checked_policies(policies, graph),
         )
+        self._check_prices()
 
     _repr_pretty_ = Runner._repr_pretty_  # IPython would otherwise prefer this class's own repr.
 

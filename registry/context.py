@@ -19,11 +19,19 @@ class Call:
     thread_id: str | None
     variables: Mapping[str, Any]
 
+    principal: Any
+    """The `Principal` who began this turn, or None if nobody whose name was checked did."""
+
+    tenant: str | None
+    """The tenant that the run belongs to."""
+
     def __init__(self) -> None:
         self.idempotency_key = uuid.uuid4().hex
         self.attempt = 0
         self.thread_id = None
         self.variables = {}
+        self.principal = None
+        self.tenant = None
         self._progress: Any = None
 
     def save(self, progress: Any) -> None:

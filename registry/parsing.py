@@ -13,7 +13,7 @@ from agent_runtime.registry.calling import langchain_tools
 from agent_runtime.registry.calling.structured import RegistryTool
 from agent_runtime.registry.classes.base import ToolClass
 from agent_runtime.registry.classes.table import is_built_in, tool_class
-from agent_runtime.registry.definition import entries, functions, templates
+from agent_runtime.registry.definition import controls, entries, functions, templates
 from agent_runtime.registry.definition import fixed as fixed_arguments
 from agent_runtime.registry.definition.definition import Definition, OnCrash, Origin
 from agent_runtime.registry.definition.entries import SCHEMA_KEYS
@@ -31,6 +31,7 @@ POLICY_KEYS = (
     "enabled",
     "role",
     "approval",
+    "limits",
     "read_only",
     "on_crash",
     "reconcile",
@@ -43,7 +44,7 @@ _OTHER_FORMATS_KEYS = (  # noqa: SIM905
     "type title auth annotations outputSchema output_schema response returns _meta icons execution displayName "
     "cache_control input_examples examples defer_loading allowed_callers eager_input_streaming $schema"
 ).split()
-_NEVER_BLANK = ("approval", "enabled", "role")  # Left blank, one of these guards would be off unseen.
+_NEVER_BLANK = ("approval", "limits", "enabled", "role")  # Left blank, one of these guards would be off unseen.
 
 
 def parse(origin: Origin) -> Definition:
@@ -133,6 +134,8 @@ class _Parser:
             enabled=self.typed("enabled", bool, True, "true or false"),
             role=role,
             approval=self.approval(),
+            terms=self.terms(),
+            limits=self.limits(names if whole.others == "none" else None),
             read_only=read_only,
             on_crash=self.on_crash(read_only),
             reconcile=self.reconcile(),
@@ -189,9 +192,25 @@ class _Parser:
 
     def approval(self) -> bool | Callable[[Json], Any]:
         value = self.tool.get("approval", False)
+        if isinstance(value, Mapping):  # Its rule is read as one that stood there alone.
+            return _Parser(self.name, replace(self.origin, tool={"approval": value.get("when", True)})).rule()
+        return self.rule()
+
+    def rule(self) -> bool | Callable[[Json], Any]:
+        value = self.tool.get("approval", False)
         if callable(value) or (isinstance(value, str) and ":" in value):
             return cast(Callable[[Json], Any], self.function("approval", takes=("args",)))
-        return bool(self.typed("approval", bool, False, "true, false, or a function of the arguments"))
+        return bool(self.typed("approval", bool, False, "true, false, a function of the arguments, or a dict"))
+
+    def terms(self) -> controls.Terms | None:
+        if not isinstance(self.tool.get("approval"), Mapping):
+            return None
+        with self.key("approval"):
+            return controls.terms_of(self.tool["approval"])
+
+    def limits(self, arguments: Mapping[str, Any] | None) -> tuple[controls.Limit, ...]:
+        with self.key("limits"):
+            return controls.limits_of(self.tool.get("limits", ()), arguments)
 
     def read_only(self, instance: ToolClass | None) -> bool:
         by_class = instance is not None and bool(instance.read_only)

@@ -20,13 +20,25 @@ from agent_runtime.cli.options import WrongUse
 from agent_runtime.interface.graph import DurableGraph, app_of
 from agent_runtime.registry import DefinitionError, ToolRegistry
 from agent_runtime.registry.tools import unset_environment
+from agent_runtime.workers.job import check_names
 
 _PRESETS = (".yaml", ".yml", ".json", ".toml")
 
 
+def load_all(references: list[str], db: str | None) -> list[Agent | Workflow]:
+    """A file that holds several of them is run once."""
+    modules: dict[str, ModuleType] = {}
+    loaded = [_ready(_load(reference, db, modules), runs_tools=True) for reference in references]
+    check_names(loaded)
+    return loaded
+
+
 def load(reference: str, db: str | None, *, runs_tools: bool = True) -> Agent | Workflow:
     """`--db` wins over the database that the app names."""
-    app = _load(reference, db)
+    return _ready(_load(reference, db, {}), runs_tools=runs_tools)
+
+
+def _ready(app: Agent | Workflow, *, runs_tools: bool) -> Agent | Workflow:
     exporting.set_up(app.name)
     if runs_tools and isinstance(app, Agent):
         warn_of_unset(app.tools)
@@ -42,14 +54,14 @@ def warn_of_unset(tools: ToolRegistry) -> None:
         output.note(f"${name} is not set, so calls of {named} will fail.", "yellow")
 
 
-def _load(reference: str, db: str | None) -> Agent | Workflow:
+def _load(reference: str, db: str | None, modules: dict[str, ModuleType]) -> Agent | Workflow:
     if db is not None:
         os.environ["AGENT_RUNTIME_DB"] = db  # For any other agent that the app makes.
     checkpointer = open_checkpointer(db)
     if reference.lower().endswith(_PRESETS):
         return Agent.from_preset(reference, checkpointer=checkpointer)
     where, name = _split(reference)
-    module = _run(where, checkpointer)
+    module = modules[where] = modules.get(where) or _run(where, checkpointer)
     if name:
         found = _named(module, name, where)
     else:

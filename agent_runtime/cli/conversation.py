@@ -9,11 +9,11 @@ from agent_runtime import InvalidDecision, Pending, Run, ThreadBusy, UnknownThre
 from agent_runtime.cli import output, reports
 from agent_runtime.cli.options import DONE, WrongUse, exit_code, parse_json
 from agent_runtime.cli.session import Session
-from agent_runtime.display import local
 
 _PROMPTS = {
     "approval": "approve (y), reject (n) [NOTE], or edit JSON",
     "in_doubt": "retry, resolve RESULT, or reject [NOTE]",
+    "limit": "approve (y), or reject (n) [NOTE]",
     "question": "answer",
 }
 _SHORT = {"y": "approve", "yes": "approve", "n": "reject", "no": "reject"}
@@ -75,7 +75,7 @@ def _decide(session: Session, thread_id: str, pending: Pending) -> None:
     while pending in session.app.runs.get(thread_id).pending:  # Someone else may decide it meanwhile.
         try:
             action, value = _decision(pending, _read(_PROMPTS[pending.kind]))
-            session.app.runs.decide(thread_id, pending.id, action, value=value, by=local.user_name())
+            session.app.runs.decide(thread_id, pending.id, action, value=value, by=session.by)
         except (InvalidDecision, WrongUse) as error:
             output.note(str(error), "red")
 
@@ -87,7 +87,7 @@ def _decision(pending: Pending, line: str) -> tuple[str, Any]:
         return "answer", _json_or_text(line)
     word, _, rest = line.partition(" ")
     action = word.lower()
-    if pending.kind == "approval":
+    if pending.kind in ("approval", "limit"):
         action = _SHORT.get(action, action)
     if action == "edit" or (action == "approve" and rest):
         return "approve", parse_json(rest, "The new arguments")

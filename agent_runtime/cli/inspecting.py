@@ -1,14 +1,16 @@
 """The commands that need only the database."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from agent_runtime.cli.options import DONE, Db, Json, Thread, parse_json
+from agent_runtime.cli.options import DONE, By, Db, Json, Labels, Tenant, Thread, parse_json, parse_time
 from agent_runtime.display import data, local
 
 if TYPE_CHECKING:
     from agent_runtime import Run, Runs
+
+Time = Annotated[str | None, typer.Option(metavar="TIME", help="As in 2030-01-07T09:00+01:00.")]
 
 
 def runs(
@@ -17,19 +19,40 @@ def runs(
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most runs to list.")] = 100,
     before: Annotated[str | None, typer.Option(metavar="THREAD", help="List the runs older than this one.")] = None,
+    search: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Words of its messages, arguments or labels.")
+    ] = None,
+    label: Labels = None,
+    tenant: Tenant = None,
+    created_after: Time = None,
+    created_before: Time = None,
+    updated_after: Time = None,
+    updated_before: Time = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
     """List runs, newest first."""
     from agent_runtime import Runs
     from agent_runtime.cli import output, reports
+    from agent_runtime.finding import labels_in
 
     store = Runs(db)
-    found = store.list(status=status, limit=limit + 1, before=before)
+    wanted: dict[str, Any] = {
+        "search": search,
+        "labels": labels_in(label or ()),
+        "tenant": tenant,
+        "created_after": parse_time(created_after, "--created-after"),
+        "created_before": parse_time(created_before, "--created-before"),
+        "updated_after": parse_time(updated_after, "--updated-after"),
+        "updated_before": parse_time(updated_before, "--updated-before"),
+    }
+    found = store.list(status=status, limit=limit + 1, before=before, **wanted)
     if as_json:
         output.print_json([data.summary(run) for run in found[:limit]])
     elif found:
         reports.table(found[:limit])
+    elif any(wanted.values()):
+        output.say(f"No run in {store.location} matches.")
     elif status:
         output.say(f"No {status} runs in {store.location}.")
     else:
@@ -75,28 +98,30 @@ def decide(
         typer.Option(metavar="JSON", help="Edited arguments, a note, the result that you found, or the answer."),
     ] = None,
     by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: your user name.")] = None,
+    role: Annotated[str | None, typer.Option(help="Your role, for an approval that asks for one.")] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
     """Approve, reject, settle or answer what a run waits for."""
     from agent_runtime import Runs
     from agent_runtime.cli.options import WrongUse
+    from agent_runtime.principals import unchecked
 
     if value is None and action in ("resolve", "answer"):
         raise WrongUse(f"{action} needs --value, as JSON. For no value, write --value null.")
     store = Runs(db)
     parsed = None if value is None else parse_json(value, "--value")
-    run = store.decide(thread, pending, action, value=parsed, by=by or local.user_name())
+    run = store.decide(thread, pending, action, value=parsed, by=unchecked(by or local.user_name(), role=role))
     return report(store, run, f"Recorded: {action}.", as_json=as_json)
 
 
-def cancel(thread: Thread, db: Db = None, as_json: Json = False) -> int:
+def cancel(thread: Thread, by: By = None, db: Db = None, as_json: Json = False) -> int:
     """Stop a run, wherever it is running."""
     from agent_runtime import Runs
 
     store = Runs(db)
     turn = store.get(thread).turn
-    run = store.cancel(thread)
+    run = store.cancel(thread, by=by or local.user_name())
     if run.turn > turn:
         return report(store, run, "It is stopped, and an enqueued message has the next turn.", as_json=as_json)
     said = {"running": "It will stop once its running tools are saved.", "completed": "It is already completed."}

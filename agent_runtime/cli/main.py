@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from agent_runtime.cli import inspecting, running, serving, timing, tools, upkeep
+from agent_runtime.cli import auditing, inspecting, running, serving, timing, tools, upkeep
 from agent_runtime.cli.options import FAILED, WRONG_USE, Json, WrongUse
 
 app = typer.Typer(
@@ -43,6 +43,7 @@ for command in (
     timing.signal,
     inspecting.cancel,
     timing.notices,
+    auditing.audit,
     upkeep.fork,
     upkeep.delete,
     upkeep.prune,

@@ -25,6 +25,9 @@ Db = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+By = Annotated[str | None, typer.Option("--by", metavar="NAME", help="Who does it. Default: your user name.")]
+Tenant = Annotated[str | None, typer.Option("--tenant", metavar="NAME", help="The tenant that it is for.")]
+Labels = Annotated[list[str] | None, typer.Option("--label", metavar="NAME=VALUE", help="A label. Repeatable.")]
 
 
 class WrongUse(Exception):
@@ -49,7 +52,9 @@ def parse_json(text: str, what: str) -> Any:
         raise WrongUse(f"{what} is not JSON ({error}). Text needs its own quotes, as in '\"yes\"'.") from None
 
 
-def parse_time(text: str, what: str) -> datetime:
+def parse_time(text: str | None, what: str) -> datetime | None:
+    if text is None:
+        return None
     try:
         return datetime.fromisoformat(text.strip())
     except ValueError:

@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -64,3 +65,9 @@ def show_log(*, as_json: bool) -> None:
         logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # We say once that the database is down.
         logging.getLogger("agent_runtime").setLevel(logging.INFO)
         logging.getLogger().addHandler(Lines())
+
+
+def write_file(lines: Iterable[str]) -> None:
+    """As UTF-8 with its own line endings, whatever the terminal's are."""
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(line.encode() for line in lines)

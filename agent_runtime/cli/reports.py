@@ -13,7 +13,7 @@ from agent_runtime.display import lists, local, pending_view
 
 if TYPE_CHECKING:
     from agent_runtime import Call, Decision, Pending, Run
-    from agent_runtime.values import Notice, Schedule
+    from agent_runtime.values import AuditEntry, Notice, Schedule
 
 STYLES = {
     "completed": "green",
@@ -69,6 +69,18 @@ def notices(found: "list[Notice]") -> None:
     columns(("THREAD", "KIND", "TO", "TRIES", "NEXT TRY", "ERROR"), rows)
 
 
+def audit(found: "list[AuditEntry]") -> None:
+    def who(entry: "AuditEntry") -> str:
+        if entry.by is None:
+            return f"a token of the role {entry.role}" if entry.role else ""
+        return entry.by if entry.checked else f"{entry.by} (unchecked)"
+
+    rows: list[tuple[str, ...]] = [
+        (local.time(one.at), one.action, who(one), one.thread_id or "", one_line(one.details, 200)) for one in found
+    ]
+    columns(("WHEN", "ACTION", "BY", "THREAD", "DETAILS"), rows)
+
+
 def columns(titles: tuple[str, ...], body: list[tuple[str, ...]]) -> None:
     """No cell is cut or wrapped, so that an id can be copied and a line can be searched."""
     rows = [titles, *(tuple(one_line(cell, None) for cell in row) for row in body)]
@@ -90,6 +102,8 @@ def in_full(run: "Run") -> None:
         about = f"{run.name}, role {run.role}, turn {run.turn}"
     else:
         about = "Saved by a graph, with no journal"
+    if run.tenant:
+        about += f", tenant {one_line(run.tenant)}"
     say(f"{about}, updated {local.time(run.updated_at)}", "dim")
     if usage.model_calls:
         counted = f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens"
@@ -97,7 +111,13 @@ def in_full(run: "Run") -> None:
             counted += f", {usage.cached_tokens:,} of them cached"
         if usage.reasoning_tokens:
             counted += f", {usage.reasoning_tokens:,} for reasoning"
+        if usage.cost is not None:
+            counted += f", ${usage.cost:.4f}"
         say(counted, "dim")
+    if run.turn > 1 and usage.thread_tokens:
+        cost = "" if usage.thread_cost is None else f", ${usage.thread_cost:.4f}"
+        say(f"All turns: {usage.thread_tokens:,} tokens{cost}", "dim")
+    _section("Labels", [one_line(f"{name}={value}", None) for name, value in run.labels.items()])
     _section("Conversation", [line for message in run.messages for line in _message(message)])
     _section("Tool calls", [line for call in run.calls for line in _call(call)])
     _section("Decisions", [_decision(made) for made in run.decisions])
@@ -131,8 +151,12 @@ def describe(pending: "Pending") -> str:
         if pending.tool:
             return f"Question from {one_line(pending.tool)}: {question}"
         return f"Question: {question}"
+    terms = "".join(f"\n  {one_line(fact, None)}" for fact in pending_view.terms_of(pending))
     if pending.kind == "approval":
-        return f"Approval needed: {call_line(pending, None)}"
+        return f"Approval needed: {call_line(pending, None)}{terms}"
+    if pending.kind == "limit":
+        call = f"{call_line(pending, None)}. " if pending.tool else ""
+        return f"Past a limit: {call}{one_line(pending.reason, None)}{terms}"
     text = f"In doubt: {call_line(pending, None)}. {one_line(pending.reason, None)}"
     if pending.idempotency_key:
         text += f" Its idempotency key is {pending.idempotency_key}."

@@ -4,7 +4,21 @@ from typing import Annotated
 
 import typer
 
-from agent_runtime.cli.options import DONE, FAILED, WAITING, App, Db, Json, Thread, WrongUse, exit_code, parse_time
+from agent_runtime.cli.options import (
+    DONE,
+    FAILED,
+    WAITING,
+    App,
+    By,
+    Db,
+    Json,
+    Labels,
+    Tenant,
+    Thread,
+    WrongUse,
+    exit_code,
+    parse_time,
+)
 from agent_runtime.display import data
 
 Message = Annotated[str, typer.Argument(metavar="MESSAGE", help="Text, or for a workflow its input state as JSON.")]
@@ -23,6 +37,9 @@ def run(
     thread: NewThread = None,
     role: Role = None,
     var: Variables = None,
+    by: By = None,
+    tenant: Tenant = None,
+    label: Labels = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -30,7 +47,7 @@ def run(
     from agent_runtime.cli.session import opened
 
     with opened(app, db, as_json=as_json) as session:
-        session.set_options(role, var)
+        session.set_options(role, var, by, tenant, label)
         return exit_code(session.report(session.send(message, thread)).status)
 
 
@@ -49,6 +66,9 @@ def submit(
     if_busy: Annotated[str, typer.Option(metavar="WHAT", help="reject, enqueue or interrupt.")] = "reject",
     role: Role = None,
     var: Variables = None,
+    by: By = None,
+    tenant: Tenant = None,
+    label: Labels = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -56,11 +76,11 @@ def submit(
     from agent_runtime.cli import output
     from agent_runtime.cli.session import opened
 
-    if message is None and (thread is None or role or var):
-        raise WrongUse("Give a MESSAGE. To queue a resume instead, give --thread, and no --role or --var.")
-    time = None if at is None else parse_time(at, "--at")
+    if message is None and (thread is None or role or var or by or tenant or label):
+        raise WrongUse("Give a MESSAGE. To queue a resume instead, give --thread, and nothing else about the run.")
+    time = parse_time(at, "--at")
     with opened(app, db, as_json=as_json, runs_tools=False) as session:
-        session.set_options(role, var)
+        session.set_options(role, var, by, tenant, label)
         queued = session.submit(message, thread, at=time, if_busy=if_busy)
         if wait is not None:
             return exit_code(session.report(session.app.runs.wait(queued.thread_id, timeout=wait)).status)
@@ -72,14 +92,22 @@ def submit(
 
 
 def chat(
-    app: App, thread: NewThread = None, role: Role = None, var: Variables = None, db: Db = None, as_json: Json = False
+    app: App,
+    thread: NewThread = None,
+    role: Role = None,
+    var: Variables = None,
+    by: By = None,
+    tenant: Tenant = None,
+    label: Labels = None,
+    db: Db = None,
+    as_json: Json = False,
 ) -> int:
     """Talk with an agent, deciding its approvals as they come."""
     from agent_runtime.cli.conversation import converse
     from agent_runtime.cli.session import opened
 
     with opened(app, db, as_json=as_json) as session:
-        session.set_options(role, var)
+        session.set_options(role, var, by, tenant, label)
         return converse(session, thread)
 
 

@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_runtime.cli.options import DONE, App, Db, Json, WrongUse
+from agent_runtime.cli.options import DONE, Db, Json, WrongUse
 from agent_runtime.cli.tools import Source
 
 if TYPE_CHECKING:
+    from agent_runtime import Agent, Workflow
+    from agent_runtime.workers.polling import Poller
     from agent_runtime.workers.procrastinate_worker import Worker
 
 CONCURRENCY = 16
@@ -27,37 +29,39 @@ _log = logging.getLogger("agent_runtime")
 
 def serve(
     app: Annotated[
-        str | None,
-        typer.Argument(metavar="[APP]", help="The agent or workflow. Left out, runs can be seen and decided."),
+        list[str] | None,
+        typer.Argument(metavar="[APP]...", help="The agents or workflows. Left out, runs can be seen and decided."),
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     concurrency: Annotated[
         int | None,
         typer.Option(
-            min=0, max=1000, help=f"Runs at once in this process. 0 leaves them to workers. Default: {CONCURRENCY}."
+            min=0, max=1000, help=f"Runs at once for each app. 0 leaves them to workers. Default: {CONCURRENCY}."
         ),
     ] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
-    """Serve the console and the HTTP API. Tokens come from $AGENT_RUNTIME_TOKENS, as role:token,role:token."""
+    """Serve the console and the HTTP API. Tokens come from $AGENT_RUNTIME_TOKENS, as name=role:token,..."""
     from agent_runtime import Runs
     from agent_runtime.cli import apps, output
 
     with _extra("server", "serve"):
-        from agent_runtime.server import access, serving
-    if app is None and concurrency is not None:
+        from agent_runtime.server import access, callers, serving
+        from agent_runtime.server.host import Host
+    if not app and concurrency is not None:
         raise WrongUse("--concurrency needs an APP to run.")
     with redirect_stdout(sys.stderr):
-        loaded = None if app is None else apps.load(app, db)
-        # After the app, which may have read an env file. Taken out, so that no tool hands it to another program.
-        tokens = access.Tokens(os.environ.pop(access.VARIABLE, ""))
-        runs = loaded.runs if loaded else Runs(db)
+        loaded = apps.load_all(app or [], db)
+        allowed = callers.ByEnvironment(makes_a_token=True)  # After the apps, which may have read an env file.
+        tokens = allowed.tokens
+        os.environ.pop(access.VARIABLE, None)  # So that no tool hands it to another program.
+        runs = loaded[0].runs if loaded else Runs(db)
         is_empty = not runs.list(limit=1)
         if concurrency is None:
             concurrency = CONCURRENCY
-        server = serving.Server(runs, loaded, tokens, concurrency)
+        server = serving.Server(Host(runs, loaded, concurrency), allowed)
         listener = serving.listen(host, port)
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
@@ -72,7 +76,7 @@ def serve(
             output.print_json({"url": url, "token": tokens.made})
         else:
             if loaded:
-                output.say(f"Serving {loaded.name!r} and the runs in {runs.location}")
+                output.say(f"Serving {', '.join(repr(one.name) for one in loaded)} and the runs in {runs.location}")
             else:
                 output.say(f"Serving the runs in {runs.location}")
             if tokens.made:
@@ -93,48 +97,59 @@ def serve(
 
 
 def worker(
-    app: App,
-    concurrency: Annotated[int, typer.Option(min=1, max=1000, help="Runs at once.")] = CONCURRENCY,
+    app: Annotated[list[str], typer.Argument(metavar="APP...", help="As for run.", show_default=False)],
+    concurrency: Annotated[int, typer.Option(min=1, max=1000, help="Runs at once for each app.")] = CONCURRENCY,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
-    """Take the app's queued, crashed and due runs, and fire its schedules. SIGTERM drains."""
+    """Take the apps' queued, crashed and due runs, and fire their schedules. SIGTERM drains."""
     from agent_runtime.cli import apps, output
-    from agent_runtime.workers.job import Job
-    from agent_runtime.workers.polling import Poller
 
     with redirect_stdout(sys.stderr):
-        job = Job(apps.load(app, db))
-        name = job.app.name
-        location = job.app.runs.location
-        taker: Poller | Worker = Poller(job, concurrency)
-        if location.startswith("postgresql://"):
-            with _extra("workers", "A worker on Postgres"):
-                from agent_runtime.workers import procrastinate_worker
-            taker = procrastinate_worker.Worker(job, concurrency)
-        job.app.runs.list(limit=1)  # A database that cannot be used is an error now, not a line in the log.
+        loaded = apps.load_all(app, db)
+        takers = [_taker(one, concurrency) for one in loaded]
         signalled = threading.Event()
 
         def drain(number: int, frame: object) -> None:
             if signalled.is_set():  # All that counts is committed. Running calls are left in doubt.
                 os._exit(128 + number)
             signalled.set()
-            taker.drain()
+            for taker in takers:
+                taker.drain()
             threading.Thread(target=_log.warning, args=(DRAINING,)).start()
 
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, drain)
-        if as_json:
-            output.print_json({"name": name, "database": location, "concurrency": concurrency})
-        else:
-            output.say(f"Taking the runs of {name!r} in {location}, {concurrency} at a time")
+        for one in loaded:
+            if as_json:
+                output.print_json({"name": one.name, "database": one.runs.location, "concurrency": concurrency})
+            else:
+                output.say(f"Taking the runs of {one.name!r} in {one.runs.location}, {concurrency} at a time")
         output.show_log(as_json=as_json)
-        with ThreadPoolExecutor(1) as apart:  # So that the handler never runs inside a lock that it needs.
-            working = apart.submit(taker.run)
-            while not wait([working], 0.2).done:
+        with ThreadPoolExecutor(len(takers)) as apart:  # So that the handler never runs inside a lock that it needs.
+            working = [apart.submit(taker.run) for taker in takers]
+            while not wait(working, 0.2).done:
                 pass
-        working.result()
+            for taker in takers:  # If one has failed, the others must not go on as if all were well.
+                taker.drain()
+            while wait(working, 0.2).not_done:
+                pass
+        for one_taker in working:
+            one_taker.result()
     return DONE
+
+
+def _taker(app: "Agent | Workflow", concurrency: int) -> "Poller | Worker":
+    from agent_runtime.workers.job import Job
+    from agent_runtime.workers.polling import Poller
+
+    taker: Poller | Worker = Poller(Job(app), concurrency)
+    if app.runs.location.startswith("postgresql://"):
+        with _extra("workers", "A worker on Postgres"):
+            from agent_runtime.workers import procrastinate_worker
+        taker = procrastinate_worker.Worker(Job(app), concurrency)
+    app.runs.list(limit=1)  # A database that cannot be used is an error now, not a line in the log.
+    return taker
 
 
 def mcp(

@@ -16,7 +16,9 @@ from agent_runtime import Agent, Event, Run, RunFailed, Workflow
 from agent_runtime.cli import apps, output, reports
 from agent_runtime.cli.inspecting import location_to_name
 from agent_runtime.cli.options import WrongUse, parse_json
-from agent_runtime.display import data
+from agent_runtime.display import data, local
+from agent_runtime.finding import labels_in
+from agent_runtime.principals import unchecked
 from agent_runtime.values import Schedule
 
 
@@ -29,6 +31,7 @@ class Session:
         self.app = app
         self.as_json = as_json
         self.thread_id: str | None = None
+        self.by: str | None = None
         self._reference = reference
         self._shows_tokens = output.out.is_terminal and not as_json
         self._shown = ""  # The tokens of the latest reply.
@@ -36,11 +39,20 @@ class Session:
         self._options: dict[str, Any] = {}
         self._running: dict[str, str] = {}
 
-    def set_options(self, role: str | None, variables: list[str] | None) -> None:
+    def set_options(
+        self,
+        role: str | None,
+        variables: list[str] | None,
+        by: str | None,
+        tenant: str | None,
+        labels: list[str] | None,
+    ) -> None:
         if not all("=" in variable for variable in variables or ()):
             raise WrongUse("--var takes NAME=TEXT.")
         pairs = [variable.split("=", 1) for variable in variables or ()]
-        self._options = {"role": role, "variables": dict(pairs) or None}
+        self._options = {"role": role, "variables": dict(pairs) or None, "labels": labels_in(labels or ()) or None}
+        self.by = by or local.user_name()
+        self._options["by"] = unchecked(self.by, tenant=tenant)
 
     def send(self, message: str | None, thread_id: str | None) -> Run:
         """Run a turn, or with no message resume one. A failed run is returned, not raised."""
@@ -67,8 +79,10 @@ class Session:
         return event.run
 
     def submit(self, message: str | None, thread_id: str | None, **options: Any) -> Run:
+        if message is not None:
+            options |= self._options
         try:
-            return self.app.submit(self._input(message), thread_id=thread_id, **options, **self._options)
+            return self.app.submit(self._input(message), thread_id=thread_id, **options)
         except TypeError as error:
             raise WrongUse(str(error)) from None
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from agent_runtime.cli.inspecting import report
-from agent_runtime.cli.options import DONE, App, Db, Json, Thread, parse_json
+from agent_runtime.cli.options import DONE, App, By, Db, Json, Labels, Tenant, Thread, parse_json
 from agent_runtime.cli.running import Message, Role, Variables
 from agent_runtime.display import local
 
@@ -33,17 +33,17 @@ def signal(
 
 
 @schedules.callback(invoke_without_command=True)
-def list_schedules(context: typer.Context, db: Db = None, as_json: Json = False) -> int:
+def list_schedules(context: typer.Context, tenant: Tenant = None, db: Db = None, as_json: Json = False) -> int:
     from agent_runtime import Runs
     from agent_runtime.cli import output, reports
     from agent_runtime.cli.options import WrongUse
 
     if context.invoked_subcommand is not None:
-        if db is not None or as_json:
+        if db is not None or tenant is not None or as_json:
             raise WrongUse(f"Write the options after {context.invoked_subcommand}.")
         return DONE
     store = Runs(db)
-    found = store.schedules()
+    found = store.schedules(tenant=tenant)
     if as_json:
         output.print_json(found)
     elif found:
@@ -66,6 +66,9 @@ def add(
     ] = None,
     role: Role = None,
     var: Variables = None,
+    by: By = None,
+    tenant: Tenant = None,
+    label: Labels = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -74,7 +77,7 @@ def add(
     from agent_runtime.cli.session import opened
 
     with opened(app, db, as_json=as_json, runs_tools=False) as session:
-        session.set_options(role, var)
+        session.set_options(role, var, by, tenant, label)
         schedule = session.schedule(name, cron, message, timezone=timezone, overlap=overlap, thread_id=thread)
     if as_json:
         output.print_json(schedule)
@@ -90,6 +93,8 @@ def remove(
     app: Annotated[
         str | None, typer.Option(metavar="NAME", help="The app's name, if several have this schedule.")
     ] = None,
+    tenant: Tenant = None,
+    by: By = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -97,7 +102,7 @@ def remove(
     from agent_runtime import Runs
     from agent_runtime.cli import output
 
-    Runs(db).unschedule(name, app=app)
+    Runs(db).unschedule(name, app=app, tenant=tenant, by=by or local.user_name())
     if as_json:
         output.print_json({"removed": name})
     else:

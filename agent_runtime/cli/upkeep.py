@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent_runtime.cli.inspecting import location_to_name, report
-from agent_runtime.cli.options import DONE, FAILED, Db, Json, Thread, WrongUse, db_option
-from agent_runtime.display import data
+from agent_runtime.cli.options import DONE, FAILED, By, Db, Json, Thread, WrongUse, db_option
+from agent_runtime.display import data, local
 
 if TYPE_CHECKING:
     from agent_runtime import Runs
@@ -31,6 +31,7 @@ def fork(
         ),
     ] = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="The new thread's id. Default: a new one.")] = None,
+    by: By = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -39,16 +40,16 @@ def fork(
     from agent_runtime.cli import output
 
     store = Runs(db)
-    run = store.fork(source, at=_step_or_id(at), thread_id=thread)
+    run = store.fork(source, at=_step_or_id(at), thread_id=thread, by=by or local.user_name())
     return report(store, run, f"Made thread {output.one_line(run.thread_id, None)}.", as_json=as_json)
 
 
-def delete(thread: Thread, db: Db = None, as_json: Json = False) -> int:
+def delete(thread: Thread, by: By = None, db: Db = None, as_json: Json = False) -> int:
     """Remove all that is stored of a thread."""
     from agent_runtime import Runs
     from agent_runtime.cli import output
 
-    Runs(db).delete(thread)
+    Runs(db).delete(thread, by=by or local.user_name())
     if as_json:
         output.print_json({"deleted": thread})
     else:
@@ -64,6 +65,8 @@ def prune(
         int | None, typer.Option(metavar="N", min=1, help="Keep each thread, with its newest N checkpoints.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would go, and change nothing.")] = False,
+    audit: Annotated[bool, typer.Option("--audit", help="Remove the audit trail of deleted threads too.")] = False,
+    by: By = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -75,7 +78,7 @@ def prune(
         raise WrongUse("Say what to prune: --older-than 30d, --keep-last 10, or both.")
     store = Runs(db)
     age = None if older_than is None else _age(older_than)
-    pruned = store.prune(older_than=age, keep_last=keep_last, dry_run=dry_run)
+    pruned = store.prune(older_than=age, keep_last=keep_last, dry_run=dry_run, audit=audit, by=by or local.user_name())
     if as_json:
         output.print_json(data.plain(pruned) | {"dry_run": dry_run})
         return DONE

@@ -44,4 +44,6 @@ def _policy(name: object, keys: Mapping[str, Any]) -> Policy:
     fields = set(keys)
     if "read_only" in fields:
         fields.add("on_crash")  # Its default follows.
+    if "approval" in fields:
+        fields.add("terms")
     return {field: getattr(definition, field) for field in fields}

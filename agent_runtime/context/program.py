@@ -10,6 +10,7 @@ from langgraph.pregel import Pregel
 
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.compat.branch_hooks import unwrapped
+from agent_runtime.context.budget import Budget
 from agent_runtime.context.policies import Policies
 from agent_runtime.notices.recipients import Route
 from agent_runtime.registry.definition.definition import Definition
@@ -34,6 +35,7 @@ class Program:
     is_made_in_a_run: bool = False  # Then its prompt may hold the very order that it is to handle.
     traits: AppTraits | None = None  # Only of an app that has the default name.
     policies: Policies = field(default_factory=dict)
+    budget: Budget = field(default_factory=Budget)
     routes: Sequence[Route] = ()  # Where its notices go.
     # What one caller gives it, and what is never stored.
     config: RunnableConfig = field(default_factory=lambda: RunnableConfig(configurable={}))

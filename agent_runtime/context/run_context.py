@@ -41,6 +41,12 @@ class RunContext:
     def handlers(self) -> tuple[str, ...]:
         return self.place.handlers if self.place else ()
 
+    def with_parents(self) -> Iterator["RunContext"]:
+        """Itself, and then that of each run which its run is part of."""
+        yield self
+        if self.parent is not None:
+            yield from self.parent.with_parents()
+
     def is_live(self) -> bool:
         return self.config_at_start is None or self.journal.is_step_open(self)
 

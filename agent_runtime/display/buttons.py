@@ -16,6 +16,7 @@ from agent_runtime.values import Pending
 _HINTS = {
     "approval": "A note, if you reject",
     "in_doubt": "The result that you found, or a note",
+    "limit": "A note, if you reject",
     "question": "Your answer",
 }
 _LOOKS = {"approve": "success", "reject": "danger", "answer": "primary", "resolve": "primary"}

@@ -9,7 +9,9 @@ from typing import Any
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.schema import frames, results
 
-_SUMMARY = "thread_id name status reason role turn usage pending created_at updated_at parent last_event_id"
+_SUMMARY = (
+    "thread_id name status reason role turn usage pending created_at updated_at parent last_event_id tenant labels"
+)
 
 
 def plain(value: Any) -> Any:

@@ -12,6 +12,7 @@ _HEADINGS = {
     "approval": "Approval needed",
     "in_doubt": "In doubt",
     "question": "Question",
+    "limit": "Past a limit",
     "timer": "Sleeping",
     "signal": "Waiting for a signal",
 }
@@ -32,13 +33,14 @@ def pending_html(pending: Pending) -> Html:
         parts.append(tag("div", tag("span", f"{name}: ", kind="dim"), tag("code", _exactly(value))))
     if pending.reason:
         parts.append(tag("div", clip(pending.reason, MAX_CHARACTERS), kind="text"))
+    parts += [dim(fact) for fact in terms_of(pending)]
     if pending.idempotency_key:
         parts.append(dim(join(["Its idempotency key is ", tag("code", pending.idempotency_key)])))
     return tag("div", *parts, kind="note warn")
 
 
 def pending_text(pending: Pending) -> str:
-    return f"{_HEADINGS[pending.kind]}: {one_line(subject_of(pending), 300)}"
+    return f"{_HEADINGS[pending.kind]}: {one_line(' '.join([subject_of(pending), *terms_of(pending)]), 500)}"
 
 
 def subject_of(pending: Pending) -> str:
@@ -48,7 +50,24 @@ def subject_of(pending: Pending) -> str:
         return ", ".join(
             filter(None, [pending.signal, until(pending) or "with no time-out", pending.tool and f"in {pending.tool}"])
         )
+    if pending.tool is None:
+        return pending.reason or ""
     return f"{pending.tool}({arguments(pending.args)})"
+
+
+def terms_of(pending: Pending) -> list[str]:
+    """Sentences about an approval that several must give, or that has a deadline."""
+    facts = []
+    if pending.asked_args is not None:
+        facts.append(f"An approver has edited it. It was asked for as: {as_text(pending.asked_args)}.")
+    if pending.approvals_needed > 1:
+        so_far = f": {', '.join(pending.approved_by)}" if pending.approved_by else ""
+        facts.append(f"It has {len(pending.approved_by)} of {pending.approvals_needed} approvals{so_far}.")
+    if pending.escalates_at is not None:
+        facts.append(f"It escalates at {local.zoned(pending.escalates_at)}.")
+    if pending.due_at is not None and pending.actions:
+        facts.append(f"It expires at {local.zoned(pending.due_at)}.")
+    return facts
 
 
 def until(pending: Pending) -> str:

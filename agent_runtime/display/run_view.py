@@ -126,6 +126,9 @@ def run_text(run: ShownRun) -> str:
 
 def facts(run: ShownRun, clock: Clock) -> list[str]:
     found = [one_line(run.name, 60)]
+    if run.tenant:
+        found.append(f"tenant {one_line(run.tenant, 60)}")
+    found += [one_line(f"{name}={value}", 80) for name, value in run.labels.items()]
     if run.replay_of:
         found.append(f"replay of {one_line(run.replay_of, 60)}")
     if run.turn > 1:
@@ -159,6 +162,8 @@ def _about_tokens(run: ShownRun) -> str:
     text += f", {usage.output_tokens:,} out"
     if usage.reasoning_tokens:
         text += f" ({usage.reasoning_tokens:,} reasoning)"
+    if usage.cost:
+        text += f", ${usage.cost:.4f}"
     if run.turn > 1:
         text += " in this turn"
     return text

@@ -1,6 +1,6 @@
 """A run as the displays know it: plain values, with no way to its database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Protocol
 
@@ -30,6 +30,10 @@ class ShownRun(Protocol):
     def replay_of(self) -> str | None: ...
     @property
     def parent(self) -> str | None: ...
+    @property
+    def tenant(self) -> str | None: ...
+    @property
+    def labels(self) -> Mapping[str, str]: ...
     @property
     def submitted(self) -> bool: ...
     @property

@@ -34,6 +34,7 @@ from agent_runtime.journal import settling
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
+from agent_runtime.journal.spending import Spending
 from agent_runtime.notices import courier
 from agent_runtime.registry.calling.drivers import Driver
 from agent_runtime.registry.calling.flags import Flag
@@ -162,8 +163,9 @@ class Execution:
             if emit:
                 emit(Progress(kind, call=call))
 
-        book = CallBook(lease, saver, self.control, turns[-1].variables, on_call)
-        self._journal = RunJournal(book, saver, self.program)
+        book = CallBook(lease, saver, self.control, turns[-1], on_call)
+        spending = Spending(lease, self.program.budget, self.nesting.parent_spending if self.nesting else None)
+        self._journal = RunJournal(book, saver, self.program, spending)
         return turns, self._journal
 
     async def _context(self, driver: Driver) -> Any:

@@ -11,10 +11,12 @@ from typing import Any, TypedDict, Unpack
 
 from langchain_core.runnables import RunnableConfig
 
+from agent_runtime import principals
 from agent_runtime.checkpointers.codec.identity import identity
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import claims, records
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.claims import Claim, Request
 from agent_runtime.checkpointers.runs.enqueued import IfBusy
 from agent_runtime.checkpointers.runs.lease import Turn
@@ -25,8 +27,10 @@ from agent_runtime.context import tracing
 from agent_runtime.context.program import Program
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.nesting import Nesting
+from agent_runtime.finding import checked_labels
 from agent_runtime.journal import branch_inputs
 from agent_runtime.journal.run_journal import find_journal
+from agent_runtime.principals import By, actor_of
 from agent_runtime.registry.calling.waits import seconds_of, timestamp_of
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.values import thread_of
@@ -36,12 +40,15 @@ DUE = (RunStatus.QUEUED, RunStatus.CRASHED)  # What a worker takes, beside a run
 
 class Options(TypedDict, total=False):
     """`thread_id`: left out, a new thread. `variables` and `role`: left out, those that the thread has.
-    `request_id`: a repeat of it is the same run, not a new turn."""
+    `request_id`: a repeat of it is the same run, not a new turn.
+    `by`: who asks, as a `Principal` or a name. `labels`: added to those by which the thread can be found."""
 
     thread_id: str | None
     variables: Mapping[str, Any] | None
     role: str | int | None
     request_id: str | None
+    by: By
+    labels: Mapping[str, str] | None
 
 
 class SubmitOptions(Options, total=False):
@@ -88,11 +95,21 @@ class ExecutionFactory:
     def program_given(self, config: RunnableConfig, context: Any) -> Program:
         return replace(self.program, config=config, context=context)
 
-    def turn(self, input: Any, thread_id: str) -> tuple[Claim, Request]:
+    def turn(self, input: Any, thread_id: str, by: By, labels: Mapping[str, str] | None) -> tuple[Claim, Request]:
         """For an input that is the graph's own, as LangGraph takes it."""
         if self.program.is_agent:
             input = self.graph_input(input)
-        return self.claim(thread_id), Request(input, None, None, None, "")
+        return self.as_sent_by(
+            actor_of(by), self.claim(thread_id), Request(input, None, None, None, "", labels=checked_labels(labels))
+        )
+
+    def as_sent_by(self, actor: Actor, claim: Claim, request: Request) -> tuple[Claim, Request]:
+        """A new thread has the app's role or its starter's, whichever is lower."""
+        principals.require(actor, request.role, f"Starting a run as {request.role}")
+        roles = principals.roles_of(actor)
+        if roles is not None and claim.default_role not in roles:
+            claim = replace(claim, default_role=roles[-1])
+        return claim, replace(request, actor=actor, tenant=actor.tenant, roles=roles)
 
     def begin(self, input: Any, **options: Unpack[Options]) -> Execution:
         claim, request, nesting = self._request(input, **options)
@@ -139,11 +156,11 @@ class ExecutionFactory:
                 f"Thread {recording.thread_id!r} began without a journal, so there is nothing to replay it from."
             )
         if thread_id is None:
-            thread_id = self._new_thread_id(None)
+            thread_id = self._new_thread_id(None, None)
         claim = self.claim(thread_id)
 
         def start(turn: Turn) -> Execution:
-            request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input))
+            request = Request(turn.input, turn.variables, turn.role, None, _hash(turn.input), tenant=recording.tenant)
             if turn is recording.turns[0]:
                 request = replace(request, replay=(recording.thread_id, recording.outcomes))
             return Execution(self.program, claim, partial(claims.begin_turn, claim, request))
@@ -162,6 +179,8 @@ class ExecutionFactory:
         variables: Mapping[str, Any] | None = None,
         role: str | int | None = None,
         request_id: str | None = None,
+        by: By = None,
+        labels: Mapping[str, str] | None = None,
     ) -> tuple[Claim, Request, Nesting | None]:
         if input is None:
             raise TypeError("A run needs an input. To carry a thread on, use resume(thread_id).")
@@ -169,6 +188,7 @@ class ExecutionFactory:
             raise TypeError(f"variables must be a dict, not {type(variables).__name__}.")
         if thread_id is not None:
             thread_id = thread_of(thread_id)
+        actor, labels = actor_of(by), checked_labels(labels)
         graph_input = self.graph_input(input)
         fingerprint = _fingerprint(input, variables)
         nesting = self._nesting(input, thread_id, variables)
@@ -177,7 +197,7 @@ class ExecutionFactory:
             if thread_id is None:
                 thread_id = nesting.key
         if thread_id is None:
-            thread_id = self._new_thread_id(request_id)
+            thread_id = self._new_thread_id(request_id, actor.tenant)
         claim = self.claim(thread_id)
         request = Request(
             input=graph_input,
@@ -186,14 +206,20 @@ class ExecutionFactory:
             id=None if request_id is None else str(request_id),
             fingerprint=fingerprint,
             parent=nesting.parent_thread if nesting else None,
+            labels=labels,
         )
+        claim, request = self.as_sent_by(actor, claim, request)
+        if nesting is not None and by is None:
+            request = replace(request, actor=nesting.actor)
+        if nesting is not None and nesting.tenant is not None:
+            request = replace(request, tenant=nesting.tenant)
         return claim, request, nesting
 
-    def _new_thread_id(self, request_id: str | None) -> str:
-        """A repeat of a request comes to the same thread."""
+    def _new_thread_id(self, request_id: str | None, tenant: str | None) -> str:
+        """A repeat of a request comes to the same thread. Another tenant's request is no repeat."""
         if request_id is None:
             return uuid.uuid4().hex[:16]
-        return _hash([self.name, str(request_id)])[:24]
+        return _hash([self.name, str(request_id), *filter(None, [tenant])])[:24]
 
     def _nesting(self, input: Any, thread_id: str | None, variables: Mapping[str, Any] | None) -> Nesting | None:
         parent = find_journal()

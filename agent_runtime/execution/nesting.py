@@ -26,7 +26,7 @@ from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
 from agent_runtime.registry.context import Write, active_attempt
-from agent_runtime.registry.definition.roles import ROLES
+from agent_runtime.registry.definition.roles import highest
 from agent_runtime.registry.errors import OutcomeUnknown
 from agent_runtime.registry.schema import results
 
@@ -35,6 +35,9 @@ class Nesting:
     def __init__(self, parent: RunJournal, name: str, fingerprint: str, variant: tuple[str, str], preview: str) -> None:
         self.parent_thread = parent.lease.thread_id
         self.parent_context = run_context.get()
+        self.parent_spending = parent.spending
+        self.actor = parent.book.actor
+        self.tenant = parent.lease.tenant
         self._book = parent.book
         self._attempt = active_attempt.get()
         self._request_id: str | None = None
@@ -116,7 +119,7 @@ class Nesting:
                 continue
             decision = self._book.decision(pending.id)
             if decision is not None:
-                pending_records.decide(database, child.key, pending.id, decision.action, decision.value, decision.by)
+                pending_records.pass_on(database, child.key, pending.id, decision)
 
 
 def _not_started(name: str, decision: DecisionRecord) -> str:
@@ -136,5 +139,5 @@ def _hides_doubt(database: Database, child: RunRecord) -> bool:
 
 def _needing(role: str, pending: PendingRecord) -> PendingRecord:
     """Whoever decides on the parent steers the child, which may have the higher role."""
-    needed = max(role, pending.request.get("role") or role, key=ROLES.index)
-    return replace(pending, request=pending.request | {"role": needed})
+    needed = {key: highest(role, pending.request.get(key)) for key in ("role", "escalated_role")}
+    return replace(pending, request=pending.request | needed)

@@ -5,15 +5,17 @@ import inspect
 import sys
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, cast
+from typing import Any
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
 from agent_runtime.context import policies
 from agent_runtime.context.policies import Policies
+from agent_runtime.registry.definition.controls import Limit
 from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
@@ -51,6 +53,7 @@ def checked_policies(given: object, graph: object) -> Policies:
     for tool in found:
         if isinstance(tool, BaseTool) and tool.name in checked and passes_the_journal_by(tool):
             raise DefinitionError(f"No policy can hold for {tool.name!r}. {PASSES_BY}")
+        _check_limits(tool, checked.get(tool.name, {}).get("limits", ()))
     names = _names_of(found)
     for name in sorted(checked.keys() - names):
         warnings.warn(
@@ -61,8 +64,26 @@ def checked_policies(given: object, graph: object) -> Policies:
     return checked
 
 
-def _reachable_from(graph: object) -> list[Definition | BaseTool]:
-    found: list[Definition | BaseTool] = []
+def _check_limits(tool: Definition | BaseTool, limits: Sequence[Limit]) -> None:
+    """A misspelt `by` would put every call into one bucket."""
+    if not limits:
+        return
+    arguments = [*tool.schema.properties, *tool.fixed] if isinstance(tool, Definition) else list(tool.args)
+    for name in filter(None, (name for limit in limits for name in (limit.sum, limit.by))):
+        if arguments and not {name, name.split(".")[0]}.intersection(arguments):
+            raise DefinitionError(
+                f"Tool {tool.name!r}, key 'limits': it has no argument {name!r}. {suggestion(name, arguments)}"
+            )
+
+
+def models_in(graph: object) -> list[BaseChatModel]:
+    return _reachable_from(graph, BaseChatModel)
+
+
+def _reachable_from(graph: object, *kinds: type) -> list[Any]:
+    """Left out, the kinds are those of tools."""
+    kinds = kinds or (Definition, BaseTool)
+    found = []
     seen: dict[int, object] = {}  # The values keep the ids from being used again.
     waiting = deque([graph])
     while waiting and len(seen) < _MAX_OBJECTS:
@@ -70,12 +91,11 @@ def _reachable_from(graph: object) -> list[Definition | BaseTool]:
         if type(one) in _PLAIN or id(one) in seen:
             continue
         seen[id(one)] = one
-        if type(one) is Definition:
+        if issubclass(type(one), kinds):
             found.append(one)
+        if type(one) is Definition:
             waiting.append(one.handler)
         else:
-            if issubclass(type(one), BaseTool):
-                found.append(cast(BaseTool, one))
             waiting.extend(_held_by(one))
     return found
 

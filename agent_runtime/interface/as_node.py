@@ -83,6 +83,6 @@ class AsNode:
             self._answers_read += 1
             with suppress(InvalidDecision):  # The parent would keep a wrong answer for good, so it is asked again.
                 run = records.get(self._database, self.thread_id)
-                requests.take_resume(self._database, run, answer, f"{_BY}{self._answers_read}")
+                requests.take_resume(self._database, run, answer, f"{_BY}{self._answers_read}", records_all=True)
                 self._has_taken_an_answer = True
                 return

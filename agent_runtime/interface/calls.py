@@ -26,6 +26,7 @@ from agent_runtime.execution.reader import without_start
 from agent_runtime.interface import requests
 from agent_runtime.interface.chunks import CallersStream
 from agent_runtime.interface.driver import CallersDriver, HandOver, Update, UpdatingDriver
+from agent_runtime.principals import actor_of, steered
 from agent_runtime.registry.calling.drivers import BLOCKING, LoopDriver, run_on_loop
 
 Streams = MutableMapping[str, Execution]  # A graph's newest async stream on each thread.
@@ -47,6 +48,8 @@ class StreamCall:
         self._context = options.pop("context", None)
         self._control = options.pop("control", None)
         self._hides_waits = options.pop("hides_waits", False)
+        self._by = options.pop("by", None)
+        self._labels = options.pop("labels", None)
         self._stream = CallersStream(options)
         self.thread_id = str(self._config["configurable"]["thread_id"])
 
@@ -83,12 +86,13 @@ class StreamCall:
         _check_address(factory, config)
         take_lease: Callable[[], Lease | None]
         if self._input is None or isinstance(self._input, Command):
+            self._check_steering()
             command, config = self._command_and_config()
             claim = factory.claim(self.thread_id)
             may_create = isinstance(self._input, Command) and self._input.resume is None
             take_lease = partial(_reopen, claim, may_create=may_create)
         else:
-            claim, request = factory.turn(self._input, self.thread_id)
+            claim, request = factory.turn(self._input, self.thread_id, self._by, self._labels)
             take_lease = partial(claims.begin_turn, replace(claim, drops_waits=True), request)
         driver = partial(CallersDriver, stream=self._stream, command=command, waits_for_reader=waits_for_reader)
         program = factory.program_given(config, self._context)
@@ -96,6 +100,12 @@ class StreamCall:
         if self._control is not None:
             execution.control.heed(self._control)
         return execution
+
+    def _check_steering(self) -> None:
+        if self._labels is not None:
+            raise TypeError("labels go with a new input, not with None or a Command.")
+        if self._by is not None:
+            steered(self._factory.database, self.thread_id, actor_of(self._by), "Carrying it on")
 
     def _command_and_config(self) -> tuple[Command[Any] | None, RunnableConfig]:
         """What is left of the command once its decisions are recorded."""
@@ -114,7 +124,9 @@ class StreamCall:
         if where.get("checkpoint_id") not in (None, run.head) and not where.get("checkpoint_ns"):
             return command, config  # It answers anew at an earlier checkpoint.
         config = {**config, "configurable": without_start(config)["configurable"]}
-        return requests.with_resume(command, requests.take_resume(self._factory.database, run, command.resume)), config
+        return requests.with_resume(
+            command, requests.take_resume(self._factory.database, run, command.resume, self._by)
+        ), config
 
 
 def updating(factory: ExecutionFactory, config: RunnableConfig, update: Update) -> Execution:

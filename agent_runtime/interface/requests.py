@@ -16,6 +16,7 @@ from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.errors import InvalidDecision
 from agent_runtime.execution import reviews
 from agent_runtime.journal import interrupts
+from agent_runtime.principals import By, actor_of
 from agent_runtime.registry.schema.validation import faults_against
 
 WAITS = (RunStatus.WAITING, RunStatus.QUEUED)
@@ -86,10 +87,10 @@ def shown_in(state: StateSnapshot, run: RunRecord) -> StateSnapshot:
     return state._replace(tasks=tuple(tasks), interrupts=tuple(one for task in tasks for one in task.interrupts))
 
 
-def take_resume(database: Database, run: RunRecord, resume: Any, by: str | None = None) -> Any:
+def take_resume(database: Database, run: RunRecord, resume: Any, by: By, *, records_all: bool = False) -> Any:
     """Record the decisions in a resume value, and return the part of it that is LangGraph's to take, or None.
 
-    With `by`, all of it is recorded. Raises `InvalidDecision`, with nothing recorded.
+    Raises `InvalidDecision`, with nothing recorded.
     """
     if run.status in (RunStatus.CRASHED, RunStatus.RUNNING):
         return None  # It was meant for something that has been decided. Whatever is asked next, nobody has seen.
@@ -110,14 +111,16 @@ def take_resume(database: Database, run: RunRecord, resume: Any, by: str | None 
         request = requests.get(interrupt_id)
         if request is None:
             passed_on[interrupt_id] = value
-        elif _is_plain_question(request) and by is None:
+        elif _is_plain_question(request) and not records_all:
             passed_on[interrupt_id] = value
             with suppress(InvalidDecision):  # LangGraph takes more than JSON, and has its own way to refuse.
                 made.append(_checked(_Decision(request.waits[0], "answer", value)))
         else:
             made += map(_checked, _decisions_in(request, value))
     for decision in made:
-        decisions.record(database, run.thread_id, decision.pending.id, decision.action, decision.value, by)
+        decisions.check_person(actor_of(by), run, decision.pending, decision.action, run.read_at)
+    for decision in made:
+        decisions.record(database, run.thread_id, decision.pending.id, decision.action, decision.value, actor_of(by))
     return passed_on or None
 
 
@@ -163,7 +166,7 @@ def _decisions_in(request: Request, value: Any) -> list[_Decision]:
     allowed = [list(interrupts.ACTIONS[pending.kind]) for pending in request.waits]
     faults = _faults(reviews.decisions_schema(allowed), value)
     if faults:
-        tools = ", ".join(pending.request["tool"] for pending in request.waits)
+        tools = ", ".join(map(interrupts.tool_of, request.waits))
         raise InvalidDecision(
             f"The resume value is no decision on {tools}: {'; '.join(faults)}. Give one for each call, as in "
             'Command(resume={"decisions": [{"type": "approve"}]}).'

@@ -4,6 +4,7 @@ Each method takes a call's record, commits what it decides, and returns the new 
 LangGraph's signal until that person has decided.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -12,10 +13,11 @@ from langgraph.types import Interrupt
 
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import pending_id
-from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
+from agent_runtime.checkpointers.runs.limits import OverLimit
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import running_task
-from agent_runtime.journal import doubts, excerpts
+from agent_runtime.journal import asking, doubts, excerpts
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
 from agent_runtime.journal.scopes import Scope
@@ -69,6 +71,29 @@ class Admission:
         if call.key is not None:
             self._book.renew_calls_inside(call.key)
         return call
+
+    def start_within_limits(self, call: CallRecord, check: Callable[[], None]) -> CallRecord:
+        """Commit its start, which counts it against its tool's limits. Past one, a person is asked first."""
+        book = self._book
+        if call.buckets or not self._definition.limits:  # It was counted on an earlier attempt, or needs no count.
+            return book.commit_start(call.start(), check)
+        charges = asking.Charges(self._definition, self._args_to_count(call), book.lease.tenant)
+        started = replace(call, buckets=charges.buckets).start()
+        why = charges.why_uncountable()
+        if call.over_limit is None and why is None:
+            try:
+                return book.commit_start(started, check, charges.uses(may_go_past=False))
+            except OverLimit as over:
+                why = charges.why_over(over.used)
+        is_news = call.over_limit is None
+        call = replace(call, over_limit=why or call.over_limit)
+        decision = self._decision_on(
+            call, self._pending(call, PendingKind.LIMIT, 0, reason=call.over_limit), is_news=is_news
+        )
+        refusal = asking.refusal_in(decision, call.over_limit)
+        if refusal is None:
+            return book.commit_start(started, check, charges.uses(may_go_past=True))
+        return book.commit_end(doubts.refused(call, refusal) if call.doubted else call.reject(refusal))
 
     def ask_about_doubt(self, call: CallRecord) -> CallRecord:
         book = self._book
@@ -165,22 +190,32 @@ class Admission:
             options={"takes_others": schema.others != "none", "local_times": schema.local_times},
             fixed=list(self._definition.fixed),
         )
-        decision = self._book.decision(pending.id)
-        if decision is None:
-            if call.state is not CallState.AWAITING_APPROVAL:
-                self._book.commit(call.await_approval())
-            self._book.wait_for(self._scope, [pending])
-        if decision.action == "reject":
-            why = "A person rejected this call, so it was not run."
-            if decision.value:
-                why += f" Their note: {decision.value}"
-            return self._book.commit_end(call.reject(why))
+        decision = self._decision_on(call, pending)
+        refusal = asking.refusal_in(decision)
+        if refusal:
+            return self._book.commit_end(call.reject(refusal))
         if decision.value is None:
             return call
         try:
             return _edited(call, replace(self._invocation, args=decision.value, mend=False).accept())
         except InvalidArguments as error:
             return self._book.commit_end(call.fail(f"A person edited the arguments, but they no longer fit. {error}"))
+
+    def _decision_on(self, call: CallRecord, pending: PendingRecord, *, is_news: bool = False) -> DecisionRecord:
+        """Raises LangGraph's signal until there is one. With `is_news`, the record has changed since it was stored."""
+        pending = asking.under_terms(self._book, pending, self._definition.terms)
+        if pending.decision is None:
+            if is_news or call.state is not CallState.AWAITING_APPROVAL:
+                self._book.commit(call.await_approval())
+            self._book.wait_for(self._scope, [pending])
+        return pending.decision
+
+    def _args_to_count(self, call: CallRecord) -> dict[str, Any] | None:
+        """As the handler will get them, with their defaults and the fixed ones."""
+        try:
+            return self._invocation.args_for_rule(call.args, self._book.variables)
+        except Exception:
+            return None
 
     def _has_room(self, call: CallRecord, *, take: bool) -> bool:
         limit = self._definition.max_calls

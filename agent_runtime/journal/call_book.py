@@ -11,9 +11,9 @@ from langchain_core.messages.tool import ToolOutputMixin
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
 
 from agent_runtime.checkpointers.codec.packer import storable
-from agent_runtime.checkpointers.runs import calls, pending_records
+from agent_runtime.checkpointers.runs import calls, limits, pending_records
 from agent_runtime.checkpointers.runs.call_record import CallRecord
-from agent_runtime.checkpointers.runs.lease import Lease
+from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingRecord
 from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
 from agent_runtime.compat import branch_hooks, running_task
@@ -38,13 +38,12 @@ _FAILED_AT_A_WAIT = "Its handler failed at a wait, and may have taken effect bef
 
 
 class CallBook:
-    def __init__(
-        self, lease: Lease, saver: RunSaver, control: Control, variables: dict[str, Any], on_call: OnCall | None
-    ) -> None:
+    def __init__(self, lease: Lease, saver: RunSaver, control: Control, turn: Turn, on_call: OnCall | None) -> None:
         calls.load_scopes(lease)
         self.lease = lease
         self.control = control
-        self.variables = variables
+        self.variables = turn.variables
+        self.actor = turn.actor
         self.recorded_outcomes = RecordedOutcomes(lease) if lease.replay_of else None
         self.scopes = Scopes(lease, saver)
         self.branches = Branches(lease, saver)
@@ -90,14 +89,24 @@ class CallBook:
     def commit(self, call: CallRecord) -> CallRecord:
         return self._put(call, None, None)
 
-    def commit_start(self, call: CallRecord, check: Callable[[], None]) -> CallRecord:
-        """`check` may raise to prevent it. It sees the lease's role and cancel flag as of this very transaction."""
-        return self._put(call, "tool_started", check)
+    def commit_start(self, call: CallRecord, check: Callable[[], None], uses: Sequence[limits.Use] = ()) -> CallRecord:
+        """`check` may raise to prevent it. It sees the lease's role and cancel flag as of this very transaction.
+
+        Raises `OverLimit` if one of `uses` finds no room.
+        """
+        take = partial(limits.take, database=self.lease.database, call_key=call.idempotency_key, wanted=uses)
+        return self._put(call, "tool_started", check, take if uses else None)
 
     def commit_end(self, call: CallRecord) -> CallRecord:
         if call.state in HAS_RESULT and not call.diverged:  # A diverged look-up may be new after every crash.
             self.lease.count_progress()
-        return self._put(call, "tool_finished", None)
+        has_had_no_effect = call.state in (CallState.FAILED, CallState.NOT_RUN) and not call.guarded
+        if not (call.buckets and has_had_no_effect):
+            return self._put(call, "tool_finished", None)
+        give_back = partial(
+            limits.give_back, database=self.lease.database, call_key=call.idempotency_key, bucket_ids=call.buckets
+        )
+        return self._put(replace(call, buckets=()), "tool_finished", None, give_back)
 
     def decision(self, pending_id: str) -> DecisionRecord | None:
         pending = pending_records.find(self.lease.database, self.lease.key, pending_id)
@@ -187,8 +196,9 @@ class CallBook:
         call: CallRecord,
         event: Literal["tool_started", "tool_finished"] | None,
         check: Callable[[], None] | None,
+        also: Callable[[Any], None] | None = None,
     ) -> CallRecord:
-        calls.put(self.lease, call, is_event=event is not None, substitute=results.stand_in, check=check)
+        calls.put(self.lease, call, is_event=event is not None, substitute=results.stand_in, check=check, also=also)
         scope = self.scopes.find(call.scope)
         if scope:
             scope.records[call.id] = call

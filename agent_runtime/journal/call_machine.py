@@ -102,7 +102,9 @@ class CallMachine:
             await self._book.pause(self._scope, self._driver, backoff(self._failures - 1))
         # Once a person has been asked, their word stands, whatever the tool's rule has become since.
         needs_approval = call.state is CallState.AWAITING_APPROVAL
-        if not call.attempts and not needs_approval:
+        if call.over_limit is not None:
+            needs_approval = False
+        elif not call.attempts and not needs_approval:
             needs_approval = await self._invocation.needs_approval(
                 call.args, ServedCall(self._book, call), self._driver
             )
@@ -118,7 +120,7 @@ class CallMachine:
             if self._scope.signal is not None and self._invocation.tool_call_id is None:
                 raise self._scope.signal  # The node has gone on past a call that was held up.
             self._answers = self._admission.answers(call)
-            return self._book.commit_start(call.start(), self._check_start)
+            return self._admission.start_within_limits(call, self._check_start)
         except GraphBubbleUp as signal:
             self._book.hold(self._scope, signal)
         except ToolError as refusal:

@@ -18,6 +18,7 @@ ID_LENGTH = 16  # LangGraph's own have 32 characters.
 # The action of ours that each of the middleware's decisions stands for.
 ACTIONS = {
     PendingKind.APPROVAL: {"approve": "approve", "edit": "approve", "reject": "reject"},
+    PendingKind.LIMIT: {"approve": "approve", "reject": "reject"},
     PendingKind.IN_DOUBT: {"approve": "retry", "respond": "resolve", "reject": "reject"},
 }
 
@@ -38,17 +39,21 @@ def review_of(waits: Sequence[PendingRecord]) -> Interrupt[Any]:
     """One request for them all, which takes one decision for each, in this order."""
     request = {
         "action_requests": [
-            {"name": pending.request["tool"], "args": pending.request["args"], "description": _description(pending)}
+            {"name": tool_of(pending), "args": pending.request.get("args", {}), "description": _description(pending)}
             for pending in waits
         ],
         "review_configs": [
-            {"action_name": pending.request["tool"], "allowed_decisions": list(ACTIONS[pending.kind])}
-            for pending in waits
+            {"action_name": tool_of(pending), "allowed_decisions": list(ACTIONS[pending.kind])} for pending in waits
         ],
     }
     if len(waits) == 1:
         return Interrupt(request, waits[0].id[:ID_LENGTH])
     return Interrupt(request, digest([pending.id for pending in waits]).hex()[:ID_LENGTH])
+
+
+def tool_of(pending: PendingRecord) -> str:
+    """A request to go past a budget is about no tool."""
+    return str(pending.request.get("tool", "budget"))
 
 
 def is_ours(interrupt: Interrupt[Any]) -> bool:
@@ -66,7 +71,9 @@ def is_only_a_question(signal: GraphBubbleUp) -> bool:
 
 
 def _description(pending: PendingRecord) -> str:
-    tool = pending.request["tool"]
+    tool = tool_of(pending)
+    if pending.kind is PendingKind.LIMIT:
+        return f"{pending.request['reason']} Approve to go on all the same."
     if pending.kind is PendingKind.APPROVAL:
         return f"{tool} needs approval before it runs."
     return (

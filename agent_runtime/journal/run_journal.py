@@ -27,6 +27,7 @@ from agent_runtime.journal.call_machine import CallMachine
 from agent_runtime.journal.families import MixedUp
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest
+from agent_runtime.journal.spending import Spending
 from agent_runtime.journal.tries import PASS
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
 from agent_runtime.registry.calling.invocation import Answer, Invocation
@@ -42,8 +43,9 @@ _log = logging.getLogger("agent_runtime")
 
 
 class RunJournal:
-    def __init__(self, book: CallBook, saver: RunSaver, program: Program) -> None:
+    def __init__(self, book: CallBook, saver: RunSaver, program: Program, spending: Spending) -> None:
         self.book = book
+        self.spending = spending
         self.lease = book.lease
         self.control = book.control
         self.program = program

@@ -7,6 +7,7 @@ from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.call_book import CallBook
+from agent_runtime.principals import principal_of
 from agent_runtime.registry.context import Call
 
 
@@ -16,6 +17,8 @@ class ServedCall(Call):
         self.attempt = record.attempts
         self.thread_id = book.lease.thread_id
         self.variables = MappingProxyType(book.variables)
+        self.principal = principal_of(book.actor)
+        self.tenant = book.lease.tenant
         self._book = book
         self._record = record
 

@@ -8,7 +8,6 @@ import asyncio
 import copy
 import inspect
 import time
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -21,7 +20,6 @@ from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, Pen
 from agent_runtime.checkpointers.runs.waits import Ended, When
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
-from agent_runtime.context.run_context import RunContext
 from agent_runtime.journal import branch_inputs, tries
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.scopes import Scope
@@ -55,7 +53,7 @@ def serve(book: CallBook, wait: Wait) -> Any:
 
 def _check_handlers() -> None:
     """Each handler around a wait starts again from its top, also one that has started this run."""
-    for context in _this_run_and_its_parents():
+    for context in run_context.get().with_parents():
         for handler in reversed(context.running_handlers):
             if not handler.may_start_again():
                 raise CannotWait(
@@ -63,13 +61,6 @@ def _check_handlers() -> None:
                     "could repeat its effect. If that is safe, give the tool read_only or on_crash: retry. Otherwise "
                     "save its progress with current_call().save before the wait, and skip what load() shows as done."
                 )
-
-
-def _this_run_and_its_parents() -> Iterator[RunContext]:
-    context: RunContext | None = run_context.get()
-    while context is not None:
-        yield context
-        context = context.parent
 
 
 def _match(book: CallBook, scope: Scope, request: dict[str, Any]) -> PendingRecord:
@@ -146,7 +137,7 @@ def _reach(book: CallBook, scope: Scope, record: PendingRecord, wait: Wait) -> P
 
 def _from_parents(record: PendingRecord) -> DecisionRecord | None:
     """Whoever sends a signal may know only the thread of the outermost run."""
-    _, *parents = _this_run_and_its_parents()
+    _, *parents = run_context.get().with_parents()
     for parent in parents:
         ending = waits.take_for_nested_run(parent.journal.lease, record)
         if ending is not None:

@@ -88,6 +88,8 @@ class ModelCalls:
         try:
             response = None
             while response is None:
+                if journal.spending.may_be_used_up():
+                    await _check_budget(journal, driver)
                 response = await self._ask(sender, exchange, known)
             return response
         except GraphDrained as stop:  # Middleware that catches every Exception must not turn a stop into an answer.
@@ -147,6 +149,12 @@ class ModelCalls:
             system_message=_filled(_with_guidelines(request.system_message, guidelines), journal.book.variables),
             messages=trimming.trim(request.messages, self._settings.message_limit, self._settings.token_limit),
         )
+
+
+async def _check_budget(journal: RunJournal, driver: Driver) -> None:
+    await journal.book.scopes.wait_for_checkpoint(driver)
+    with journal.control.fatal_errors():
+        await journal.book.off_loop(driver, journal.spending.check, journal.book)
 
 
 def _without_streaming(model: BaseChatModel) -> BaseChatModel:

@@ -87,7 +87,9 @@ def send(webhook: Webhook, notice: Notice) -> None:
 
 
 def _body_of(notice: Notice) -> str:
-    data = {name: getattr(notice, name) for name in ("thread_id", "name", "turn", "link", "reason", "pending")}
+    data = {
+        name: getattr(notice, name) for name in ("thread_id", "name", "tenant", "turn", "link", "reason", "pending")
+    }
     event = {"type": f"run.{notice.kind}", "timestamp": notice.at.isoformat(), "data": data}
     return json.dumps(to_jsonable_python(event, inf_nan_mode="null", bytes_mode="base64", fallback=repr))
 

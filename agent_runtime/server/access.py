@@ -1,10 +1,11 @@
-"""Bearer tokens, and the role that each stands for."""
+"""Bearer tokens, and the person or the role that each stands for."""
 
 import hashlib
 import hmac
 import re
 import secrets
 
+from agent_runtime.principals import Actor, Principal, actor_of, of_token
 from agent_runtime.registry import DefinitionError
 from agent_runtime.registry.definition.roles import ROLES, role_name
 
@@ -13,47 +14,55 @@ SAFE_LENGTH = 16
 
 
 class Tokens:
-    """From `role:token,role:token`. With none, one is made for an admin. No error quotes the text."""
+    """From entries such as `role:token`, `name=role:token` and `tenant/name=role:token`. No error quotes the text."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, makes_one: bool = True) -> None:
+        """With `makes_one`, an admin's token is made if the text has none."""
         text = text.strip().removeprefix("\ufeff")
         if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":  # An env file for Docker keeps its quotes.
             text = text[1:-1]
         entries = [entry.strip() for entry in re.split(r"[,\r\n]", text) if entry.strip()]
         self.made: str | None = None
-        if entries:
-            pairs = [_pair(number, entry) for number, entry in enumerate(entries, 1)]
-        else:
+        pairs = [_pair(number, entry) for number, entry in enumerate(entries, 1)]
+        if makes_one and not pairs:
             self.made = secrets.token_urlsafe(24)
-            pairs = [("admin", self.made)]
+            pairs = [(of_token("admin"), self.made)]
         if len({token for _, token in pairs}) < len(set(pairs)):
-            raise DefinitionError(f"{VARIABLE} gives one token two roles. Give each role a token of its own.")
+            raise DefinitionError(f"{VARIABLE} gives one token two roles or names. Give each a token of its own.")
         self.are_short = any(len(token) < SAFE_LENGTH for _, token in pairs)
-        self._roles = [(_digest(token), role) for role, token in pairs]
+        self.are_any = bool(pairs)
+        self._actors = [(_digest(token), actor) for actor, token in pairs]
 
-    def role_of(self, token: str) -> str | None:
+    def actor_of(self, token: str) -> Actor | None:
         """Digests are compared, all of them, so the time taken tells nothing of a token's text or length."""
         given = _digest(token)
-        matches = [role for known, role in self._roles if hmac.compare_digest(known, given)]
+        matches = [actor for known, actor in self._actors if hmac.compare_digest(known, given)]
         return matches[0] if matches else None
 
 
-def _pair(number: int, entry: str) -> tuple[str, str]:
-    role, _, token = (part.strip() for part in entry.partition(":"))
+def _pair(number: int, entry: str) -> tuple[Actor, str]:
+    holder, _, token = (part.strip() for part in entry.partition(":"))
+    who, is_named, role = holder.rpartition("=")
     where = f"Entry {number} of {VARIABLE}"
     try:
         role = role_name(role)
     except DefinitionError:
         raise DefinitionError(
-            f"{where} does not start with a role. Write role:token,role:token, with the roles {', '.join(ROLES)}."
+            f"{where} has no role. Write role:token, or name=role:token, with the roles {', '.join(ROLES)}."
         ) from None
     if not re.fullmatch(r"[!-~]+", token):
         raise DefinitionError(
             f"{where} needs a token of ASCII letters, digits and signs, with no spaces. Put commas between entries."
         )
-    if re.search(rf"[;|](?:{'|'.join(ROLES)}):", token, re.IGNORECASE):
+    if re.search(rf"[;|](?:[^;|=]+=)?(?:{'|'.join(ROLES)}):", token, re.IGNORECASE):
         raise DefinitionError(f"{where} seems to hold a second role and token. Put commas between entries.")
-    return role, token
+    if not is_named:
+        return of_token(role), token
+    tenant, has_tenant, name = (part.strip() for part in who.rpartition("/"))
+    try:
+        return actor_of(Principal(name, role, tenant if has_tenant else None)), token
+    except ValueError:
+        raise DefinitionError(f"{where} has an empty name or tenant. Write tenant/name=role:token.") from None
 
 
 def _digest(token: str) -> bytes:

@@ -9,12 +9,14 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, Header, Path, Query, Request, Security
 from fastapi.security import HTTPBearer
 from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
+from pydantic import AwareDatetime
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response, StreamingResponse
 
 from agent_runtime import Event, Run, UnknownThread
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display import data
+from agent_runtime.finding import labels_in
 from agent_runtime.server import shapes
 from agent_runtime.server.feed import Feed
 from agent_runtime.server.replies import Refused, as_json, reply
@@ -24,7 +26,8 @@ _HEALTH_SECONDS = 3.0
 _ERRORS = {
     401: "No valid token.",
     403: "Above the token's role, or from a page of another site.",
-    404: "No such thread, tool or schedule.",
+    404: "No such thread, app, tool or schedule.",
+    408: "The rest of the request did not come in time.",
     409: "The thread is busy, the decision is already made, or this server does not run it.",
     413: "The body is too large.",
     422: "Bad input.",
@@ -33,11 +36,7 @@ _ERRORS = {
 
 
 async def _service(request: Request) -> Any:
-    return request.app.state.service
-
-
-async def _role(request: Request) -> Any:
-    return request.state.role
+    return RunService(request.app.state.host, request.state.caller)
 
 
 async def _thread_id(thread_id: Annotated[str, Path(description="Percent-encoded, slashes too.")]) -> str:
@@ -49,7 +48,7 @@ async def _name(name: Annotated[str, Path()]) -> str:
 
 
 TheDesk = Annotated[RunService, Depends(_service)]
-Role = Annotated[str, Depends(_role)]
+AppName = Annotated[str | None, Query(description="The name of one of the server's apps.")]
 Thread = Annotated[str, Depends(_thread_id)]
 Name = Annotated[str, Depends(_name)]
 Key = Annotated[
@@ -71,12 +70,12 @@ routes = guarded_router()
 
 
 @unguarded.get("/health", response_model=shapes.Health, responses={503: {"model": shapes.Error}})
-async def health(request: Request, service: TheDesk) -> Response:
+async def health(request: Request) -> Response:
     """Whether the database answers. Needs no token."""
 
     def answers() -> bool:
         with suppress(StorageError):
-            service.runs.list(limit=1)
+            request.app.state.host.runs.list(limit=1)
             return True
         return False
 
@@ -98,17 +97,38 @@ def list_runs(
     pending: Annotated[bool, Query(description="Only runs that have something to decide.")] = False,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     before: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
+    label: Annotated[list[str] | None, Query(description="NAME=VALUE. Repeat it for more.")] = None,
+    search: Annotated[str | None, Query(description="Words of its inputs, its calls' arguments or its labels.")] = None,
+    tenant: str | None = None,
+    created_after: AwareDatetime | None = None,
+    created_before: AwareDatetime | None = None,
+    updated_after: AwareDatetime | None = None,
+    updated_before: AwareDatetime | None = None,
 ) -> Response:
     """Newest thread first."""
-    found = service.runs.list(status=status, name=name, pending=pending, limit=limit + 1, before=before)
+    found = service.runs.list(
+        status=status,
+        name=name,
+        pending=pending,
+        limit=limit + 1,
+        before=before,
+        labels=labels_in(label or ()),
+        search=search,
+        tenant=tenant,
+        created_after=created_after,
+        created_before=created_before,
+        updated_after=updated_after,
+        updated_before=updated_before,
+    )
     following = found[limit - 1].thread_id if len(found) > limit else None
     return reply({"runs": list(map(data.summary, found[:limit])), "next": following})
 
 
 @routes.post("/runs", response_model=shapes.Run, status_code=202)
-def start_run(body: shapes.NewRun, service: TheDesk, role: Role, key: Key = None) -> Response:
+def start_run(request: Request, body: shapes.NewRun, service: TheDesk, key: Key = None) -> Response:
     """Save the input and queue the run. Given the id of a thread that exists, it is a message to that thread."""
-    return _located(service.send(role, body.input, thread_id=body.thread_id, **_options(body, key)), 202)
+    service = service.of_thread(body.thread_id, body.app)
+    return _located(request, service.send(body.input, thread_id=body.thread_id, **_options(body, key)), 202)
 
 
 @routes.get("/runs/{thread_id}", response_model=shapes.RunInFull)
@@ -117,37 +137,40 @@ def get_run(thread_id: Thread, service: TheDesk) -> Response:
 
 
 @routes.post("/runs/{thread_id}/messages", response_model=shapes.Run, status_code=202)
-def send_message(thread_id: Thread, body: shapes.Message, service: TheDesk, role: Role, key: Key = None) -> Response:
+def send_message(
+    request: Request, thread_id: Thread, body: shapes.Message, service: TheDesk, key: Key = None
+) -> Response:
     """Start the next turn of a thread that exists."""
     service.runs.get(thread_id)
-    return _located(service.send(role, body.input, thread_id=thread_id, **_options(body, key)), 202)
+    service = service.of_thread(thread_id)
+    return _located(request, service.send(body.input, thread_id=thread_id, **_options(body, key)), 202)
 
 
 @routes.post("/runs/{thread_id}/resume", response_model=shapes.Run, status_code=202)
-def resume_run(thread_id: Thread, service: TheDesk, role: Role) -> Response:
+def resume_run(request: Request, thread_id: Thread, service: TheDesk) -> Response:
     """Queue an unfinished run. One that is completed, or has no decision yet, is returned as it is."""
-    return _located(service.resume(role, thread_id), 202)
+    return _located(request, service.resume(thread_id), 202)
 
 
 @routes.post("/runs/{thread_id}/cancel", response_model=shapes.Run)
-def cancel_run(thread_id: Thread, service: TheDesk, role: Role) -> Response:
+def cancel_run(thread_id: Thread, service: TheDesk) -> Response:
     """A running run stops once its running tools are saved."""
-    return reply(data.summary(service.cancel(role, thread_id)))
+    return reply(data.summary(service.cancel(thread_id)))
 
 
 @routes.post("/runs/{thread_id}/fork", response_model=shapes.Run, status_code=201)
-def fork_run(thread_id: Thread, service: TheDesk, role: Role, body: shapes.Fork | None = None) -> Response:
+def fork_run(request: Request, thread_id: Thread, service: TheDesk, body: shapes.Fork | None = None) -> Response:
     """A new thread that starts from a checkpoint. Resume it, or send it a message."""
     body = body or shapes.Fork()
-    return _located(service.fork(role, thread_id, body.at, body.thread_id), 201)
+    return _located(request, service.fork(thread_id, body.at, body.thread_id), 201)
 
 
 @routes.post("/runs/{thread_id}/decisions", response_model=shapes.Run)
-def decide(thread_id: Thread, body: shapes.NewDecision, service: TheDesk, role: Role) -> Response:
+def decide(thread_id: Thread, body: shapes.NewDecision, service: TheDesk) -> Response:
     """Decide one of the run's `pending`. The run then goes on, if this server or a worker runs it."""
     if body.action in ("resolve", "answer") and "value" not in body.model_fields_set:
         raise ValueError(f"{body.action} needs a value. For none, send null.")
-    return reply(data.summary(service.decide(role, thread_id, body.pending_id, body.action, body.value, body.by)))
+    return reply(data.summary(service.decide(thread_id, body.pending_id, body.action, body.value, body.by)))
 
 
 @routes.get(
@@ -171,13 +194,15 @@ async def follow_run(
     is_over = run.status in ("completed", "failed", "stopped")
     if is_over and after == run.last_event_id:
         return Response(status_code=204)  # Which tells a browser's EventSource not to ask again.
-    feed: Feed = request.app.state.feed
+    feed: Feed = request.app.state.host.feed
 
     async def lines() -> AsyncIterator[bytes]:
         yield format_sse_event(retry=1000)
         with suppress(UnknownThread, StorageError):  # The client asks again, and is then told why.
             async with aclosing(feed.follow(thread_id, after)) as events:
                 async for event in events:
+                    if event is not None and event.id and service.caller.tenant is not None:
+                        await run_in_threadpool(service.runs.get, thread_id)  # Its id may have passed to another.
                     if event is None:
                         yield KEEPALIVE_COMMENT
                     elif event.run:  # Its output is read from the database.
@@ -189,14 +214,16 @@ async def follow_run(
 
 
 @routes.get("/tools", response_model=shapes.Tools)
-def list_tools(service: TheDesk) -> Response:
-    return reply({"tools": [service.describe(name) for name in service.tools]})
+def list_tools(service: TheDesk, app: AppName = None) -> Response:
+    """Those of every app, unless one is named."""
+    apps = map(service.of_app, service.apps if app is None else [app])
+    return reply({"tools": [one.describe(name) for one in apps for name in one.tools]})
 
 
 @routes.post("/tools/{name}/validate", response_model=shapes.Arguments)
-def validate_arguments(name: Name, body: shapes.Arguments, service: TheDesk) -> Response:
+def validate_arguments(name: Name, body: shapes.Arguments, service: TheDesk, app: AppName = None) -> Response:
     """The arguments with their defaults, or 422 with every fault. Runs nothing."""
-    return reply({"args": service.validate(name, body.args)})
+    return reply({"args": service.of_tool(name, app).validate(name, body.args)})
 
 
 @routes.post(
@@ -204,9 +231,11 @@ def validate_arguments(name: Name, body: shapes.Arguments, service: TheDesk) -> 
     response_model=shapes.Outcome,
     responses={202: {"model": shapes.Outcome, "description": "It waits for a person, or is still going."}},
 )
-async def call_tool(name: Name, body: shapes.NewCall, service: TheDesk, role: Role, key: Key = None) -> Response:
+async def call_tool(
+    name: Name, body: shapes.NewCall, service: TheDesk, key: Key = None, app: AppName = None
+) -> Response:
     """Call a tool with no model, as a run of its own, so that its approval and the journal hold."""
-    run = await service.call(role, name, body.args, body.variables, key)
+    run = await service.of_tool(name, app).call(name, body.args, body.variables, key)
     status = 200 if run.status in ("completed", "failed", "stopped") else 202
     return reply(await run_in_threadpool(outcome, run) | {"run": data.summary(run)}, status)
 
@@ -216,11 +245,12 @@ def path_of(run: Run) -> str:
 
 
 def _options(body: shapes.Message, key: str | None) -> dict[str, Any]:
-    return {"run_role": body.role, "variables": body.variables, "key": key, "at": body.at, "if_busy": body.if_busy}
+    given = {name: getattr(body, name) for name in ("variables", "at", "if_busy", "labels")}
+    return given | {"run_role": body.role, "key": key}
 
 
-def _located(run: Run, status: int) -> Response:
-    return reply(data.summary(run), status, {"Location": f"/{path_of(run)}"})
+def _located(request: Request, run: Run, status: int) -> Response:
+    return reply(data.summary(run), status, {"Location": f"{request.scope['root_path']}/{path_of(run)}"})
 
 
 def _line(event: Event) -> bytes:

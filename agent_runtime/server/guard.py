@@ -1,17 +1,24 @@
 """What every request passes before its body is read, and the headers that every reply carries.
 
-The token travels only in a header, never in a cookie, so another site has nothing to ride on.
+A program's own `auth` may go by a cookie, so a request from another site's page is refused before anything else.
 """
 
+import asyncio
+import logging
 import re
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agent_runtime.server.access import Tokens
-from agent_runtime.server.replies import MAX_BODY_BYTES, TOO_LARGE, refusal
+from agent_runtime.server.callers import Callers
+from agent_runtime.server.replies import MAX_BODY_BYTES, TOO_LARGE, Refused, refusal
+
+BODY_PAUSE_SECONDS = 10.0
+BODY_SECONDS = 120.0
 
 _OPEN = ("/", "/api/health", "/api/openapi.json")  # These, and the console's files, say nothing of any run or tool.
 _SECRET = re.compile(rb"token|key|auth|bearer", re.IGNORECASE)
@@ -27,43 +34,76 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+_log = logging.getLogger("agent_runtime.server")
+
 
 class Guard:
-    def __init__(self, app: ASGIApp, tokens: Tokens) -> None:
+    def __init__(self, app: ASGIApp, callers: Callers) -> None:
         self._app = app
-        self._tokens = tokens
+        self._callers = callers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
+                if message["status"] == 408:
+                    MutableHeaders(scope=message)["Connection"] = "close"
             await send(message)
 
-        # Routes see the path as it was sent, so that a thread's or a tool's name may hold an encoded slash.
-        scope["path"] = scope["raw_path"].decode("latin-1")
-        # A token in a URL is never taken, and must not reach a span either.
-        pairs = scope["query_string"].split(b"&")
-        scope["query_string"] = b"&".join(pair for pair in pairs if not _SECRET.search(pair.partition(b"=")[0]))
-        await (self._refusal(scope) or self._app)(scope, receive, with_headers)
+        ours = _as_routes_see_it(scope)
+        refused = await self._refusal(Request(scope), ours)
+        await (refused or self._app)(ours, _in_time(receive), with_headers)
 
-    def _refusal(self, scope: Scope) -> Response | None:
-        if scope["path"] in _OPEN or scope["path"].startswith("/static/"):
+    async def _refusal(self, request: Request, ours: Scope) -> Response | None:
+        """If there is none, `ours` is given the caller."""
+        path = ours["path"].removeprefix(ours["root_path"])
+        if path in _OPEN or path.startswith("/static/"):
             return None
-        headers = Headers(scope=scope)
-        if _is_cross_site(headers):
+        if _is_cross_site(request.headers):
             return refusal(403, "Requests from a page of another site are refused. Call the API from your server.")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        role = None
-        if scheme.lower() == "bearer":
-            role = self._tokens.role_of(token.strip())
-        if role is None:
-            text = "The token is not valid here." if token else "Send a token, as in Authorization: Bearer TOKEN."
-            return refusal(401, text, {"WWW-Authenticate": "Bearer"})
-        length = headers.get("content-length", "")
+        try:
+            ours["state"] = {"caller": await self._callers.of(request)}
+        except HTTPException as error:
+            challenge = {"WWW-Authenticate": "Bearer"} if error.status_code == 401 else None
+            return refusal(error.status_code, str(error.detail), error.headers or challenge)
+        except Exception as error:  # Its text may quote a token.
+            _log.error("A request was refused, since the auth function raised %s.", type(error).__name__)
+            return refusal(500, "The server could not check who you are.")
+        length = request.headers.get("content-length", "")
         if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES:
             return refusal(413, TOO_LARGE)
-        scope["state"] = {"role": role}
         return None
+
+
+def _as_routes_see_it(scope: Scope) -> Scope:
+    """With the path as it was sent, so that a thread's or a tool's name may hold an encoded slash."""
+    sent = scope["raw_path"].decode("latin-1").partition("?")[0]
+    prefix = scope.get("root_path", "")
+    if not scope["path"].startswith(prefix):  # A proxy has taken its prefix off.
+        sent = prefix + sent
+    prefix = "/".join(sent.split("/")[: prefix.count("/") + 1])
+    # A token in a URL is never taken, and must not reach a span either.
+    pairs = [pair for pair in scope["query_string"].split(b"&") if not _SECRET.search(pair.partition(b"=")[0])]
+    return {**scope, "path": sent, "root_path": prefix, "query_string": b"&".join(pairs), "path_params": {}}
+
+
+def _in_time(receive: Receive) -> Receive:
+    """Once the body is whole, a route may listen for as long as it likes for the client to leave."""
+    loop = asyncio.get_running_loop()
+    deadline: float | None = loop.time() + BODY_SECONDS
+
+    async def receive_in_time() -> Message:
+        nonlocal deadline
+        try:
+            async with asyncio.timeout_at(deadline and min(deadline, loop.time() + BODY_PAUSE_SECONDS)):
+                message = await receive()
+        except TimeoutError:
+            raise Refused(408, "The rest of the request did not come in time.") from None
+        if not message.get("more_body"):
+            deadline = None
+        return message
+
+    return receive_in_time
 
 
 def _is_cross_site(headers: Headers) -> bool:

@@ -96,6 +96,8 @@ class _Offer:
             invocation.check_access(self._role)
             args = await anyio.to_thread.run_sync(invocation.accept)
             if await run_on_loop(partial(invocation.needs_approval, args, Call())):
+                if definition.terms:
+                    raise ToolError(f"{definition.name} has terms for its approval, which only a run can keep to.")
                 question = await self._approval(context, params, definition.name, args)
                 if question:
                     return question

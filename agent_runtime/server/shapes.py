@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
-from agent_runtime.values import Call, Checkpoint, Decision, Notice, Pending, Signal, Usage
+from agent_runtime.values import AuditEntry, Call, Checkpoint, Decision, Notice, Pending, Signal, Usage
 from agent_runtime.values import Schedule as Schedule
 
 Status = Literal["queued", "running", "waiting", "crashed", "stopped", "failed", "completed"]
 Role = Literal["observer", "operator", "developer", "admin"]
 NewId = Annotated[str | None, Field(min_length=1, max_length=256, description="Left out, one is made.")]
+App = Annotated[str | None, Field(description="Its name. Left out, that of the thread, or else the server's first.")]
 Variables = Annotated[dict[str, Any] | None, Field(description="They fill {{sessionvariables.x}}.")]
 
 
@@ -28,6 +29,7 @@ class Input(Body):
     input: Any = Field(description="Text for an agent, and the state for a workflow.", examples=["Refund order 7"])
     role: Role | None = Field(None, description="Left out, the thread's, or else the app's. Never above the token's.")
     variables: Variables = None
+    labels: dict[str, str] | None = Field(None, description="They are added to those of the thread.")
 
 
 class Message(Input):
@@ -38,6 +40,7 @@ class Message(Input):
 
 
 class NewSchedule(Input):
+    app: App = None
     cron: str = Field(examples=["0 2 * * *"])
     timezone: str = Field("UTC", max_length=200)
     overlap: bool = Field(False, description="Fire even while the last run is unfinished.")
@@ -50,10 +53,11 @@ class NewSignal(Body):
     name: str = Field(min_length=1, max_length=200)
     value: Any = None
     request_id: str | None = Field(None, min_length=1, max_length=256, description="As the Idempotency-Key header.")
-    by: str | None = Field(None, max_length=200, description="A name. It is recorded beside the token's role.")
+    by: str | None = Field(None, max_length=200, description="A name, for a token that has none of its own.")
 
 
 class NewRun(Message):
+    app: App = None
     thread_id: NewId = None
 
 
@@ -66,7 +70,7 @@ class NewDecision(Body):
     pending_id: str
     action: Literal["approve", "reject", "retry", "resolve", "answer"]
     value: Any = Field(None, description="Edited arguments, a note, the result that was found, or the answer.")
-    by: str | None = Field(None, max_length=200, description="A name. It is recorded beside the token's role.")
+    by: str | None = Field(None, max_length=200, description="A name, for a token that has none of its own.")
 
 
 class Arguments(Body):
@@ -97,6 +101,8 @@ class Run(BaseModel):
     created_at: datetime
     updated_at: datetime
     parent: str | None
+    tenant: str | None = None
+    labels: dict[str, str] = {}
     last_event_id: int = Field(description="Follow from here to see only what happens next.")
 
 
@@ -112,6 +118,11 @@ class RunInFull(Run):
 
 class Schedules(BaseModel):
     schedules: list[Schedule]
+
+
+class Audit(BaseModel):
+    entries: list[AuditEntry]
+    next: int | None = Field(description="Pass it as `after_id` for the next page.")
 
 
 class Notices(BaseModel):
@@ -136,6 +147,9 @@ class Tool(BaseModel):
     retries: int
     max_calls: int | None
     toolkit: str | None
+    app: str | None = None
+    terms: dict[str, Any] | None = Field(None, description="Of its approval, with times in seconds.")
+    limits: list[str] = []
     shown: dict[str, Any] = Field(description="What a model is sent: the name, description and parameters.")
 
 

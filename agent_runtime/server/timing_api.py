@@ -7,18 +7,18 @@ from starlette.responses import Response
 
 from agent_runtime.display import data
 from agent_runtime.server import shapes
-from agent_runtime.server.api import Key, Name, Role, TheDesk, Thread, guarded_router
+from agent_runtime.server.api import Key, Name, TheDesk, Thread, guarded_router
 from agent_runtime.server.replies import reply
 
 routes = guarded_router()
 
 
 @routes.post("/runs/{thread_id}/signals", response_model=shapes.Run, status_code=202)
-def send_signal(thread_id: Thread, body: shapes.NewSignal, service: TheDesk, role: Role, key: Key = None) -> Response:
+def send_signal(thread_id: Thread, body: shapes.NewSignal, service: TheDesk, key: Key = None) -> Response:
     """The thread keeps it until a wait takes it. A repeat of its name and its Idempotency-Key counts once."""
     if None not in (key, body.request_id) and key != body.request_id:
         raise ValueError("request_id and the Idempotency-Key header differ. Give one of them.")
-    run = service.signal(role, thread_id, body.name, body.value, key or body.request_id, body.by)
+    run = service.signal(thread_id, body.name, body.value, key or body.request_id, body.by)
     return reply(data.summary(run), 202)
 
 
@@ -29,20 +29,21 @@ def list_schedules(service: TheDesk) -> Response:
 
 
 @routes.put("/schedules/{name}", response_model=shapes.Schedule)
-def put_schedule(name: Name, body: shapes.NewSchedule, service: TheDesk, role: Role) -> Response:
-    """Define a schedule of this server's app, or change the one of that name."""
-    return reply(service.schedule(role, name, **dict(body)))
+def put_schedule(name: Name, body: shapes.NewSchedule, service: TheDesk) -> Response:
+    """Define a schedule of one of this server's apps, or change the one of that name."""
+    options = {key: value for key, value in body if key != "app"}
+    return reply(service.of_thread(body.thread_id, body.app).schedule(name, **options))
 
 
 @routes.delete("/schedules/{name}", status_code=204)
 def delete_schedule(
     name: Name,
     service: TheDesk,
-    role: Role,
     app: Annotated[str | None, Query(description="The app's name. Left out, this server's.")] = None,
+    tenant: Annotated[str | None, Query(description="Only if several have one of this name.")] = None,
 ) -> Response:
     """Its runs stay."""
-    service.unschedule(role, name, app)
+    service.unschedule(name, app, tenant)
     return Response(status_code=204)
 
 

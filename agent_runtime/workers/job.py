@@ -4,11 +4,13 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from agent_runtime import Agent, Event, Run, UnknownThread, Workflow
 from agent_runtime.checkpointers import StorageError
+from agent_runtime.registry import DefinitionError
 from agent_runtime.registry.calling import threads
 from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.runner import advance_on_loop, queue_due
@@ -100,3 +102,9 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, StorageError):
         return str(error)
     return type(error).__name__
+
+
+def check_names(apps: Sequence[Agent | Workflow]) -> None:
+    for name, count in Counter(app.name for app in apps).items():
+        if count > 1:
+            raise DefinitionError(f"{count} of the apps have the name {name!r}. Give each a name= of its own.")

@@ -18,7 +18,7 @@ from agent_runtime.checkpointers.db.dialect import Dialect
 from agent_runtime.checkpointers.db.encryption import Cipher
 from agent_runtime.checkpointers.db.postgres import Postgres
 from agent_runtime.checkpointers.db.sqlite import Sqlite
-from agent_runtime.checkpointers.db.statements import Guard, NewRow
+from agent_runtime.checkpointers.db.statements import Guard, NewRow, Upsert
 from agent_runtime.checkpointers.errors import StorageError, TryAgain, Unreadable
 
 T = TypeVar("T")
@@ -55,6 +55,11 @@ class Database:
     @property
     def location(self) -> str:
         return self.dialect.location
+
+    @property
+    def is_encrypted(self) -> bool:
+        self._prepare()
+        return self._cipher is not None
 
     @property
     def executor(self) -> Executor:
@@ -124,6 +129,10 @@ class Database:
         if self.format < migrations.FORMAT:
             self._upgrade()
         return self._run(work, write=True)
+
+    def insert_missing(self, upsert: Upsert, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self.write(lambda connection: connection.execute(self.dialect.upsert(upsert), rows).close())
 
     def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
         """See `Dialect.append`."""

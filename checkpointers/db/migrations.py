@@ -6,19 +6,49 @@ from typing import Any
 from sqlalchemy import DDL, Column, Connection, Select, Table, func, inspect, literal, literal_column, null, select
 from sqlalchemy.schema import CreateColumn
 
-from agent_runtime.checkpointers.db import tables
+from agent_runtime.checkpointers.db import tables, word_index
 from agent_runtime.checkpointers.db.dialect import Dialect
 from agent_runtime.checkpointers.errors import StorageError
 
 FORMAT = 2
 
-_COUNTS_ADDED_IN_2 = (tables.runs.c.cached_tokens, tables.runs.c.cache_write_tokens, tables.runs.c.reasoning_tokens)
-_OTHERS_ADDED_IN_2 = (tables.runs.c.wake_at, tables.turns.c.due_at, tables.gates.c.scope, tables.events.c.reason)
-_TABLES_ADDED_IN_2 = (tables.enqueued, tables.signals, tables.notices, tables.schedules)
-_INDEXES_ADDED_IN_2 = (tables.runs_by_wake, tables.gates_that_are_open)
+_COUNTS_ADDED_IN_2 = tuple(
+    tables.runs.c[
+        "cached_tokens",
+        "cache_write_tokens",
+        "reasoning_tokens",
+        "cost",
+        "priced_calls",
+        "earlier_tokens",
+        "is_indexed",
+    ]
+)
+_OTHERS_ADDED_IN_2 = (
+    *tables.runs.c["wake_at", "earlier_cost", "tenant", "labels"],
+    *tables.turns.c["due_at", "actors"],
+    *tables.gates.c["scope", "asked_at", "escalates_at"],
+    tables.events.c.reason,
+)
+_TABLES_ADDED_IN_2 = (
+    tables.enqueued,
+    tables.signals,
+    tables.notices,
+    tables.schedules,
+    tables.labels,
+    tables.limit_buckets,
+    tables.limit_uses,
+    tables.audit,
+)
+_INDEXES_ADDED_IN_2 = (
+    tables.runs_by_wake,
+    tables.runs_by_tenant,
+    tables.runs_to_index,
+    tables.gates_that_are_open,
+    tables.gates_to_escalate,
+)
 # A process of format 1 checks the format only when it opens the database. These new names shut out one that is still
-# running: it can then take or change no thread, end no run, and prune nothing. It can
-# still save the result of a call that it has under way, which would otherwise be left in doubt.
+# running: it can then take or change no thread, end no run, and prune nothing. It can still save the result of a
+# call that it has under way, which would otherwise be left in doubt.
 _RENAMED_IN_2 = {tables.threads.c.revision: "epoch", tables.runs.c.result: "output", tables.runs.c.parent_id: "parent"}
 
 # Older formats that are upgraded only by the first write. Until then every read must work on them: see `for_format`.
@@ -36,6 +66,7 @@ def _to_format_2(connection: Connection) -> None:
         index.create(connection)
     for table in _TABLES_ADDED_IN_2:
         table.create(connection)
+    word_index.create(connection)
 
 
 UPGRADES: dict[int, Callable[[Connection], None]] = {2: _to_format_2}  # Each makes its format from the one before.
@@ -65,6 +96,7 @@ def create(connection: Connection, dialect: Dialect, proof: bytes | None) -> int
     if found:
         return found
     tables.metadata.create_all(connection, checkfirst=False)
+    word_index.create(connection)
     if proof:
         connection.execute(tables.encryption.insert().values(proof=proof))
     connection.execute(tables.format_version.insert(), [{"version": number} for number in range(1, FORMAT + 1)])

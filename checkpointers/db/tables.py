@@ -1,6 +1,19 @@
 """The tables."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, true
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    false,
+    true,
+)
 
 from agent_runtime.checkpointers.db.columns import AnyText, Digest, DigestText, Id, Payload, Serial
 
@@ -90,6 +103,13 @@ runs = Table(
     Column("cache_write_tokens", BigInteger, nullable=False, server_default="0"),
     Column("reasoning_tokens", BigInteger, nullable=False, server_default="0"),
     Column("wake_at", Double),  # From when it can go on with nobody's help. Cleared when a runner takes it.
+    Column("cost", BigInteger, nullable=False, server_default="0"),  # In billionths of a US dollar.
+    Column("priced_calls", Integer, nullable=False, server_default="0"),  # The model calls that `cost` covers.
+    Column("earlier_tokens", BigInteger, nullable=False, server_default="0"),  # Of the turns before this one.
+    Column("earlier_cost", BigInteger),  # The same. NULL if it is not known.
+    Column("tenant", AnyText),
+    Column("labels", Payload),
+    Column("is_indexed", Boolean, nullable=False, server_default=false()),  # Whether its words are: see search.py.
     Index("agent_runtime_runs_by_status", "status", "thread"),
 )
 WAKES_BY_ITSELF = runs.c.wake_at.is_not(None) & runs.c.parent_id.is_(None)  # A nested run is woken by its parent.
@@ -100,6 +120,24 @@ runs_by_wake = Index(
     runs.c.wake_at,
     sqlite_where=WAKES_BY_ITSELF,
     postgresql_where=WAKES_BY_ITSELF,
+)
+
+_HAS_TENANT = runs.c.tenant.is_not(None)
+runs_by_tenant = Index(
+    "agent_runtime_runs_by_tenant", runs.c.tenant, runs.c.thread, sqlite_where=_HAS_TENANT, postgresql_where=_HAS_TENANT
+)
+IS_UNINDEXED = runs.c.is_indexed == false()
+runs_to_index = Index(
+    "agent_runtime_runs_to_index", runs.c.thread, sqlite_where=IS_UNINDEXED, postgresql_where=IS_UNINDEXED
+)
+
+labels = Table(
+    "agent_runtime_labels",
+    metadata,
+    Column("thread", BigInteger, primary_key=True),
+    Column("digest", Digest, primary_key=True),  # Of a name and its value.
+    Index("agent_runtime_labels_by_digest", "digest", "thread"),
+    sqlite_with_rowid=False,
 )
 
 # Each accepted input. Kept out of `runs`, whose row is rewritten at every commit.
@@ -114,6 +152,7 @@ turns = Table(
     Column("input", Payload, nullable=False),
     Column("variables", Payload, nullable=False),
     Column("due_at", Double),  # It does not begin before this.
+    Column("actors", Payload),  # Who sent it: see actors.py.
 )
 
 # Messages that wait for a turn of their own: see enqueued.py.
@@ -130,6 +169,7 @@ enqueued = Table(
     Column("variables", Payload),
     Column("due_at", Double),
     Column("trace", Text),
+    Column("actors", Payload),
     Index("agent_runtime_enqueued_by_thread", "thread"),
 )
 
@@ -190,6 +230,8 @@ gates = Table(
     Column("decision", Payload),
     Column("decided_at", Double),  # Alone, it says that a signal has come which the run has yet to take.
     Column("scope", LargeBinary),  # Of a timer or a wait for a signal, in the run whose code reached it.
+    Column("asked_at", Double),
+    Column("escalates_at", Double),  # Until that has been told of.
     Index("agent_runtime_gates_by_id", "id", "thread", unique=True),
     Index("agent_runtime_gates_by_thread", "thread"),
 )
@@ -199,6 +241,10 @@ gates_that_are_open = Index(
     gates.c.thread,
     sqlite_where=gates.c.open == true(),
     postgresql_where=gates.c.open,
+)
+_MAY_ESCALATE = gates.c.escalates_at.is_not(None)
+gates_to_escalate = Index(
+    "agent_runtime_gates_to_escalate", gates.c.escalates_at, sqlite_where=_MAY_ESCALATE, postgresql_where=_MAY_ESCALATE
 )
 
 # A signal stays once it is taken, so that a repeat of it is known.
@@ -238,6 +284,7 @@ schedules = Table(
     "agent_runtime_schedules",
     metadata,
     Column("app", AnyText, primary_key=True),
+    Column("tenant", AnyText, primary_key=True),  # Empty for none.
     Column("name", AnyText, primary_key=True),
     Column("cron", Text, nullable=False),
     Column("timezone", Text, nullable=False),
@@ -249,6 +296,38 @@ schedules = Table(
     Index("agent_runtime_schedules_by_due", "app", "due_at"),
 )
 
+# A limit's total, and the uses that make it up: see limits.py. They outlive the threads of their calls.
+limit_buckets = Table(
+    "agent_runtime_limit_buckets",
+    metadata,
+    Column("id", DigestText, primary_key=True),
+    Column("total", Payload, nullable=False),
+    Column("ends_at", Double, nullable=False),  # When its newest use leaves the window.
+)
+limit_uses = Table(
+    "agent_runtime_limit_uses",
+    metadata,
+    Column("bucket", DigestText, primary_key=True),
+    Column("call", DigestText, primary_key=True),  # Its idempotency key.
+    Column("amount", Payload, nullable=False),
+    Column("ends_at", Double, nullable=False),
+    Index("agent_runtime_limit_uses_by_end", "bucket", "ends_at"),
+)
+
+audit = Table(
+    "agent_runtime_audit",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", Id, nullable=False, unique=True),  # By which an import knows the entries that it has brought.
+    Column("at", Double, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("thread_id", AnyText),
+    Column("tenant", AnyText),
+    Column("content", Payload, nullable=False),
+    Index("agent_runtime_audit_by_thread", "thread_id"),
+    sqlite_autoincrement=True,
+)
+
 # Those whose rows belong to a thread's run, and all whose rows belong to a thread.
-of_runs = (runs, turns, enqueued, events, recordings, calls, gates, signals, notices)
+of_runs = (runs, labels, turns, enqueued, events, recordings, calls, gates, signals, notices)
 of_threads = (*of_runs, pieces, checkpoints, writes)

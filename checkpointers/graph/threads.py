@@ -81,20 +81,23 @@ class Thread:
         substitute: Callable[[Any], Any] | None = None,
         check: Callable[[], None] | None = None,
         if_replaced: Callable[[Connection, int], None] | None = None,
+        also: Callable[[Connection], None] | None = None,
     ) -> None:
-        """`write`, for when there are only rows to add. `check` and `if_replaced` may raise to prevent it."""
+        """`write`, for rows to add. `also` is done in the same transaction. Each function may raise to prevent it."""
 
         def insert(connection: Connection, key: int, rows: list[NewRow]) -> None:
             if check:
                 check()
             if if_replaced and self.was_replaced:
                 if_replaced(connection, key)
+            if also:
+                also(connection)
             insert_rows(connection, self.database, key, rows)
 
         with self.lock:
             first = self._pack(pack, substitute)
             packer, rows, new = first
-            if self.address is not None and not (if_replaced and self.was_replaced):
+            if self.address is not None and also is None and not (if_replaced and self.was_replaced):
                 guard = self.guard()  # Taken first: it holds only if things still are as the check then saw them.
                 if check:
                     check()

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, func, select
 
 from agent_runtime.checkpointers.codec import pieces
 from agent_runtime.checkpointers.codec.encoding import parse, split
-from agent_runtime.checkpointers.db import migrations, tables
+from agent_runtime.checkpointers.db import migrations, tables, word_index
 from agent_runtime.checkpointers.db.columns import DAMAGED
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import calls, checkpoints, gates, runs, writes
@@ -81,6 +81,8 @@ def create(connection: Connection, database: Database, thread_id: str, bundle: B
     for table in (runs, checkpoints, writes):
         if connection.scalar(select(table.c.thread).where(table.c.thread == key).limit(1)):
             return None
+    for run in bundle.rows[runs]:
+        run["is_indexed"] = False
     for table, rows in bundle.rows.items():
         for start in range(0, len(rows), _BATCH):
             batch = [_for_thread(row, key) for row in rows[start : start + _BATCH]]
@@ -108,6 +110,7 @@ def set_origin(connection: Connection, key: int, origin: str) -> None:
 def remove(connection: Connection, keys: list[int]) -> None:
     for table in tables.of_threads:
         connection.execute(table.delete().where(table.c.thread.in_(keys)))
+    word_index.remove(connection, keys)
     connection.execute(tables.threads.delete().where(tables.threads.c.key.in_(keys)))
 
 

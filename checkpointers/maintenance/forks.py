@@ -3,7 +3,7 @@
 import json
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -17,7 +17,8 @@ from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle, Row
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
-from agent_runtime.checkpointers.runs import calls, records
+from agent_runtime.checkpointers.runs import actors, audit, calls, records
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.states import HAS_RESULT, NOT_CALLS, CallState, RunStatus
 from agent_runtime.checkpointers.runs.token_counts import NOTHING_COUNTED
 
@@ -26,13 +27,16 @@ _GUARDED = (CallState.UNKNOWN, CallState.UNHEARD, CallState.UNCONFIRMED)
 _KEPT = ("variant", "fingerprint", "args", "asked_args", "tool_call_id", "task")  # Of a call that the fork takes anew.
 
 
-def fork(database: Database, source: str, at: str | int | None, thread_id: str, results: Mapping[str, Any]) -> None:
+def fork(
+    database: Database, source: str, at: str | int | None, thread_id: str, results: Mapping[str, Any], actor: Actor
+) -> None:
     """The step that follows the checkpoint is not copied, so the fork takes it anew.
 
     `at` is a checkpoint's id or step. `results` gives some calls of that step other results, by call id.
     """
     bundle = _read(database, source)
-    if bundle is None:
+    tenant = bundle.run["tenant"] if bundle and bundle.run else None
+    if bundle is None or not actor.may_see(tenant):
         raise records.unknown(database, source)
     with database.about(source):
         lineage = Lineage(bundle.rows[tables.checkpoints])
@@ -42,7 +46,15 @@ def fork(database: Database, source: str, at: str | int | None, thread_id: str, 
         as_it_stands = bundle.run is None and start is _checkpoint(lineage, source, None)
         _keep_history(bundle, lineage, start, with_next_step=as_it_stands)
         bundle.drop_spare_pieces()
-    _create(database, thread_id, bundle)
+        for turn in bundle.rows[tables.turns][-1:]:  # Whoever forks a turn asks for its calls too.
+            turn["actors"] = actors.pack([*actors.unpack(turn["actors"]), actor])
+    details = {"source": source, "step": start.metadata.get("step"), "results": dict(results)}
+    _create(
+        database,
+        thread_id,
+        bundle,
+        lambda connection: audit.note(connection, "fork", actor, thread_id, tenant, **details),
+    )
 
 
 def copy(database: Database, source: str, thread_id: str) -> None:
@@ -53,7 +65,7 @@ def copy(database: Database, source: str, thread_id: str) -> None:
     with database.about(source):
         _drop_run(bundle)
         bundle.drop_spare_pieces()
-    _create(database, thread_id, bundle)
+    _create(database, thread_id, bundle, lambda connection: None)
 
 
 def _read(database: Database, thread_id: str) -> Bundle | None:
@@ -69,12 +81,14 @@ def _read(database: Database, thread_id: str) -> Bundle | None:
         return database.read(work)
 
 
-def _create(database: Database, thread_id: str, bundle: Bundle) -> None:
+def _create(database: Database, thread_id: str, bundle: Bundle, note: Callable[[Connection], None]) -> None:
     mark = uuid.uuid4().hex  # Tells our own commit, if its acknowledgement is lost, from someone else's thread.
 
     def work(connection: Connection) -> None:
         key = bundles.create(connection, database, thread_id, bundle, mark)
-        if key is None and bundles.origin(connection, thread_id) != mark:
+        if key is not None:
+            note(connection)
+        elif bundles.origin(connection, thread_id) != mark:
             raise ValueError(f"There is already a thread {thread_id!r}. Choose another id, or delete that one.")
 
     database.write(work)
@@ -168,7 +182,7 @@ def _reset_run(run: Row, turn: int) -> None:
     run |= {"turn": turn, "applied_turn": turn, "parent_id": None, "token": "", "owner": "", "trace": None}
     run["wake_at"] = None
     run |= dict.fromkeys(("cancelled", "submitted"), False)
-    run |= {"crashes": 0, **NOTHING_COUNTED}
+    run |= {"crashes": 0, "earlier_tokens": 0, "earlier_cost": 0, **NOTHING_COUNTED}
     run |= dict.fromkeys(("created_at", "updated_at"), time.time())
 
 

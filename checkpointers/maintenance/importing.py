@@ -13,7 +13,7 @@ from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, Unreada
 from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle
-from agent_runtime.checkpointers.runs import records, schedules, steering
+from agent_runtime.checkpointers.runs import audit, limits, records, schedules, steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 _TAKEN = "A thread with this id is already here, and did not come from this source. Delete it to import this one."
@@ -100,7 +100,8 @@ def import_threads(target: Database, source: Database, on_progress: Callable[[in
             report.failed[thread_id] = str(error)
         on_progress(done, total)
     if source.location != target.location:
-        schedules.copy_missing(source, target)
+        for part in (schedules, limits, audit):
+            part.copy_missing(source, target)
     return report
 
 

@@ -18,7 +18,8 @@ from agent_runtime.checkpointers.graph import plain_threads
 from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
-from agent_runtime.checkpointers.runs import notices, steering
+from agent_runtime.checkpointers.runs import audit, limits, notices, run_rows, steering
+from agent_runtime.checkpointers.runs.actors import NOBODY, Actor
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 Choice = Callable[[Lineage], set[Node]]  # The checkpoints to keep.
@@ -46,7 +47,7 @@ class Pruned:
     spared: list[str]
 
 
-def delete(database: Database, thread_id: str) -> bool:
+def delete(database: Database, thread_id: str, actor: Actor = NOBODY) -> bool:
     """False if there is no such thread."""
     seen = []
 
@@ -54,6 +55,8 @@ def delete(database: Database, thread_id: str) -> bool:
         key = find(connection, thread_id, lock=True)
         if key is None:
             return
+        if actor.tenant is not None:
+            run_rows.lock_existing(connection, database, thread_id, actor)
         seen.append(key)
         run = steering.idle_run(connection, key, thread_id)
         if run is not None:
@@ -63,6 +66,7 @@ def delete(database: Database, thread_id: str) -> bool:
                     f"Thread {thread_id!r} was started by {parent!r}, which is unfinished and would start it again. "
                     "Finish or delete that one first."
                 )
+            audit.note(connection, "delete", actor, thread_id, run.tenant)
         bundles.remove(connection, [key])
 
     if database.exists():
@@ -72,7 +76,7 @@ def delete(database: Database, thread_id: str) -> bool:
     return bool(seen)
 
 
-def prune(database: Database, *, age: float | None, keep: int | None, dry_run: bool) -> Pruned:
+def prune(database: Database, *, age: float | None, keep: int | None, dry_run: bool, actor: Actor) -> Pruned:
     """Finished threads that have been idle for `age` seconds are deleted, or with `keep` shortened."""
     pruned: list[str] = []
     spared: list[str] = []
@@ -82,7 +86,7 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
         spared += unfinished
         if keep is None:
             spared += [due.pop(key) for key in notices.threads_with_any(database, list(due))]
-            counts = _delete_all(database, due, age, dry_run)
+            counts = _delete_all(database, due, age, dry_run, actor)
         else:
             counts = _shorten_all(database, due, keep, age, dry_run)
         pruned += counts
@@ -90,6 +94,7 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
         if counts and not dry_run:
             time.sleep(_PAUSE_SECONDS)
     if not dry_run:  # Even if nothing went: an earlier prune may have been killed before this.
+        limits.prune(database)
         database.give_back_disk(thoroughly=True)
     return Pruned(pruned, removed, spared)
 
@@ -152,11 +157,13 @@ class _Plan:
         return True
 
 
-def _delete_all(database: Database, due: dict[int, str], age: float | None, dry_run: bool) -> dict[str, int]:
+def _delete_all(
+    database: Database, due: dict[int, str], age: float | None, dry_run: bool, actor: Actor
+) -> dict[str, int]:
     """How many checkpoints each deleted thread had, by its id."""
     if not due:
         return {}
-    work = partial(_delete_due, database=database, keys=list(due), age=age, dry_run=dry_run)
+    work = partial(_delete_due, database=database, keys=list(due), age=age, dry_run=dry_run, actor=actor)
     if dry_run:
         return database.read(work)
     return database.write(work)
@@ -265,7 +272,7 @@ def _lock_due(connection: Connection, database: Database, keys: list[int], age: 
 
 
 def _delete_due(
-    connection: Connection, database: Database, keys: list[int], age: float | None, dry_run: bool
+    connection: Connection, database: Database, keys: list[int], age: float | None, dry_run: bool, actor: Actor
 ) -> dict[str, int]:
     if dry_run:
         due, _ = _survey(connection, database, keys, age)
@@ -274,6 +281,8 @@ def _delete_due(
     query = select(checkpoints.c.thread, func.count()).where(checkpoints.c.thread.in_(due))
     counts = {key: count for key, count in connection.execute(query.group_by(checkpoints.c.thread))}  # noqa: C416
     if not dry_run:
+        for key, tenant in connection.execute(select(runs.c.thread, runs.c.tenant).where(runs.c.thread.in_(due))).all():
+            audit.note(connection, "delete", actor, due[key], tenant, pruned=True)
         bundles.remove(connection, list(due))
     return {thread_id: counts.get(key, 0) for key, thread_id in due.items()}
 

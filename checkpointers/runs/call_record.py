@@ -44,6 +44,8 @@ class CallRecord:
     inherited_answers: tuple[Any, ...] = ()  # To questions that a plain tool had asked before it was journalled.
     among_plain_calls: bool = False  # Not set by the first release, which journalled no plain tool that a node called.
     read_only: bool = False
+    buckets: tuple[str, ...] = ()  # Those of its tool's limits that it counts in.
+    over_limit: str | None = None  # Why a person was asked to let it go past a limit. Any approval came before that.
     variant: tuple[str, ...] = ()  # Of a nested run: hashes of what it is given beside its input.
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers made it, outermost first.
     branches: tuple[str, ...] = ()  # The ids of the tasks and subgraphs that it was made in, outermost first.

@@ -66,6 +66,7 @@ def put(
     is_event: bool,
     substitute: Callable[[Any], Any],
     check: Callable[[], None] | None,
+    also: Callable[[Connection], None] | None = None,
 ) -> None:
     """`check` may raise to prevent the write. It sees the lease's role and cancel flag as of this very transaction."""
 
@@ -80,7 +81,7 @@ def put(
     with lease.lock:
         last = lease.last_event or timeline.last_number(lease.database, lease.key)
         lease.last_event = last
-        lease.add(pack, substitute=substitute, check=check)
+        lease.add(pack, substitute=substitute, check=check, also=also)
         if is_event:
             lease.last_event += 1
 

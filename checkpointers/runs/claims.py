@@ -1,8 +1,8 @@
 """Changes of a run's ownership. Each locks the run's row, so of several rivals exactly one wins."""
 
 import uuid
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, literal, select, union_all
@@ -14,8 +14,11 @@ from agent_runtime.checkpointers.db.tables import turns
 from agent_runtime.checkpointers.errors import ThreadBusy
 from agent_runtime.checkpointers.graph import plain_threads, threads, unimported
 from agent_runtime.checkpointers.runs import (
+    actors,
     app_traits,
+    audit,
     enqueued,
+    labels,
     lease,
     owners,
     pending_records,
@@ -23,8 +26,10 @@ from agent_runtime.checkpointers.runs import (
     run_rows,
     steering,
     timeline,
+    token_counts,
     waits,
 )
+from agent_runtime.checkpointers.runs.actors import NOBODY, Actor
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.checkpointers.runs.enqueued import IfBusy
 from agent_runtime.checkpointers.runs.lease import Lease
@@ -80,6 +85,10 @@ class Request:
     parent: str | None = None  # A nested run's repeat carries on whatever `resume` would, even if it was stopped.
     trace: str | None = None  # The span of whoever submits it.
     replay: tuple[str, bytes] | None = None  # Makes a new thread a replay: its source's id, and the recorded outcomes.
+    actor: Actor = NOBODY
+    tenant: str | None = None  # That of a new thread. With one, no other tenant's thread is there.
+    roles: Collection[str] | None = None  # Those of the threads that the actor may steer. None for all.
+    labels: Mapping[str, str] = field(default_factory=dict)
     # Only of one that is submitted:
     at: When | None = None
     if_busy: IfBusy = IfBusy.REJECT
@@ -108,11 +117,14 @@ def _packed(request: Request) -> _Packed:
 
 def _begin(connection: Connection, claim: Claim, request: Request, packed: _Packed, token: str) -> Lease | None:
     key, run, is_thread_new = _lock_or_make_thread(connection, claim)
+    if not is_thread_new:
+        _check_access(claim, request, run)
     if request.replay and _is_taken(connection, key, run, token):
         raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
     variables = packed.variables
     if run is None:
         run = _open_first_turn(connection, claim, request, key, token)
+        _note_request(connection, claim, request, run)
     elif run.token == token:  # Our own commit went through unacknowledged.
         return _lease(claim, run, was=None)
     else:
@@ -123,6 +135,7 @@ def _begin(connection: Connection, claim: Claim, request: Request, packed: _Pack
             if earlier_turn == run.turn and _repeat_carries_on(claim, request, status):
                 return _carry_on(connection, claim, run, token, is_nested=request.parent is not None)
             return None
+        _note_request(connection, claim, request, run)
         if request.if_busy is not IfBusy.REJECT:
             _enqueue(connection, claim, request, packed, run)
             return None
@@ -136,8 +149,26 @@ def _begin(connection: Connection, claim: Claim, request: Request, packed: _Pack
     taken = _lease(claim, run, was=None)
     if taken is not None:
         taken.is_thread_new = is_thread_new
-        taken.new_turn = (packed.input, variables)
+        taken.new_turn = (packed.input, variables, request.actor)
     return taken
+
+
+def _check_access(claim: Claim, request: Request, run: Any) -> None:
+    if request.tenant is not None and (run is None or run.tenant != request.tenant):
+        raise records.unknown(claim.database, claim.thread_id)
+    if run is not None and request.roles is not None and run.role not in request.roles:
+        raise PermissionError(
+            f"Thread {claim.thread_id!r} has the role {run.role}, so sending it a message needs that."
+        )
+
+
+def _note_request(connection: Connection, claim: Claim, request: Request, run: Any) -> None:
+    role = request.role or run.role
+    about = (request.actor, claim.thread_id, run.tenant)
+    audit.note(connection, "start", *about, app=claim.name, role=role, labels=dict(request.labels))
+    if role != run.role:
+        audit.note(connection, "role", *about, before=run.role, after=role)
+    labels.add(connection, run, request.labels)
 
 
 def _enqueue(connection: Connection, claim: Claim, request: Request, packed: _Packed, run: Any) -> None:
@@ -151,6 +182,7 @@ def _enqueue(connection: Connection, claim: Claim, request: Request, packed: _Pa
         "variables": packed.variables,
         "due_at": request.at.as_time(connection) if request.at else None,
         "trace": request.trace,
+        "actors": actors.pack([request.actor]),
     }
     enqueued.add(connection, claim.thread_id, run.thread, message)
     if claim.traits is not None:
@@ -158,7 +190,7 @@ def _enqueue(connection: Connection, claim: Claim, request: Request, packed: _Pa
     if run.status in enqueued.IDLE:
         enqueued.begin_next(connection, claim.database, run.thread)
     elif request.if_busy is IfBusy.INTERRUPT:
-        steering.cancel_in(connection, claim.database, claim.thread_id)
+        steering.cancel_in(connection, claim.database, claim.thread_id, request.actor)
 
 
 def resume(claim: Claim, *, only: Collection[str] = (), as_worker: bool = False) -> Lease | None:
@@ -239,7 +271,7 @@ def _repeat_carries_on(claim: Claim, request: Request, status: RunStatus) -> boo
 
 
 def _open_first_turn(connection: Connection, claim: Claim, request: Request, key: int, token: str) -> Any:
-    values = _fresh_turn(claim, request)
+    values = _fresh_turn(claim, request) | {"tenant": request.tenant}
     if request.replay:
         source_id, outcomes = request.replay
         values["replay_of"] = source_id
@@ -256,7 +288,7 @@ def _leave_last_turn(connection: Connection, claim: Claim, run: Any, status: Run
 
 
 def _open_next_turn(connection: Connection, claim: Claim, request: Request, run: Any, token: str) -> Any:
-    values = _fresh_turn(claim, request) | _owned(claim, token)
+    values = _fresh_turn(claim, request) | _owned(claim, token) | token_counts.for_next_turn(run)
     return run_rows.update(connection, run.thread, turn=run.turn + 1, role=request.role or run.role, **values)
 
 
@@ -275,6 +307,7 @@ def _store_turn(
         "request_id": request.id,
         "fingerprint": request.fingerprint,
         "variables": packed_variables,
+        "actors": actors.pack([request.actor]),
     }
     connection.execute(turns.insert(), row)
     if claim.traits is not None:
@@ -379,6 +412,7 @@ def _owned(claim: Claim, token: str) -> dict[str, Any]:
         "reason": None,
         "result": None,
         "wake_at": None,
+        "is_indexed": False,
     }
 
 

@@ -8,7 +8,16 @@ from sqlalchemy import Connection
 
 from agent_runtime.checkpointers.codec.packer import Packer, dump
 from agent_runtime.checkpointers.errors import LeaseLost
-from agent_runtime.checkpointers.runs import enqueued, notices, pending_records, records, signals, timeline, unsettled
+from agent_runtime.checkpointers.runs import (
+    enqueued,
+    notices,
+    pending_records,
+    records,
+    search,
+    signals,
+    timeline,
+    unsettled,
+)
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.notices import Recipient
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
@@ -57,6 +66,8 @@ def release(lease: Lease, ending: Ending, app: str, recipients: Sequence[Recipie
         if lease.status_left() is None:
             raise
     lease.abandon()
+    if lease.turn == 1:
+        search.index_now_and_then(lease.database, lease.key)
     return last_try
 
 
@@ -117,4 +128,6 @@ def _store_notice(
         kind = RunStatus.WAITING.value
     else:
         return
-    notices.store(connection, lease.key, recipients, notices.Change(app, lease.turn, kind, ending.reason, pending))
+    notices.store(
+        connection, lease.key, recipients, notices.Change(app, lease.tenant, lease.turn, kind, ending.reason, pending)
+    )

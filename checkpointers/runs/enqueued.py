@@ -10,9 +10,8 @@ from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import enqueued, runs, turns
 from agent_runtime.checkpointers.errors import ThreadBusy
-from agent_runtime.checkpointers.runs import run_rows, timeline, waits
+from agent_runtime.checkpointers.runs import run_rows, timeline, token_counts, waits
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
-from agent_runtime.checkpointers.runs.token_counts import NOTHING_COUNTED
 
 MAX_HELD = 1000
 IDLE = (RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.STOPPED)
@@ -33,6 +32,7 @@ def add(connection: Connection, thread_id: str, thread: int, message: dict[str, 
             "Let its turn finish, or cancel it."
         )
     connection.execute(enqueued.insert().values(thread=thread, **message))
+    run_rows.update(connection, thread, is_indexed=False)
 
 
 def begin_next(connection: Connection, database: Database, thread: int) -> None:
@@ -62,11 +62,12 @@ def inputs(database: Database, thread: int) -> list[Any]:
 
 def _as_turn(connection: Connection, run: Any, message: Any) -> Any:
     turn = {"turn": run.turn + 1, "role": message.role or run.role}
-    given = {name: getattr(message, name) for name in ("input", "request_id", "fingerprint")}
+    given = {name: getattr(message, name) for name in ("input", "request_id", "fingerprint", "actors")}
     variables = message.variables or run_rows.variables_of(connection, run)
     connection.execute(turns.insert(), {"thread": run.thread, "variables": variables, **turn, **given})
     connection.execute(enqueued.delete().where(enqueued.c.seq == message.seq))
-    fresh = {"crashes": 0, "cancelled": False, "parent_id": None, "reason": None, "result": None, **NOTHING_COUNTED}
+    fresh = {"crashes": 0, "cancelled": False, "parent_id": None, "reason": None, "result": None}
+    fresh |= token_counts.for_next_turn(run)
     queued = {"status": RunMove.SUBMIT_TURN.target, "submitted": True, "trace": message.trace, "updated_at": Now()}
     change = runs.update().where(runs.c.thread == run.thread).values(**turn, **fresh, **queued)
     return connection.execute(change.returning(runs)).one()

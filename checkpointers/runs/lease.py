@@ -18,6 +18,8 @@ from agent_runtime.checkpointers.db.statements import Guard
 from agent_runtime.checkpointers.db.tables import enqueued, runs, turns
 from agent_runtime.checkpointers.errors import LeaseLost
 from agent_runtime.checkpointers.graph.threads import Address, Thread
+from agent_runtime.checkpointers.runs import actors
+from agent_runtime.checkpointers.runs.actors import NOBODY, Actor
 from agent_runtime.checkpointers.runs.heartbeat import heartbeat
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.runs.token_counts import TokenCounts
@@ -47,6 +49,7 @@ class Turn:
     variables: dict[str, Any]
     role: str
     due_at: float | None = None
+    actor: Actor = NOBODY
 
 
 class Lease(Thread):
@@ -64,12 +67,13 @@ class Lease(Thread):
         self.turn: int = run.turn
         self.applied_turn: int = run.applied_turn  # As the lease was taken.
         self.role: str = run.role
+        self.tenant: str | None = run.tenant
         self.replay_of: str | None = run.replay_of
         self.trace: str | None = run.trace
         self.cancelled: bool = run.cancelled
         # What the claim knows, so that it need not be read.
         self.is_thread_new = False
-        self.new_turn: tuple[bytes, bytes] | None = None  # Its packed input and variables.
+        self.new_turn: tuple[bytes, bytes, Actor] | None = None  # Its packed input and variables, and its sender.
         self.scopes: set[bytes] | None = set() if is_new_run else None  # Those with calls. None until they are read.
         self.last_event = 1 if is_new_run else 0  # The number of the newest, or 0 until it is read.
         self._mine = {"key": run.thread, "mine": run.token}
@@ -83,6 +87,10 @@ class Lease(Thread):
     def crashes(self) -> int:
         """How often the run has crashed since it last saved any work."""
         return int(self._counts["crashes"])
+
+    @property
+    def usage(self) -> TokenCounts:
+        return TokenCounts(*(self._counts[name] for name in TokenCounts._fields))
 
     def keep_alive(
         self, on_cancel: Callable[[], None], on_loss: Callable[[LeaseLost], None], is_stranded: Callable[[], bool]
@@ -139,6 +147,9 @@ class Lease(Thread):
             added = counts._asdict()
             self._counts = {name: total + added.get(name, 0) for name, total in self._counts.items()}
 
+    def save_usage(self) -> None:
+        self.add(lambda packer: [])
+
     def count_progress(self) -> None:
         """The next write saves new work, so the run is not in a crash loop."""
         self._set_count("crashes", 0)
@@ -166,12 +177,12 @@ class Lease(Thread):
         first = min(self.applied_turn + 1, self.turn)
         with self.database.about(self.thread_id):
             if first == self.turn and self.new_turn is not None:
-                packed_input, packed_variables = self.new_turn
-                return [Turn(self.turn, load(packed_input), load(packed_variables), self.role)]
+                packed_input, packed_variables, actor = self.new_turn
+                return [Turn(self.turn, load(packed_input), load(packed_variables), self.role, actor=actor)]
             query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
             rows = self.database.read(lambda connection: connection.execute(query).all())
             return [
-                Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at)
+                Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at, actors.unpack(row.actors)[0])
                 for row in rows
                 if row.due_at is None or row.turn == self.turn
             ]

@@ -11,7 +11,7 @@ from agent_runtime.checkpointers.codec.packer import Packer, dump
 from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.db.tables import notices, threads
+from agent_runtime.checkpointers.db.tables import notices, runs, threads
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 
 _NOTICES = select(notices, threads.c.thread_id).join(threads, threads.c.key == notices.c.thread)
@@ -38,6 +38,7 @@ class Change:
     """What a notice tells of."""
 
     app: str
+    tenant: str | None
     turn: int
     kind: str
     reason: str | None
@@ -92,8 +93,10 @@ def put_off(database: Database, notice: NoticeRecord, seconds: float, error: str
     database.write(lambda connection: connection.execute(change).close())
 
 
-def undelivered(database: Database, thread_id: str | None, limit: int | None) -> list[NoticeRecord]:
+def undelivered(database: Database, thread_id: str | None, tenant: str | None, limit: int | None) -> list[NoticeRecord]:
     query = _NOTICES.order_by(notices.c.seq).limit(limit)
+    if tenant is not None:
+        query = query.join(runs, runs.c.thread == notices.c.thread).where(runs.c.tenant == tenant)
     if thread_id is not None:
         query = query.where(threads.c.thread_id == thread_id)
     return [_as_record(row) for row in database.rows(notices, query)]
@@ -109,14 +112,14 @@ def _is(notice: NoticeRecord) -> Any:
 
 
 def _content(change: Change, recipient: Recipient) -> dict[str, Any]:
-    shown = ("tool", "args", "question", "reason") if recipient.has_arguments else ("tool",)
+    shown = ("tool", "role", "args", "question", "reason") if recipient.has_arguments else ("tool", "role")
     pending = [
         {"id": one.id, "kind": one.kind.value} | {name: one.request[name] for name in shown if name in one.request}
         for one in change.pending
     ]
     reason = change.reason if recipient.has_arguments else None
     about = {"kind": change.kind, "name": change.app, "turn": change.turn, "reason": reason, "pending": pending}
-    return about | {"to": recipient.label}
+    return about | {"tenant": change.tenant, "to": recipient.label}
 
 
 def _as_record(row: Any) -> NoticeRecord:

@@ -1,8 +1,7 @@
 """What a run waits for, and how each wait has ended. Their table is named `gates`."""
 
-import uuid
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -18,7 +17,9 @@ from agent_runtime.checkpointers.runs import timeline
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 _REOPEN = Upsert(gates, ("id", "thread"), ("open",))
-_GATES = select(*(column for column in gates.c if column is not gates.c.scope))
+_GATES = select(
+    *gates.c["seq", "thread", "id", "kind", "open", "request", "decision", "decided_at"]
+)  # As in any format.
 _IS_OPEN_HERE = (gates.c.thread == bindparam("key")) & gates.c.open
 _UNDECIDED = select(gates.c.seq).where(_IS_OPEN_HERE, gates.c.decided_at.is_(None))
 _FORGET_SIGNAL = case((gates.c.decision.is_not(None), gates.c.decided_at))
@@ -29,6 +30,7 @@ class PendingKind(StrEnum):
     APPROVAL = "approval"
     IN_DOUBT = "in_doubt"
     QUESTION = "question"
+    LIMIT = "limit"
     TIMER = "timer"
     SIGNAL = "signal"
 
@@ -43,6 +45,7 @@ class DecisionRecord:
     value: Any
     by: str | None
     at: float
+    nonce: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +67,20 @@ class PendingRecord:
 
     @property
     def due_at(self) -> float | None:
-        """When a timer ends, or a wait for a signal times out."""
+        """When a timer ends, a wait for a signal times out, or an approval expires."""
         return self.request.get("due_at")
+
+    def is_expired(self, now: float) -> bool:
+        return self.kind in NEED_A_PERSON and self.due_at is not None and self.due_at <= now
+
+    def has_escalated(self, now: float) -> bool:
+        escalates_at = self.request.get("escalates_at")
+        return escalates_at is not None and escalates_at <= now
+
+    def role_at(self, now: float) -> str | None:
+        """The lowest that may decide it."""
+        role: str | None = self.request.get("escalated_role" if self.has_escalated(now) else "role")
+        return role
 
 
 def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[PendingRecord]:
@@ -106,16 +121,23 @@ def reopen(connection: Connection, database: Database, thread: int, waits: Seque
     connection.execute(_CLOSE, {"key": thread})
     if not waits:
         return False
-    rows = []
-    for pending in waits:
-        request = Packer(substitute=repr).pack(pending.request)
-        rows.append({"thread": thread, "id": pending.id, "kind": pending.kind, "open": True, "request": request})
-    connection.execute(database.dialect.upsert(_REOPEN), rows)
+    store(connection, database, thread, [replace(pending, open=True) for pending in waits])
     asked_in = {pending.id: pending.request.get("asked_in") for pending in waits}
     return any(
         pending.decision and pending.request.get("asked_in") == asked_in[pending.id]
         for pending in locked(connection, asked_in)
     )
+
+
+def store(connection: Connection, database: Database, thread: int, waits: Sequence[PendingRecord]) -> None:
+    """Of one that is stored already, only whether it is open is changed."""
+    now = connection.scalar(select(Now()))
+    rows = []
+    for pending in waits:
+        row = {"thread": thread, "id": pending.id, "kind": pending.kind, "open": pending.open, "asked_at": now}
+        request = Packer(substitute=repr).pack(pending.request)
+        rows.append(row | {"request": request, "escalates_at": pending.request.get("escalates_at")})
+    connection.execute(database.dialect.upsert(_REOPEN), rows)
 
 
 def close_those_that_need_nobody(connection: Connection, thread: int) -> None:
@@ -128,39 +150,43 @@ def in_scope(database: Database, thread: int, scope: bytes) -> list[PendingRecor
     return [_as_record(row) for row in database.read(lambda connection: connection.execute(query).all())]
 
 
-def decide(database: Database, thread: int, pending_id: str, action: str, value: Any, by: str | None) -> bool:
-    """Record a decision, unless the pending is closed or another decision came first.
+def pass_on(database: Database, thread: int, pending_id: str, decision: DecisionRecord) -> None:
+    """Record here what has been decided elsewhere, unless this is closed or decided."""
 
-    A nested agent's pending stands on its parent too, under the same id, and is decided on both at once.
+    def work(connection: Connection) -> None:
+        lock_all_at(connection, thread, pending_id)
+        pending = find_in(connection, thread, pending_id)
+        if pending is not None and pending.open:
+            settle(connection, thread, pending, pack_decision(decision.action, decision.value, decision.by))
+
+    database.write(work)
+
+
+def lock_all_at(connection: Connection, thread: int, pending_id: str) -> None:
+    """The runs' rows are locked as a runner locks them, so a run cannot begin to wait at a pending being decided."""
+    sharing = {thread, *connection.scalars(select(gates.c.thread).where(gates.c.id == pending_id))}
+    connection.execute(
+        select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
+    )
+    locked(connection, [pending_id])  # A parent that is taking its copy now either sees this decision, or is seen.
+
+
+def settle(connection: Connection, thread: int, pending: PendingRecord, decision: bytes) -> None:
+    """A nested agent's pending stands on its parent too, under the same id, and is decided on both at once.
+
     A run that was submitted is queued again in the same transaction.
     """
-    decision = pack_decision(action, value, by)
-    this = gates.c.id == pending_id
-
-    def work(connection: Connection) -> bool:
-        # The run's row is locked as a runner locks it, so a run cannot begin to wait at a pending being decided.
-        sharing = select(gates.c.thread).where(this)
-        connection.execute(
-            select(runs.c.thread).where(runs.c.thread.in_(sharing)).order_by(runs.c.thread).with_for_update()
-        )
-        locked(connection, [pending_id])  # A parent that is taking its copy now either sees this decision, or is seen.
-        row = connection.execute(_GATES.where(this, gates.c.thread == thread)).one()
-        if row.decision is not None or not row.open:
-            return bool(row.decision == decision)
-        # A question's id comes from its checkpoint, so a fork can wait at the same id. That is another question.
-        asked_in = load(row.request).get("asked_in")
-        same = connection.execute(select(gates.c.seq, gates.c.request).where(this)).all()
-        shared = [pending.seq for pending in same if load(pending.request).get("asked_in") == asked_in]
-        undecided = gates.update().where(gates.c.seq.in_(shared), gates.c.open, gates.c.decision.is_(None))
-        decided = connection.scalars(undecided.values(decision=decision, decided_at=Now()).returning(gates.c.thread))
-        queue_submitted(connection, decided.all())
-        return True
-
-    return database.write(work)
+    # A question's id comes from its checkpoint, so a fork can wait at the same id. That is another question.
+    same = connection.execute(select(gates.c.seq, gates.c.request).where(gates.c.id == pending.id)).all()
+    shared = [row.seq for row in same if load(row.request).get("asked_in") == pending.request.get("asked_in")]
+    is_open = gates.c.open | (gates.c.thread == thread)  # That of a stopped run's call is stored as closed.
+    undecided = gates.update().where(gates.c.seq.in_(shared), is_open, gates.c.decision.is_(None))
+    decided = undecided.values(decision=decision, decided_at=Now(), escalates_at=None).returning(gates.c.thread)
+    queue_submitted(connection, connection.scalars(decided).all())
 
 
-def pack_decision(action: str, value: Any, by: str | None) -> bytes:
-    return dump([action, value, by, uuid.uuid4().hex])  # The nonce tells our own retried commit from a rival's.
+def pack_decision(action: str, value: Any, by: str | None, nonce: str = "") -> bytes:
+    return dump([action, value, by, nonce])
 
 
 def queue_submitted(connection: Connection, keys: Sequence[int]) -> None:
@@ -182,7 +208,7 @@ def locked(connection: Connection, ids: Iterable[str]) -> list[PendingRecord]:
 def _as_record(row: Row[*tuple[Any, ...]]) -> PendingRecord:
     decision = None
     if row.decision is not None:
-        action, value, by, _ = load(row.decision)
-        decision = DecisionRecord(action, value, by, row.decided_at)
+        action, value, by, nonce = load(row.decision)
+        decision = DecisionRecord(action, value, by, row.decided_at, nonce)
     is_signalled = decision is None and row.decided_at is not None
     return PendingRecord(row.id, PendingKind(row.kind), load(row.request), decision, row.open, is_signalled)

@@ -27,6 +27,7 @@ class Recording:
     thread_id: str
     turns: list[Turn]
     outcomes: bytes
+    tenant: str | None
 
 
 def make(database: Database, record: RunRecord) -> Recording:
@@ -34,7 +35,7 @@ def make(database: Database, record: RunRecord) -> Recording:
         found = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
         waits = waits_for_signals(database, record.key)
     of_calls = [{name: getattr(call, name) for name in _KEPT} | {"status": call.state.value} for call in found]
-    return Recording(record.thread_id, records.turns_of(database, record), dump([*of_calls, *waits]))
+    return Recording(record.thread_id, records.turns_of(database, record), dump([*of_calls, *waits]), record.tenant)
 
 
 def waits_for_signals(database: Database, thread: int) -> list[dict[str, Any]]:

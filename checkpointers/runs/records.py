@@ -1,11 +1,11 @@
 """Reading runs. "Crashed" is never stored: it is a running run whose owner is dead or whose lease has expired."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, func, select, union
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, union
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.db import migrations, tables
@@ -15,7 +15,8 @@ from agent_runtime.checkpointers.db.tables import checkpoints, events, runs, thr
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
 from agent_runtime.checkpointers.graph import plain_threads, unimported
 from agent_runtime.checkpointers.graph.threads import find
-from agent_runtime.checkpointers.runs import lease, owners, pending_records, unsettled
+from agent_runtime.checkpointers.runs import actors, labels, lease, owners, pending_records, token_counts, unsettled
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
@@ -69,7 +70,11 @@ class RunRecord:
     head: str | None  # The newest checkpoint.
     last_event: int
     submitted: bool
+    tenant: str | None
+    labels: dict[str, str]
     usage: TokenCounts
+    thread_usage: tuple[int, int | None]  # Tokens and cost.
+    read_at: float
     created_at: float
     updated_at: float
     reason: str | None
@@ -87,6 +92,7 @@ class _Found(NamedTuple):
 
     run: Any
     reason: str | None
+    labels: dict[str, str]
     read_pending: _ReadPending
 
 
@@ -126,6 +132,19 @@ def get(database: Database, thread_id: str, *, defers_pending: bool = False) -> 
     raise unknown(database, thread_id)
 
 
+def get_for(database: Database, thread_id: str, actor: Actor, *, defers_pending: bool = False) -> RunRecord:
+    """Another tenant's thread is as unknown as one that is not there."""
+    try:
+        record = get(database, thread_id, defers_pending=defers_pending)
+    except UnknownThread:
+        if actor.tenant is None:
+            raise
+        record = None
+    if record is None or not actor.may_see(record.tenant):
+        raise unknown(database, thread_id)
+    return record
+
+
 def in_transaction(connection: Connection, database: Database, thread_id: str) -> RunRecord:
     """Of a run that this transaction has brought to rest."""
     run = connection.execute(_ONE_RUN, {"wanted": thread_id}).one()
@@ -141,11 +160,12 @@ def in_order(
     page: int | None = None,
     oldest_first: bool = False,
     pending: bool = False,
+    where: Sequence[ColumnElement[bool]] = (),
 ) -> Iterator[RunRecord]:
     size = min(page or _PAGE, _PAGE)
     key = runs.c.thread
     order = key if oldest_first else key.desc()
-    query = _RUNS.order_by(order).limit(size)
+    query = _RUNS.where(*where).order_by(order).limit(size)
     if status == RunStatus.CRASHED:
         query = query.where(runs.c.status == RunStatus.RUNNING)
     elif status is not None:
@@ -187,7 +207,10 @@ def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn
     query = select(turns).where(turns.c.thread == record.key, turns.c.turn.between(first, record.turn))
     with database.about(record.thread_id):
         rows = database.rows(turns, query.order_by(turns.c.turn))
-        return [Turn(row.turn, load(row.input), load(row.variables), row.role) for row in rows]
+        return [
+            Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at, actors.unpack(row.actors)[0])
+            for row in rows
+        ]
 
 
 def turn_of_request(database: Database, record: RunRecord, request_id: str | None) -> int:
@@ -225,7 +248,11 @@ def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
         head=head.id,
         last_event=0,
         submitted=False,
+        tenant=None,
+        labels={},
         usage=TokenCounts(),
+        thread_usage=(0, None),
+        read_at=0,
         created_at=plain_threads.saved_at(connection, key, last=False) or 0,
         updated_at=plain_threads.saved_at(connection, key, last=True) or 0,
         reason=reasons.get(head.standing),
@@ -264,11 +291,13 @@ def _with_details(connection: Connection, database: Database, run: Any, *, alone
     try:
         with database.about(run.thread_id):
             reason = load(run.reason) if run.reason else None
-            return _Found(run, reason, _pending_reader(connection, database, run, defers=defers_pending))
+            return _Found(
+                run, reason, labels.of_run(run), _pending_reader(connection, database, run, defers=defers_pending)
+            )
     except Unreadable as error:
         if alone:
             raise
-        return _Found(run, str(error), _nothing_pending)  # The others must still be listed.
+        return _Found(run, str(error), {}, _nothing_pending)  # The others must still be listed.
 
 
 def _pending_reader(connection: Connection, database: Database, run: Any, *, defers: bool) -> _ReadPending:
@@ -306,7 +335,11 @@ def _as_record(found: _Found, *, is_crashed: bool) -> RunRecord:
         head=run.head,
         last_event=run.last_event,
         submitted=run.submitted,
-        usage=TokenCounts(*(getattr(run, name) for name in TokenCounts._fields)),
+        tenant=run.tenant,
+        labels=found.labels,
+        usage=token_counts.of_turn(run),
+        thread_usage=token_counts.of_thread(run),
+        read_at=run.now,
         created_at=run.created_at,
         updated_at=run.updated_at,
         reason=found.reason,

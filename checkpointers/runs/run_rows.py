@@ -10,6 +10,7 @@ from agent_runtime.checkpointers.db.tables import runs, turns
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.runs import records, timeline
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 _LOCK = select(runs, Now().label("now")).where(runs.c.thread == bindparam("key")).with_for_update()
@@ -28,12 +29,14 @@ def lock(connection: Connection, key: int) -> Any:
     return connection.execute(_LOCK, {"key": key}).first()
 
 
-def lock_existing(connection: Connection, database: Database, thread_id: str) -> Any:
-    """The row. Raises `UnknownThread` if there is none."""
+def lock_existing(connection: Connection, database: Database, thread_id: str, actor: Actor) -> Any:
+    """The row. Raises `UnknownThread` if there is none that the actor may see."""
     key = threads.find(connection, thread_id)
     if key is None:
         raise records.unknown(database, thread_id)
     run = lock(connection, key)
+    if not actor.may_see(run and run.tenant):
+        raise records.unknown(database, thread_id)
     if run is None:
         raise UnknownThread(f"Thread {thread_id!r} was saved by a graph on its own, so it has no run to change.")
     return run

@@ -12,7 +12,8 @@ from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import gates, runs, signals
 from agent_runtime.checkpointers.errors import ThreadBusy
-from agent_runtime.checkpointers.runs import calls, pending_records, run_rows
+from agent_runtime.checkpointers.runs import audit, calls, pending_records, run_rows
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.pending_records import PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 
@@ -30,18 +31,19 @@ class SignalRecord:
     taken_at: float | None
 
 
-def send(database: Database, thread_id: str, name: str, value: Any, request_id: str, by: str | None) -> None:
+def send(database: Database, thread_id: str, name: str, value: Any, request_id: str, actor: Actor) -> None:
     """Store it, unless it is a repeat, and wake the run that waits for it."""
     signal_id = calls.digest(name, request_id).hex()
-    content = dump([value, by])
+    content = dump([value, actor.shown])
 
     def work(connection: Connection) -> None:
-        run = run_rows.lock_existing(connection, database, thread_id)
+        run = run_rows.lock_existing(connection, database, thread_id, actor)
         here = signals.c.thread == run.thread
         if connection.scalar(select(signals.c.seq).where(here, signals.c.id == signal_id)):
             return
         row = {"thread": run.thread, "id": signal_id, "name": name, "content": content, "sent_at": Now()}
         connection.execute(signals.insert().values(row))
+        audit.note(connection, "signal", actor, thread_id, run.tenant, name=name)
         for wait in pending_records.of_thread(connection, run.thread, only_open=True):
             is_for_it = wait.kind is PendingKind.SIGNAL and wait.request["signal"] == name
             if is_for_it and wait.is_waiting and has_come(connection, [wait]):

@@ -13,9 +13,38 @@ class TokenCounts(NamedTuple):
     cached_tokens: int = 0
     cache_write_tokens: int = 0
     reasoning_tokens: int = 0
+    cost: int = 0  # In billionths of a US dollar.
+    priced_calls: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    @property
+    def known_cost(self) -> int | None:
+        return self.cost if self.priced_calls == self.model_calls else None
 
 
+PER_DOLLAR = 10**9
 NOTHING_COUNTED = TokenCounts()._asdict()
+
+
+def of_turn(run: Any) -> TokenCounts:
+    return TokenCounts(*(getattr(run, name) for name in TokenCounts._fields))
+
+
+def of_thread(run: Any) -> tuple[int, int | None]:
+    """The tokens and the cost of all its turns."""
+    counts = of_turn(run)
+    earlier_cost = 0 if run.turn == 1 else run.earlier_cost
+    if earlier_cost is None or counts.known_cost is None:
+        return run.earlier_tokens + counts.tokens, None
+    return run.earlier_tokens + counts.tokens, earlier_cost + counts.known_cost
+
+
+def for_next_turn(run: Any) -> dict[str, Any]:
+    tokens, cost = of_thread(run)
+    return NOTHING_COUNTED | {"earlier_tokens": tokens, "earlier_cost": cost}
 
 
 def of_call(usage: Mapping[str, Any]) -> TokenCounts:

@@ -6,15 +6,11 @@ its decision, under the id that a runner would have given it, and so the next ru
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from sqlalchemy import Connection, select
 
-from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.db import tables
-from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
-from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import runs
 from agent_runtime.checkpointers.runs import calls, pending_records
 from agent_runtime.checkpointers.runs.call_record import CallRecord
@@ -25,7 +21,6 @@ ENDED = (RunStatus.STOPPED, RunStatus.FAILED)
 
 _OPEN = tuple(sorted(OPEN - {CallState.AWAITING_APPROVAL}))
 _CUT_SHORT = "The call was running when its run ended, and no result was saved."
-_ADD_PENDING = Upsert(tables.gates)
 _OPEN_CALLS = select(tables.calls.c.seq).where(tables.calls.c.thread == runs.c.thread, tables.calls.c.status.in_(_OPEN))
 
 MAY_HOLD_ONE = runs.c.status.in_(ENDED) & _OPEN_CALLS.exists()
@@ -39,21 +34,13 @@ def pending_of(connection: Connection, thread: int) -> list[PendingRecord]:
     return [replace(stored.get(pending.id, pending), open=True) for pending in derived]
 
 
-def decide(database: Database, thread: int, pending: PendingRecord, action: str, value: Any, by: str | None) -> bool:
-    """Record a decision, unless another came first or the run has gone on."""
-    decision = pending_records.pack_decision(action, value, by)
-    this = (tables.gates.c.thread == thread) & (tables.gates.c.id == pending.id)
-    row = {"thread": thread, "id": pending.id, "kind": pending.kind, "open": False, "request": dump(pending.request)}
-
-    def work(connection: Connection) -> bool:
-        status = connection.scalar(select(runs.c.status).where(runs.c.thread == thread).with_for_update())
-        if status in ENDED and any(other.id == pending.id for other in pending_of(connection, thread)):
-            connection.execute(database.dialect.upsert(_ADD_PENDING), row)
-            undecided = tables.gates.update().where(this, tables.gates.c.decision.is_(None))
-            connection.execute(undecided.values(decision=decision, decided_at=Now()))
-        return bool(connection.scalar(select(tables.gates.c.decision).where(this)) == decision)
-
-    return database.write(work)
+def store_if_open(connection: Connection, database: Database, thread: int, pending: PendingRecord) -> bool:
+    """So that it can be decided. False if the run has gone on."""
+    status = connection.scalar(select(runs.c.status).where(runs.c.thread == thread))
+    if status not in ENDED or all(other.id != pending.id for other in pending_of(connection, thread)):
+        return False
+    pending_records.store(connection, database, thread, [replace(pending, open=False)])
+    return True
 
 
 def as_decided(records: Sequence[CallRecord], open_pending: Sequence[PendingRecord]) -> list[CallRecord]:

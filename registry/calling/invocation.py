@@ -137,6 +137,8 @@ class Invocation:
         call = Call()
         if why_nobody_approves and await self.needs_approval(args, call, driver):
             raise ToolError(f"{self.definition.name} needs a person's approval{why_nobody_approves}")
+        if self.definition.limits and (why_nobody_approves or self.served_role):
+            raise ToolError(f"{self.definition.name} has limits, which only a run can count. It was not run.")
         while True:
             call.attempt += 1
             ending = await self.handler(args).run(Attempt(call, role), copy_context(), driver, driver.give_up)

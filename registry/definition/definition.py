@@ -13,6 +13,7 @@ from langchain_core.tools import BaseTool
 from pydantic import ValidationError
 
 from agent_runtime.registry.definition import templates
+from agent_runtime.registry.definition.controls import Limit, Terms
 from agent_runtime.registry.errors import InvalidArguments
 from agent_runtime.registry.schema.data import place
 from agent_runtime.registry.schema.repair import repair
@@ -49,6 +50,8 @@ class Definition:
     enabled: bool
     role: str
     approval: bool | Callable[[Json], Any]
+    terms: Terms | None  # Of its approval, if that was given as a dict.
+    limits: tuple[Limit, ...]
     read_only: bool
     on_crash: OnCrash
     reconcile: Callable[[Any, Json], Any] | None

@@ -1,6 +1,7 @@
 """A tool's policies as plain data."""
 
 import copy
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,8 @@ def describe(definition: Definition) -> dict[str, Any]:
     return {key: getattr(definition, key) for key in same} | {
         "display_name": str(source.tool.get("display_name") or source.tool.get("title") or definition.name),
         "approval": definition.approval if isinstance(definition.approval, bool) else "rule",
+        "terms": dataclasses.asdict(definition.terms) if definition.terms else None,
+        "limits": list(map(str, definition.limits)),
         "toolkit": source.toolkit[0] if source.toolkit else None,
         "shown": copy.deepcopy(wire.for_model(definition)["function"]),
     }

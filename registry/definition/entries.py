@@ -12,7 +12,7 @@ SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
 
 _ATTRIBUTES = (  # noqa: SIM905
     "name description display_name params parameters inputSchema input_schema "
-    "fixed enabled role approval read_only on_crash reconcile timeout retries max_calls"
+    "fixed enabled role approval limits read_only on_crash reconcile timeout retries max_calls"
 ).split()
 
 

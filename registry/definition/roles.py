@@ -17,3 +17,7 @@ def role_name(role: object) -> str:
 
 def allows(role: str, needed: str) -> bool:
     return ROLES.index(role) >= ROLES.index(needed)
+
+
+def highest(role: str, *others: str | None) -> str:
+    return max([role, *filter(None, others)], key=ROLES.index)

@@ -10,7 +10,17 @@ MAX_DEPTH = 100
 MAX_EXPANDED_SIZE = 20_000_000  # Characters, and 8 for each value, once aliases are written out.
 
 _TAG = "tag:yaml.org,2002:"
-_FLAGS = {"approval", "enabled", "required", "strict", "nullable", "uniqueItems", "additionalProperties", "read_only"}
+_FLAGS = {
+    "approval",
+    "when",
+    "enabled",
+    "required",
+    "strict",
+    "nullable",
+    "uniqueItems",
+    "additionalProperties",
+    "read_only",
+}
 _FLAG_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 

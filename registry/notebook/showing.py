@@ -136,6 +136,9 @@ def _policies(tool: Described) -> list[tuple[str, str]]:
         found.append(("approval by rule", "warn"))
     elif tool["approval"]:
         found.append(("needs approval", "warn"))
+    if tool["terms"] and tool["terms"]["count"] > 1:
+        found.append((f"{tool['terms']['count']} approvers", "warn"))
+    found += [(f"at most {limit}", "warn") for limit in tool["limits"]]
     if tool["read_only"]:
         found.append(("read only", ""))
     found.append((f"on crash: {tool['on_crash']}", ""))

@@ -16,11 +16,12 @@ from agent_runtime.cli.main import app
 from agent_runtime.display.comparison import Comparison
 from agent_runtime.display.lists import CallList, CheckpointList, RunList
 from agent_runtime.registry import context
-from agent_runtime.server import serving
-from agent_runtime.server.access import Tokens
+from agent_runtime.server.application import Application
+from agent_runtime.server.callers import ByFunction
+from agent_runtime.server.host import Host
 
 RECORD = Path(__file__).with_name("surface.txt")
-MODULES = ["", ".checkpointers", ".registry", ".registry.toolkits", ".testing"]
+MODULES = ["", ".checkpointers", ".registry", ".registry.toolkits", ".server", ".testing"]
 _BASES = ("list", "Mapping", "BaseCheckpointSaver", "BaseChatModel")
 # Users are given these, and never name or make them.
 RETURNED = {
@@ -28,7 +29,7 @@ RETURNED = {
         kind.__name__: kind
         for kind in (values.Usage, values.Decision, values.Checkpoint, values.Change, Imported, Pruned)
     },
-    **{kind.__name__: kind for kind in (values.Signal, values.Schedule, values.Notice)},
+    **{kind.__name__: kind for kind in (values.Signal, values.Schedule, values.Notice, values.AuditEntry, Application)},
     **{kind.__name__: kind for kind in (RunList, CallList, CheckpointList, Comparison)},
     "current_call()": context.Call,
 }
@@ -89,7 +90,7 @@ def _commands(command, path):
 
 
 def _routes():
-    specification = serving.Server(Runs("none.db"), None, Tokens(""), 0).config.app._app.openapi()
+    specification = Application(Host(Runs("none.db"), [], 0), ByFunction(print))._routes.openapi()
 
     def shape(schema):
         return "|".join(re.findall(r"schemas/(\w+)", str(schema))) or "-"

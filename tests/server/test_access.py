@@ -164,7 +164,12 @@ def test_with_no_tokens_it_makes_one_for_an_admin_on_loopback(tmp_path):
 def test_tokens_are_read_as_people_write_them(text):
     tokens = Tokens(text)
 
-    assert [tokens.role_of(one) for one in ("a:b", "c", "a", "")] == ["admin", "observer", None, None]
+    assert [getattr(tokens.actor_of(one), "role", None) for one in ("a:b", "c", "a", "")] == [
+        "admin",
+        "observer",
+        None,
+        None,
+    ]
     assert tokens.made is None
 
 

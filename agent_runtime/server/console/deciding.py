@@ -1,5 +1,7 @@
 """What a run waits for, and the forms that decide it. Each action has its own, so Enter never picks another."""
 
+import hashlib
+
 from agent_runtime import Pending, Run
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.display.pending_view import pending_html
@@ -34,7 +36,7 @@ def inbox(service: RunService, role: str, runs: list[Run]) -> Page:
     cards = [card(service, role, run, pending, _context(run)) for run, pending in items[:MOST]]
     name = tag("input", data_name="yes", maxlength=200, autocomplete="name", placeholder="Recorded with your decisions")
     body = [heading("Inbox")]
-    if cards and allows(role, "operator"):
+    if cards and allows(role, "operator") and not service.caller.is_checked:
         body.append(tag("div", labelled("Your name", name), kind="name"))
     body += cards or [empty("Nothing needs you.", "Approvals, questions and calls in doubt appear here as they come.")]
     if len(items) > MOST:
@@ -54,9 +56,14 @@ def card(service: RunService, role: str, run: Run, pending: Pending, context: Ht
     return tag("article", context, pending_html(pending), tag("div", *controls, kind="actions"), data_key=key)
 
 
+def version_of(pending: Pending) -> str:
+    return hashlib.sha256(ascii(pending.args).encode()).hexdigest()[:16]
+
+
 def _controls(run: Run, pending: Pending) -> list[Html]:
     def deciding(action: str, *children: object, kind: str = "") -> Html:
-        return form(address("decide", thread=run.thread_id, pending=pending.id, action=action), *children, kind=kind)
+        where = address("decide", thread=run.thread_id, pending=pending.id, action=action, saw=version_of(pending))
+        return form(where, *children, kind=kind)
 
     def folded(summary: str, action: str, field: Html, submit: Html) -> Html:
         return tag("details", tag("summary", summary), deciding(action, field, submit, kind="stack"))
@@ -67,6 +74,11 @@ def _controls(run: Run, pending: Pending) -> list[Html]:
     note = labelled("A note for the model, if you like", text(required=False))
     if pending.kind == "question":
         return [deciding("answer", labelled("Your answer", text(), _AS_JSON), button("Answer", "main"), kind="stack")]
+    if pending.kind == "limit":
+        return [
+            deciding("approve", button("Approve", "main")),
+            folded("Reject…", "reject", note, button("Reject", "danger")),
+        ]
     if pending.kind == "approval":
         args = pretty(pending.args)
         edited = labelled("Arguments, as JSON", text(args, rows=min(args.count("\n") + 1, 16)))

@@ -7,6 +7,7 @@ from typing import Any
 
 from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
 from starlette.responses import Response
 
 from agent_runtime import Agent, Run
@@ -14,7 +15,7 @@ from agent_runtime.display.pending_view import pending_text
 from agent_runtime.registry.notebook.fields import json_or_text
 from agent_runtime.registry.notebook.markup import STYLE, clip, join, tag
 from agent_runtime.server import shapes
-from agent_runtime.server.api import Key, Role, TheDesk
+from agent_runtime.server.api import Key, TheDesk
 from agent_runtime.server.console import deciding, run_pages, tool_pages
 from agent_runtime.server.console.parts import Page, address, link, pretty
 from agent_runtime.server.replies import Refused, reply
@@ -30,8 +31,11 @@ routes = APIRouter(include_in_schema=False)
 
 
 @routes.get("/")
-def shell() -> Response:
-    return Response(_file("index.html"), media_type="text/html")
+def shell(request: Request) -> Response:
+    html = _file("index.html")
+    if not request.app.state.needs_a_token:  # The program's own auth may know the reader by a cookie.
+        html = html.replace(b"<body>", b'<body data-own-auth="yes">')
+    return Response(html, media_type="text/html")
 
 
 @routes.get("/static/{name}")
@@ -47,7 +51,6 @@ def static(name: str) -> Response:
 def page(
     view: str,
     service: TheDesk,
-    role: Role,
     seen: str = "",
     thread: str | None = None,
     whole: bool = False,
@@ -55,8 +58,11 @@ def page(
     before: str | None = None,
     find: str = "",
     name: str = "",
+    app: str | None = None,
 ) -> Response:
     """`seen` is the version that the reader has. A run that has not moved is not drawn again."""
+    role = service.role
+    service = service.of_tool(name, app) if view == "tool" else service.of_thread(thread)
     waiting = deciding.waiting(service)
     run = None if thread is None else service.runs.get(thread)
     pages: dict[str, Callable[[], Page]] = {
@@ -71,7 +77,7 @@ def page(
     if view not in pages:
         raise Refused(404, "The console has no such page.")
     to_decide = sum(bool(pending.actions) for one in waiting for pending in one.pending)
-    about = {"role": role, "app": service.app and service.app.name, "waiting": to_decide}
+    about = {"role": role, "name": service.caller.name, "app": ", ".join(service.apps) or None, "waiting": to_decide}
     version = None
     if run:
         arrivals = len(run.signals), len(run.enqueued)
@@ -86,17 +92,19 @@ def page(
 
 
 @routes.post("/console/send")
-def send(typed: Typed, service: TheDesk, role: Role, thread: str | None = None, key: Key = None) -> Response:
+def send(typed: Typed, service: TheDesk, thread: str | None = None, key: Key = None) -> Response:
+    service = service.of_thread(thread, typed.get("app"))
     given: Any = typed.get("input", "")
     if not isinstance(service.app, Agent):
         given = json_or_text(given, "The input state")
     run_role = shapes.Message.model_validate({"input": None, "role": typed.get("role")}).role
-    run = service.send(role, given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
+    run = service.send(given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
     return reply({"go": address("chat", thread=run.thread_id), "clear": True})
 
 
 @routes.post("/console/decide")
-def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDesk, role: Role) -> Response:
+def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDesk, saw: str | None = None) -> Response:
+    """`saw` stands for the arguments that were on the reader's screen."""
     text = typed.get("value")
     value: Any = None
     if action == "reject":
@@ -107,40 +115,46 @@ def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDes
             raise ValueError("Give all of the arguments, as a JSON object.")
         if not text.strip():
             raise ValueError("Type it first.")
-    run = service.decide(role, thread, pending, action, value, typed.get("by", "").strip()[:200] or None)
+    shown = next((one for one in service.runs.get(thread).pending if one.id == pending), None)
+    if action == "approve" and shown and saw not in (None, deciding.version_of(shown)):
+        raise Refused(409, "Someone has edited its arguments meanwhile. Look at them again.")
+    if action == "approve" and shown and value is None and shown.approvals_needed > 1 and shown.kind == "approval":
+        value = shown.args  # So that an edit in this very moment cannot be approved unseen.
+    by = None if service.caller.is_checked else typed.get("by", "").strip()[:200]
+    run = service.decide(thread, pending, action, value, by or None)
     return _said(f"Recorded: {action}. ", link("See the run", "run", thread=run.thread_id))
 
 
 @routes.post("/console/resume")
-def resume(thread: str, service: TheDesk, role: Role) -> Response:
-    return _said(f"It is {service.resume(role, thread).status}.")
+def resume(thread: str, service: TheDesk) -> Response:
+    return _said(f"It is {service.resume(thread).status}.")
 
 
 @routes.post("/console/cancel")
-def cancel(thread: str, service: TheDesk, role: Role) -> Response:
-    status = service.cancel(role, thread).status
+def cancel(thread: str, service: TheDesk) -> Response:
+    status = service.cancel(thread).status
     if status == "running":
         return _said("It will stop once its running tools are saved.")
     return _said(f"It is {status}.")
 
 
 @routes.post("/console/fork")
-def fork(thread: str, typed: Typed, service: TheDesk, role: Role) -> Response:
-    run = service.fork(role, thread, _step_or_id(typed.get("at", "").strip()), None)
+def fork(thread: str, typed: Typed, service: TheDesk) -> Response:
+    run = service.fork(thread, _step_or_id(typed.get("at", "").strip()), None)
     return reply({"go": address("run", thread=run.thread_id)})
 
 
 @routes.post("/console/validate")
-def validate(name: str, typed: Typed, service: TheDesk) -> Response:
+def validate(name: str, typed: Typed, service: TheDesk, app: str | None = None) -> Response:
+    service = service.of_tool(name, app)
     args = service.validate(name, tool_pages.typed_arguments(service.describe(name), typed))
     return _output("good", "Valid. Nothing was run.", args)
 
 
 @routes.post("/console/call")
-async def call(name: str, typed: Typed, service: TheDesk, role: Role, key: Key = None) -> Response:
-    run = await service.call(
-        role, name, tool_pages.typed_arguments(service.describe(name), typed), _variables(typed), key
-    )
+async def call(name: str, typed: Typed, service: TheDesk, key: Key = None, app: str | None = None) -> Response:
+    service = service.of_tool(name, app)
+    run = await service.call(name, tool_pages.typed_arguments(service.describe(name), typed), _variables(typed), key)
     return await run_in_threadpool(_outcome, run)
 
 

@@ -82,7 +82,9 @@ def chat(service: RunService, role: str, run: Run | None) -> Page:
     if service.app is None:
         return Page("Chat", "chat", join([heading("Chat"), _NO_APP]))
     if run is None:
-        start = empty(f"A new thread with {one_line(service.app.name, 60)}.", "It is saved, and goes on if you leave.")
+        start = empty(
+            f"A new thread with {one_line(' or '.join(service.apps), 200)}.", "It is saved, and goes on if you leave."
+        )
         return Page("Chat", "chat", join([heading("Chat"), start, _composer(service, role, None)]))
     details = link("Details", "run", kind="button", thread=run.thread_id)
     everything = link("Show them all", "run", thread=run.thread_id, whole=1)
@@ -209,7 +211,7 @@ def _composer(service: RunService, role: str, run: Run | None) -> Html:
     is_busy = run is not None and run.status in ("queued", "running", "waiting")
     controls = [button("Send", "main", disabled=is_busy or None)]
     if run is None:
-        controls.append(_role_choice(role, service.app.role))
+        controls.append(_role_choice(role, service.app.role) if len(service.apps) == 1 else _app_choice(service))
     elif is_busy:
         controls.append(button("Stop", data_post=address("cancel", thread=run.thread_id), formnovalidate=True))
     variables = labelled(
@@ -230,6 +232,11 @@ def _input_field(*, is_agent: bool) -> Html:
     if is_agent:
         return labelled("Message", text, "Enter sends. Shift+Enter starts a new line.")
     return labelled("Input state, as JSON", text)
+
+
+def _app_choice(service: RunService) -> Html:
+    options = [tag("option", name, value=name) for name in service.apps]
+    return labelled("to", tag("select", *options, name="app", aria_label="App"))
 
 
 def _role_choice(role: str, app_role: str) -> Html:

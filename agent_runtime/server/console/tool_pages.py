@@ -14,7 +14,8 @@ _MOST = 200
 
 
 def tools(service: RunService, words: str) -> Page:
-    if not service.tools:
+    every = [(one, name) for one in map(service.of_app, service.apps) for name in one.tools]
+    if not every:
         if service.app:
             why = "Serve an agent that has some, as "
         else:
@@ -23,16 +24,24 @@ def tools(service: RunService, words: str) -> Page:
         return Page("Tools", "tools", join([heading("Tools"), none]))
     wanted = words.casefold()
     names = [
-        name for name in service.tools if wanted in f"{name} {service.tools[name].get('description', '')}".casefold()
+        (one, name) for one, name in every if wanted in f"{name} {one.tools[name].get('description', '')}".casefold()
     ]
+    has_several = len(service.apps) > 1
     items = [
         tag(
             "li",
-            link(tag("code", one_line(tool["name"], 100)), "tool", name=tool["name"]),
+            link(
+                tag("code", one_line(tool["name"], 100)),
+                "tool",
+                name=tool["name"],
+                app=tool["app"] if has_several else None,
+            ),
             tag("span", one_line(tool["description"], 160), kind="about"),
-            tag("span", join([badge(tool["role"]), *badges_of(tool)], " ")),
+            tag(
+                "span", join([badge(tool["app"]) if has_several else None, badge(tool["role"]), *badges_of(tool)], " ")
+            ),
         )
-        for tool in map(service.describe, names[:_MOST])
+        for tool in (one.describe(name) for one, name in names[:_MOST])
     ]
     search = tag("input", name="find", type="search", value=words, placeholder="Find a tool", aria_label="Find a tool")
     body = [heading("Tools", tag("form", search, data_go="tools", role="search"))]
@@ -54,7 +63,7 @@ def tool(service: RunService, role: str, name: str) -> Page:
     elif not allows(role, needed):
         note = f"Running it needs the role {needed}."
     else:
-        run = button("Run", "main", data_post=address("call", name=name))
+        run = button("Run", "main", data_post=address("call", name=name, app=tool["app"]))
         if tool["approval"] is True:
             note = "Run calls the tool for real, once it is approved."
         else:
@@ -67,7 +76,7 @@ def tool(service: RunService, role: str, name: str) -> Page:
         heading(one_line(tool["display_name"], 200), badge(tool["role"]), *badges_of(tool)),
         tag("p", clip(tool["description"], 5000), kind="text"),
         form(
-            address("validate", name=name),
+            address("validate", name=name, app=tool["app"]),
             *(_field(field, at) for at, field in enumerate(fields_of(tool))),
             tag("details", tag("summary", "JSON and variables"), whole, variables),
             tag("div", button("Validate"), run, tag("span", note, kind="dim"), kind="actions"),  # Enter only validates.

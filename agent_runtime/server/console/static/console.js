@@ -15,12 +15,13 @@ class Refusal extends Error {}
 
 async function ask(url, options = {}) {
   const sent = token();
-  const response = await fetch(url, { ...options, headers: { Authorization: `Bearer ${sent}`, ...options.headers } });
+  const bearer = sent ? { Authorization: `Bearer ${sent}` } : {};
+  const response = await fetch(url, { ...options, headers: { ...bearer, ...options.headers } });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
   if (response.status === 401 && sent === token()) {
     keep(null);
-    signIn("That token is not valid here. A server that makes its own has a new link each time that it starts.");
+    signIn(sent && "That token is not valid here. A server that makes its own has a new link each time that it starts.");
   }
   throw new (response.status < 500 ? Refusal : Error)(error ?? `The server answered ${response.status}.`);
 }
@@ -65,7 +66,7 @@ function open() {
     keep(location.hash.slice("#token=".length));
     history.replaceState(null, "", "#runs");
   }
-  if (!token()) return signIn();
+  if (!token() && !document.body.dataset.ownAuth) return signIn();
   leave();
   $("sign-in").hidden = true;
   const [, name = "unknown", query] = (location.hash || "#runs").match(/^#([a-z]+)(?:\?(.*))?$/) ?? [];
@@ -96,7 +97,8 @@ async function load(mine) {
     $("trouble").textContent = "";
     $("menu").hidden = $("who").hidden = false;
     $("app").textContent = answer.app ?? "agent-runtime";
-    $("role").textContent = answer.role;
+    $("role").textContent = answer.name ? `${answer.name} (${answer.role})` : answer.role;
+    $("sign-out").hidden = !token();
     $("waiting").textContent = answer.waiting || "";
     if (answer.page) show(mine, answer);
     spoken?.remove(); // These tokens are in the page now.
