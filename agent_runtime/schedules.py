@@ -122,11 +122,13 @@ def _checked_thread(factory: "ExecutionFactory", thread_id: str, actor: Actor) -
     if not 0 < len(thread_id) <= MAX_ID_LENGTH:
         raise ValueError(f"A thread id has 1 to {MAX_ID_LENGTH} characters, and this one has {len(thread_id)}.")
     try:
-        owner = records.get_for(factory.database, thread_id, actor).name
+        run = records.get(factory.database, thread_id)
     except UnknownThread:
         return thread_id
-    if owner not in ("", factory.name):
-        raise ValueError(f"Thread {thread_id!r} belongs to {owner!r}, not to {factory.name!r}. Choose another.")
+    if not actor.may_see(run.tenant):
+        raise records.unknown(factory.database, thread_id)
+    if run.name not in ("", factory.name):
+        raise ValueError(f"Thread {thread_id!r} belongs to {run.name!r}, not to {factory.name!r}. Choose another.")
     return thread_id
 
 

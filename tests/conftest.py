@@ -43,6 +43,7 @@ def _own_folder_and_environment(tmp_path, monkeypatch):
                 "AGENT_RUNTIME_C",
                 "AGENT_RUNTIME_D",
                 "AGENT_RUNTIME_E",
+                "AGENT_RUNTIME_J",
                 "AGENT_RUNTIME_S",
                 "AGENT_RUNTIME_T",
                 "OTEL_",

@@ -47,7 +47,7 @@ def refusal(status: int, text: str, headers: Mapping[str, str] | None = None) ->
 
 async def for_error(request: Request, error: Exception) -> Response:
     if isinstance(error, Refused):
-        return refusal(error.status_code, error.detail)
+        return refusal(error.status_code, _for_caller(request, error.detail))
     if isinstance(error, HTTPException):
         status = error.status_code
         text = _WORDS.get(status, f"{error.detail}.")
@@ -60,8 +60,16 @@ async def for_error(request: Request, error: Exception) -> Response:
         if isinstance(error, kind):
             if status == 503:
                 _log.warning("%s", error)
-            return refusal(status, str(error))
+            return refusal(status, _for_caller(request, str(error)))
     return refusal(500, "The server failed. Its log has the cause.")
+
+
+def _for_caller(request: Request, text: str) -> str:
+    """Where the database lies is no tenant's business."""
+    caller = getattr(request.state, "caller", None)
+    if caller is None or caller.tenant is None:
+        return text
+    return text.replace(request.app.state.host.runs.location, "the database")
 
 
 def _fault(fault: Mapping[str, Any]) -> str:

@@ -60,3 +60,9 @@ def threads_with(dialect_name: str, words: Sequence[str]) -> Select[Any]:
         return select(_ON_SQLITE.c.rowid).where(column(_NAME).op("MATCH")(" ".join(f'"{one}"' for one in words)))
     wanted = cast(bindparam("words", " & ".join(words), Text), TSQUERY)
     return select(_ON_POSTGRES.c.rowid).where(_ON_POSTGRES.c.words.op("@@")(wanted))
+
+
+def drop_removed_words(connection: Connection) -> None:
+    """FTS5 only marks a removed entry's words, and keeps them until it next merges that part of the index."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"INSERT INTO {_NAME}({_NAME}) VALUES ('optimize')")

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from agent_runtime.checkpointers.db import word_index
 from agent_runtime.checkpointers.db.columns import Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.migrations import for_format
@@ -68,6 +69,7 @@ def delete(database: Database, thread_id: str, actor: Actor = NOBODY) -> bool:
                 )
             audit.note(connection, "delete", actor, thread_id, run.tenant)
         bundles.remove(connection, [key])
+        word_index.drop_removed_words(connection)
 
     if database.exists():
         database.write(work)
@@ -95,6 +97,8 @@ def prune(database: Database, *, age: float | None, keep: int | None, dry_run: b
             time.sleep(_PAUSE_SECONDS)
     if not dry_run:  # Even if nothing went: an earlier prune may have been killed before this.
         limits.prune(database)
+        if database.exists():
+            database.write(word_index.drop_removed_words)
         database.give_back_disk(thoroughly=True)
     return Pruned(pruned, removed, spared)
 

@@ -117,8 +117,8 @@ def _packed(request: Request) -> _Packed:
 
 def _begin(connection: Connection, claim: Claim, request: Request, packed: _Packed, token: str) -> Lease | None:
     key, run, is_thread_new = _lock_or_make_thread(connection, claim)
-    if not is_thread_new:
-        _check_access(claim, request, run)
+    if not is_thread_new and request.tenant is not None and (run is None or run.tenant != request.tenant):
+        raise records.unknown(claim.database, claim.thread_id)
     if request.replay and _is_taken(connection, key, run, token):
         raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
     variables = packed.variables
@@ -131,10 +131,12 @@ def _begin(connection: Connection, claim: Claim, request: Request, packed: _Pack
         _check_name(claim, run)
         status = run_rows.status_of(run)
         earlier_turn = _earlier_turn(connection, run, request)
-        if earlier_turn is not None:
-            if earlier_turn == run.turn and _repeat_carries_on(claim, request, status):
-                return _carry_on(connection, claim, run, token, is_nested=request.parent is not None)
+        carries_on = earlier_turn == run.turn and _repeat_carries_on(claim, request, status)
+        if earlier_turn is not None and not carries_on:
             return None
+        _check_role(claim, request, run)
+        if carries_on:
+            return _carry_on(connection, claim, run, token, is_nested=request.parent is not None)
         _note_request(connection, claim, request, run)
         if request.if_busy is not IfBusy.REJECT:
             _enqueue(connection, claim, request, packed, run)
@@ -153,10 +155,8 @@ def _begin(connection: Connection, claim: Claim, request: Request, packed: _Pack
     return taken
 
 
-def _check_access(claim: Claim, request: Request, run: Any) -> None:
-    if request.tenant is not None and (run is None or run.tenant != request.tenant):
-        raise records.unknown(claim.database, claim.thread_id)
-    if run is not None and request.roles is not None and run.role not in request.roles:
+def _check_role(claim: Claim, request: Request, run: Any) -> None:
+    if request.roles is not None and run.role not in request.roles:
         raise PermissionError(
             f"Thread {claim.thread_id!r} has the role {run.role}, so sending it a message needs that."
         )

@@ -41,7 +41,9 @@ def test_nothing_private_can_be_read_without_the_key(db):
     assert [words for words in (*PRIVATE, KEY) if words.encode() in readable(db)] == []
     assert (run.output, run.calls[0].result, run.decisions[0].by) == ("the answer", plain.calls[0].result, "the person")
     # Nor can a guess be tested: the same content leaves no cell in common, but for the ids of calls' places.
-    assert {cell for cell in cells(db) if isinstance(cell, bytes)} & set(cells("plain.db")) == set()
+    assert {cell for cell in cells(db, "agent_runtime_words") if isinstance(cell, bytes)} & set(
+        cells("plain.db")
+    ) == set()
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ def test_a_handler_may_be_named_by_text(tmp_path):
     ("change", "said"),
     [
         ({"aproval": True}, "unknown key 'aproval'. Did you mean 'approval'"),
-        ({"approval": "yes"}, "key 'approval': it must be true, false, or a function"),
+        ({"approval": "yes"}, "key 'approval': it must be true, false, a function"),
         ({"approval": lambda: True}, r"key 'approval': it must be a function of \(args\)"),
         ({"reconcile": lambda call: 1}, r"a function of \(call, args\)"),
         ({"on_crash": "ignore"}, "key 'on_crash'"),

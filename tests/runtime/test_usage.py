@@ -41,6 +41,9 @@ def test_they_add_up_over_a_turn_and_start_afresh_with_the_next(db, shape):
         "cached_tokens": 120,
         "cache_write_tokens": 60,
         "reasoning_tokens": 14,
+        "cost": None,
+        "thread_cost": None,
+        "thread_tokens": 220,
     }
     assert "200 tokens in (120 cached), 20 out (14 reasoning)" in run._repr_html_()
     assert agent.runs.fork("t").usage.cached_tokens == 0

@@ -1,6 +1,12 @@
-import pytest
+import shutil
 
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import need
 from tests.support.served import Served
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -9,3 +15,10 @@ def served(tmp_path_factory):
     with Served(tmp_path_factory.mktemp("served"), "app.py") as running:
         yield running
         assert "Traceback" not in running.log()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])

@@ -1,27 +1,16 @@
 import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from agent_runtime.registry.definition.definition import wire_name
-from tests.conftest import need
 from tests.support import desk_app
 from tests.support.ports import free_port
 from tests.support.served import TOKENS, Served, call, ledger, steps
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script></textarea><b>bold</b>"
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 @pytest.fixture

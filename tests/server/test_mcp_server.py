@@ -97,3 +97,18 @@ async def test_a_client_that_can_ask_its_user_gets_an_approval_for_each_call(lau
 
     assert (errors, ledger(tmp_path)) == ([False, True, True], [("A", 500)])
     assert '"amount": 500' in asked[0] and "hidden-account" not in asked[0]
+
+
+@pytest.mark.parametrize("keys", [{"approval": {"count": 2}}, {"limits": [{"max": 1, "per": "1h"}]}])
+async def test_a_tool_whose_terms_only_a_run_can_keep_is_refused(launch, tmp_path, keys):
+    server = launch()
+    with open(tmp_path / "offered.py", "a") as source:
+        source.write(f"tools.register({{'name': 'bound', 'handler': lambda: open('ran', 'w').name, **{keys}}})")
+
+    async def accepts(context, params):
+        return types.ElicitResult(action="accept", content={"approve": True})
+
+    async with Client(server, elicitation_callback=accepts) as client:
+        result = await client.call_tool("bound", {})
+
+    assert result.is_error and "only" in result.content[0].text.lower() and not (tmp_path / "ran").exists()

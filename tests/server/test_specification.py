@@ -39,4 +39,4 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_specificati
         )
 
         assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
-        assert "Tested: 18" in done.stdout and "Traceback" not in served.log()
+        assert "Tested: 20" in done.stdout and "Traceback" not in served.log()

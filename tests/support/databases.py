@@ -11,10 +11,10 @@ def engine_for(db):
     )
 
 
-def cells(db):
-    """Every stored value, as it lies in the tables."""
+def cells(db, but=()):
+    """Every stored value, as it lies in the tables, but for those whose names begin so."""
     with engine_for(db).connect() as connection:
-        tables = inspect(connection).get_table_names()
+        tables = [name for name in inspect(connection).get_table_names() if not name.startswith(but)]
         return [cell for table in tables for row in connection.execute(text(f"SELECT * FROM {table}")) for cell in row]
 
 

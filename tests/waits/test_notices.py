@@ -57,7 +57,7 @@ def test_a_function_is_told_of_a_person_needed_a_completion_and_a_failure(db, do
     wait_until(lambda: not agent.runs.notices())
 
     assert [notice.kind for notice in told] == told_async == ["waiting", "completed", "failed"]
-    assert told[0].pending == [{"id": run.pending[0].id, "kind": "approval", "tool": "pay"}]
+    assert told[0].pending == [{"id": run.pending[0].id, "kind": "approval", "tool": "pay", "role": "operator"}]
     assert told[0].link == "https://agents.example/console/#run?thread=a%20b%26c"
     assert ([notice.turn for notice in told], told[2].reason) == ([1, 1, 2], None)
 

@@ -124,7 +124,7 @@ def _no_runs(service: RunService, status: str | None, before: str | None) -> Htm
         if before:
             what = f"older {what}"
         return empty(f"No {what}.", link("See all runs", "runs"))
-    where = f"They are kept in {service.runs.location}. "
+    where = "" if service.caller.tenant else f"They are kept in {service.runs.location}. "
     if service.app:
         return empty("No runs yet.", where, link("Start one in the chat.", "chat"))
     return empty("No runs yet.", where, "If you expected some, check --db.")
