@@ -15,12 +15,10 @@ from typing import TypedDict
 
 import psutil
 from langgraph.graph import START, StateGraph
-from sqlalchemy import select, text, true
 
 from agent_runtime import Workflow, sleep
-from agent_runtime.checkpointers.db import tables
+from benchmarks.copies import copy_the_only_run
 from tests.support.cli import Cli
-from tests.support.databases import engine_for
 from tests.support.postgres import Postgres
 from tests.support.processes import ROOT, wait_until
 
@@ -43,22 +41,6 @@ def nap(alarm: Alarm) -> dict[str, float]:
 def make(db: str | None = None) -> Workflow:
     graph = StateGraph(Alarm).add_node(nap).add_edge(START, "nap")
     return Workflow(graph, checkpointer=db, name="alarms", notify=lambda notice: None)
-
-
-def copy_the_sleeper(db: str) -> None:
-    """The database's one run, row for row. Running each would take half an hour."""
-    threads = tables.threads
-    with engine_for(db).begin() as connection:
-        source = connection.scalar(select(threads.c.key))
-        connection.execute(threads.insert(), [{"thread_id": f"copy-{number}"} for number in range(SLEEPERS - 1)])
-        for table in tables.of_threads:
-            columns = [column for column in table.c if column.name not in ("seq", "thread")]
-            copies = select(threads.c.key, *columns).join(table, true())
-            copies = copies.where(table.c.thread == source, threads.c.key != source)
-            connection.execute(table.insert().from_select([table.c.thread, *columns], copies))
-    if "://" in db:
-        with engine_for(db).begin() as connection:
-            connection.execute(text("ANALYZE"))  # As autovacuum would have by then.
 
 
 def idle_share(pid: int) -> float:
@@ -84,7 +66,7 @@ def delays(app: Workflow, due_times: list[float]) -> list[float]:
 def measure(label: str, db: str, folder: Path) -> bool:
     app = make(db)
     app.run({"due": time.time() + 30 * 86400})
-    copy_the_sleeper(db)
+    copy_the_only_run(db, SLEEPERS)
     (folder / "app.py").write_text("from benchmarks.sleepers import make\n\napp = make()\n")
     cli = Cli(folder)
     cli.files[1].touch()
