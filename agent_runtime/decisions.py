@@ -185,6 +185,10 @@ def _check_arguments(pending: PendingRecord, args: Any) -> None:
     request = pending.request
     if not isinstance(args, dict):
         raise InvalidDecision(_ARGUMENTS)
+    if "schema" not in request:
+        if args != request["args"]:
+            raise InvalidDecision("A retry keeps the arguments that the call had. Approve it as it is, or reject it.")
+        return
     fixed = [name for name in request["fixed"] if name in args]
     if fixed:
         raise InvalidDecision(f"The argument {fixed[0]!r} is fixed by the tool's definition, and cannot be edited.")

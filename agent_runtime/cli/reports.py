@@ -106,7 +106,8 @@ def in_full(run: "Run") -> None:
         about += f", tenant {one_line(run.tenant)}"
     say(f"{about}, updated {local.time(run.updated_at)}", "dim")
     if usage.model_calls:
-        counted = f"This turn: {usage.model_calls} model calls, {usage.total_tokens:,} tokens"
+        calls = "call" if usage.model_calls == 1 else "calls"
+        counted = f"This turn: {usage.model_calls} model {calls}, {usage.total_tokens:,} tokens"
         if usage.cached_tokens:
             counted += f", {usage.cached_tokens:,} of them cached"
         if usage.reasoning_tokens:
@@ -180,8 +181,9 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
         write(run.reason, STYLES.get(run.status, ""))
     for pending in run.pending:
         write(describe(pending), "yellow")
+        role = "" if pending.role in (None, "observer", "operator") else f" --role {pending.role}"
         for action in pending.actions:
-            command("decide", thread, pending.id, action, options=_VALUES.get(action, ""))
+            command("decide", thread, pending.id, action, options=_VALUES.get(action, "") + role)
         if pending.signal is not None:
             command("signal", thread, shlex.quote(pending.signal))
     if not run.turn and run.status == "stopped":

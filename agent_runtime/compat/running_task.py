@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.runtime import ExecutionInfo
+from langgraph.store.base import BaseStore
 
 from agent_runtime.registry.compat import checks
 from agent_runtime.registry.context import current_run
@@ -52,6 +54,13 @@ class Numbered:
 
 class Hooks(Protocol):
     """Each is called in the context of the code that it is about."""
+
+    @property
+    def meter(self) -> BaseCallbackHandler:
+        """What counts the run's model calls."""
+
+    def own_part_of(self, store: BaseStore) -> BaseStore:
+        """That which the run's tenant may reach."""
 
     def start_branch(self, start: BranchStart) -> Numbered | None:
         """The number under which LangGraph is to save a task or subgraph. None where nothing is saved."""

@@ -24,7 +24,6 @@ from agent_runtime.execution import reviews
 from agent_runtime.execution.observer import Observer, StreamingObserver
 from agent_runtime.execution.progress import Emit, SubAgents
 from agent_runtime.execution.reader import Pass, Reader, with_callbacks, without_start
-from agent_runtime.execution.tenant_store import TenantStore
 from agent_runtime.journal import interrupts, settling
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.run_saver import RunSaver
@@ -57,10 +56,7 @@ class GraphDriver:
         self._emit = parts.emit
         self._sub_agents = SubAgents()
         self._context = parts.context
-        store = self._program.graph.store
-        if store is not None and self._lease.tenant is not None:
-            store = TenantStore(store, self._lease.tenant)
-        self._graph = self._program.graph.copy({"checkpointer": parts.saver, "store": store})
+        self._graph = self._program.graph.copy({"checkpointer": parts.saver})
         self._thread: RunnableConfig = {"configurable": {"thread_id": self._lease.thread_id}}
         config: RunnableConfig = {"recursion_limit": self._program.recursion_limit, **self._program.config}
         config["configurable"] = {**self._thread["configurable"], **config["configurable"]}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NoReturn
 
-from langgraph.errors import GraphBubbleUp
+from langgraph.errors import GraphBubbleUp, GraphDrained
 
 from agent_runtime.checkpointers.codec.packer import dump, storable
 from agent_runtime.checkpointers.db.database import Database
@@ -21,7 +21,7 @@ from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, Pen
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.context import run_context
-from agent_runtime.journal import doubts
+from agent_runtime.journal import doubts, spending
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
@@ -72,6 +72,8 @@ class Nesting:
             child = replace(child, status=RunStatus.COMPLETED, reason=None, turn=turn, output=output, read_pending=list)
         elif child.status is RunStatus.WAITING:
             self._wait_for([_needing(child.role, pending) for pending in child.open_pending])
+        elif child.status is RunStatus.STOPPED and str(child.reason).endswith(spending.REFUSED):
+            self._stop_too(GraphDrained(str(child.reason)))
         elif child.status is RunStatus.COMPLETED and self._record.result is None:
             result = storable(records.output(database, child), results.stand_in, results.describe)
             self._record = replace(self._record, result=result)
@@ -107,6 +109,11 @@ class Nesting:
         except GraphBubbleUp as signal:
             self._scope.held_calls[self._record.fingerprint] = signal
             raise
+
+    def _stop_too(self, stop: GraphDrained) -> NoReturn:
+        self._scope.held_calls[self._record.fingerprint] = stop
+        self._book.held_at_limit.update(self._scope.place.handlers)
+        self._book.hold(self._scope, stop)
 
     def _pass_down(self, database: Database, thread_id: str) -> None:
         """Hand the parent's decisions to a child that is kept in another database."""

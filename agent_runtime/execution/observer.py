@@ -1,67 +1,39 @@
 """Listens to every model call of a run: for its usage, its tokens, and the raw fragments of its tool calls."""
 
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
-from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import AIMessage, BaseMessage, ToolCallChunk
-from langchain_core.messages.utils import count_tokens_approximately
+from langchain_core.messages import AIMessage, ToolCallChunk
 from langchain_core.outputs import LLMResult
 
-from agent_runtime.checkpointers.runs import token_counts
 from agent_runtime.compat import running_task
 from agent_runtime.compat.streaming import AsksModelsToStream
 from agent_runtime.context import run_context
 from agent_runtime.execution import tool_finding
 from agent_runtime.execution.progress import Emit, Progress, SubAgents
+from agent_runtime.journal.meter import Meter, message_in, own_fragments
 from agent_runtime.journal.run_journal import RunJournal
 from agent_runtime.model import node_replies
 from agent_runtime.registry.context import active_attempt
 
 
-class _Asked(NamedTuple):
-    model: str
-    provider: str | None
-    messages: list[BaseMessage]
-
-
-class Observer(BaseCallbackHandler):
-    run_inline = True
-    raise_error = True  # LangChain would only log an error here, and a call that was never checked would run.
-    ignore_chain = ignore_agent = ignore_retriever = True
-
+class Observer(Meter):
     def __init__(self, journal: RunJournal) -> None:
-        self._journal = journal
-        self._asked: dict[UUID, _Asked] = {}
+        super().__init__(journal.book, journal.spending)
         self._graph = journal.program.graph
         self._fragments: dict[UUID, list[ToolCallChunk]] = {}  # Of the other model calls that are under way.
         self._mangled = journal.mangled  # Marks by call id, for a node that adds up a stream by itself.
 
-    def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **kwargs: Any) -> None:
-        """Without this, LangChain would write the whole history out as text for `on_llm_start`."""
-        about = kwargs.get("metadata") or {}
-        model = about.get("ls_model_name") or (serialized or {}).get("id", [""])[-1]
-        asked = _Asked(model, about.get("ls_provider"), messages[0])
-        spending = self._journal.spending
-        if spending.has_budget:
-            spending.check_price(asked.model, asked.provider)
-            if _own_fragments() is None and spending.may_be_used_up():  # An agent has checked its own call.
-                self._check_budget()
-        self._asked[kwargs["run_id"]] = asked
-
-    def on_llm_error(self, error: BaseException, **kwargs: Any) -> None:
-        self._asked.pop(kwargs["run_id"], None)
-
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
-        collected = _own_fragments()
+        collected = own_fragments()
         if collected is None:
             collected = self._fragments.setdefault(kwargs["run_id"], [])
         collected += getattr(getattr(chunk, "message", None), "tool_call_chunks", ())
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
-        message = _message(response)
-        self._count(self._asked.pop(kwargs["run_id"], _Asked("", None, [])), message)
-        if _own_fragments() is None and isinstance(message, AIMessage):
+        super().on_llm_end(response, **kwargs)
+        message = message_in(response)
+        if own_fragments() is None and isinstance(message, AIMessage):
             # Marked first: if the check raises, a node may catch that and go on with the chunks that it has.
             self._mangled |= {call["id"]: node_replies.UNCHECKED for call in message.tool_calls}
             sent_ids = [call["id"] for call in message.tool_calls]
@@ -69,22 +41,6 @@ class Observer(BaseCallbackHandler):
             for call_id in sent_ids:
                 self._mangled.pop(call_id, None)
             self._mangled |= {call["id"]: call["args"] for call in marked}
-
-    def _check_budget(self) -> None:
-        """A handler that may not start again is let finish, and a person is asked at the next call outside it."""
-        context = run_context.find()
-        with self._journal.control.fatal_errors():
-            if context is not None and all(handler.may_start_again() for handler in context.running_handlers):
-                self._journal.spending.check(self._journal.book)
-
-    def _count(self, asked: _Asked, reply: Any) -> None:
-        usage = getattr(reply, "usage_metadata", None) or {}
-        spending = self._journal.spending
-        if spending.has_budget and not usage and reply is not None:  # Its server counts nothing, but it is not free.
-            read, written = map(count_tokens_approximately, (asked.messages, [reply]))
-            usage = {"input_tokens": read, "output_tokens": written}
-        with self._journal.control.fatal_errors():
-            spending.add(asked.model, asked.provider, token_counts.of_call(usage))
 
     def _is_ours(self, name: str) -> bool:
         return name in tool_finding.names_in(self._graph)
@@ -106,12 +62,12 @@ class StreamingObserver(Observer, AsksModelsToStream):
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
         super().on_llm_end(response, **kwargs)
         if kwargs["run_id"] not in self._streamed:  # A model that cannot stream gives its reply as one token.
-            self._show(getattr(_message(response), "text", ""), kwargs.get("tags"))
+            self._show(getattr(message_in(response), "text", ""), kwargs.get("tags"))
         self._streamed.discard(kwargs["run_id"])
 
     def _show(self, text: str, tags: list[str] | None) -> None:
         if self._only_own_model:
-            is_shown = _own_fragments() is not None
+            is_shown = own_fragments() is not None
         else:
             is_shown = active_attempt.get() is None or _is_in_a_plain_tool()
         own_name = running_task.config().get("metadata", {}).get("lc_agent_name")
@@ -123,13 +79,3 @@ class StreamingObserver(Observer, AsksModelsToStream):
 def _is_in_a_plain_tool() -> bool:
     context = run_context.find()
     return bool(context and context.place and context.place.handler and context.place.handler.is_adopted)
-
-
-def _own_fragments() -> list[ToolCallChunk] | None:
-    """None unless this is an agent's own model call."""
-    context = run_context.find()
-    return context.fragments if context else None
-
-
-def _message(response: LLMResult) -> Any:
-    return next((getattr(generation, "message", None) for batch in response.generations for generation in batch), None)

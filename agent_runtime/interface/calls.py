@@ -94,7 +94,13 @@ class StreamCall:
         else:
             claim, request = factory.turn(self._input, self.thread_id, self._by, self._labels)
             take_lease = partial(claims.begin_turn, replace(claim, drops_waits=True), request)
-        driver = partial(CallersDriver, stream=self._stream, command=command, waits_for_reader=waits_for_reader)
+        driver = partial(
+            CallersDriver,
+            stream=self._stream,
+            command=command,
+            waits_for_reader=waits_for_reader,
+            actor=actor_of(self._by),
+        )
         program = factory.program_given(config, self._context)
         execution = Execution(program, claim, take_lease, make_driver=driver)
         if self._control is not None:

@@ -10,6 +10,7 @@ from langgraph.types import Command
 
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls
+from agent_runtime.checkpointers.runs.actors import NOBODY, Actor
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
@@ -38,8 +39,15 @@ class CallersDriver(GraphDriver):
     """For `stream`, and all that is built on it. Unless `waits_for_reader`, it runs ahead of an async caller."""
 
     def __init__(
-        self, parts: Parts, *, stream: CallersStream, command: Command[Any] | None, waits_for_reader: bool
+        self,
+        parts: Parts,
+        *,
+        stream: CallersStream,
+        command: Command[Any] | None,
+        waits_for_reader: bool,
+        actor: Actor = NOBODY,
     ) -> None:
+        self._actor = actor
         self._stream = stream
         self._command = command
         self._waits_for_reader = waits_for_reader
@@ -90,8 +98,12 @@ class CallersDriver(GraphDriver):
             root_id = where.get("checkpoint_map", {}).get("")
         lease = self._lease
         start = await self._off_loop(checkpoints.header, lease.database, lease.thread_id, "", root_id)
-        if start is not None:
-            await going_back.undo_since(self._journal, start.metadata.get("step", -1), self._driver)
+        if start is None:
+            return
+        step = start.metadata.get("step", -1)
+        if start != await self._off_loop(checkpoints.header, lease.database, lease.thread_id, ""):
+            await self._off_loop(partial(going_back.note, lease, "go_back", self._actor, step=step))
+        await going_back.undo_since(self._journal, step, self._driver)
 
     async def _with_stored_answers(self, command: Command[Any] | None) -> Command[Any] | None:
         """The caller's own stand over those, since they need not be JSON."""
@@ -174,5 +186,7 @@ class UpdatingDriver(CallersDriver):
                 self._update.saved = (await self._driver.call(edit, is_async=True)).result()
         finally:
             await self._off_loop(self._flush)
+        values = [update[0] for superstep in self._update.supersteps for update in superstep]
+        await self._off_loop(partial(going_back.note, self._lease, "update_state", NOBODY, values=repr(values)[:2000]))
         state = await self._off_loop(graph.get_state, self._thread)
         return Pass(state.values, paused=bool(state.tasks), reason="Its state was updated.")

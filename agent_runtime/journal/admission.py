@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from langgraph.errors import GraphDrained
 from langgraph.types import Interrupt
 
+from agent_runtime.checkpointers.runs.approvals import EXPIRE
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import pending_id
 from agent_runtime.checkpointers.runs.limits import OverLimit
@@ -101,8 +102,10 @@ class Admission:
         decision = book.decision(pending.id)
         if decision is None:
             book.wait_for(self._scope, [pending])
+        if decision.action == "retry":
+            decision = self._approval_of_retry(call) or decision
         call = replace(call, forked=False, guarded=False, sent_unanswered=False)
-        if decision.action == "reject":
+        if decision.action in ("reject", EXPIRE):
             why = " ".join(filter(None, [call.note, decision.value]))
             return book.commit_end(call.report_unknown(doubts.unknown(why), guards_repeat=True))
         self._lift_guards(call)
@@ -123,6 +126,19 @@ class Admission:
                 break
             answers.append(decision.value)
         return answers
+
+    def _approval_of_retry(self, call: CallRecord) -> DecisionRecord | None:
+        """It may take effect twice, so terms that held for its first attempt hold for this one. None if none did."""
+        book, terms = self._book, self._definition.terms
+        if terms is None or not call.attempts:
+            return None
+        if not any(book.decision(pending_id(call, kind, 0)) for kind in (PendingKind.APPROVAL, PendingKind.LIMIT)):
+            return None
+        asked = self._pending(call, PendingKind.APPROVAL, call.attempts, reason=doubts.RETRY_NEEDS_APPROVAL)
+        pending = asking.under_terms(book, asked, terms)
+        if pending.decision is None:
+            book.wait_for(self._scope, [pending])
+        return pending.decision
 
     def _lift_guards(self, call: CallRecord) -> None:
         """A person has looked into the calls that this one repeats. A forked one may be under way beside it."""

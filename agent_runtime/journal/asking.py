@@ -1,5 +1,6 @@
 """Asking people about a call, under its tool's terms, and counting it against its tool's limits."""
 
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -84,7 +85,7 @@ def _as_group(value: Any) -> Any:
     if number is not None and not isinstance(value, str):
         return str(int(number)) if number == int(number) else str(number)
     if isinstance(value, str):
-        return value.strip().casefold()
+        return unicodedata.normalize("NFKC", value).strip().casefold()
     return value
 
 

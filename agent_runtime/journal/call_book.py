@@ -14,7 +14,7 @@ from agent_runtime.checkpointers.codec.packer import storable
 from agent_runtime.checkpointers.runs import calls, limits, pending_records
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
-from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingRecord
+from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
@@ -57,6 +57,7 @@ class CallBook:
         self._started: dict[str, int] = {}  # By tool, in this turn.
         self._errors: list[tuple[BaseException, CallRecord]] = []  # Those given to callers in this step.
         self.cut_short: set[str] = set()  # The keys of handlers whose call of a plain tool is held up.
+        self.held_at_limit: set[str] = set()  # The keys of handlers inside which a limit or a budget has been met.
         self._held_inside: dict[str, GraphBubbleUp] = {}  # By the key of each handler around a call that is held up.
 
     async def off_loop(self, driver: Driver, step: Callable[..., T], *args: Any) -> T:
@@ -117,6 +118,8 @@ class CallBook:
     def wait_for(self, scope: Scope, waits: Sequence[PendingRecord]) -> NoReturn:
         """Stop this call's task until these are over. `interrupt()` would match their answers by position."""
         self.waits.update({pending.id: pending for pending in waits})
+        if any(pending.kind is PendingKind.LIMIT for pending in waits):
+            self.held_at_limit.update(scope.place.handlers)
         self.hold(scope, GraphInterrupt(tuple(map(interrupts.of, waits))))
 
     def hold(self, scope: Scope, signal: GraphBubbleUp) -> NoReturn:
@@ -190,6 +193,7 @@ class CallBook:
         self._errors = []
         self._held_inside = {}
         self.cut_short = set()
+        self.held_at_limit = set()
 
     def _put(
         self,

@@ -198,10 +198,16 @@ class CallMachine:
             owners=call.owners[:-1],  # The last is this attempt, which is over.
             raised=ending.raised,
             has_stand_in=ending.is_stand_in,
-            is_midway=self._is_adopted and call.idempotency_key in self._book.cut_short,
+            is_midway=self._is_left_midway(call),
             state_writes=tuple(self._task.state_writes),
             inherited_answers=(*call.inherited_answers, *self._task.inherited),
         )
+
+    def _is_left_midway(self, call: CallRecord) -> bool:
+        """By a wait that whoever wrote its handler had no reason to expect."""
+        if self._is_adopted and call.idempotency_key in self._book.cut_short:
+            return True
+        return call.idempotency_key in self._book.held_at_limit and not self._may_start_again(call)
 
     def _pause_and_raise(self, call: CallRecord, signal: GraphBubbleUp) -> NoReturn:
         if isinstance(signal, GraphInterrupt) and self._task.has_asked_one_more():

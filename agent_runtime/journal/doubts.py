@@ -31,6 +31,7 @@ RESULT_NOT_STORED = (
     "The call completed, but its result could not be stored, and its node needs it again. "
     "If the tool only reads, give it the policy read_only."
 )
+RETRY_NEEDS_APPROVAL = "This is a retry. An earlier attempt was approved, and may have taken effect."
 STARTED_BEFORE = "It repeats a run that was started, with the same input, in a step that was cut short."
 
 _log = logging.getLogger("agent_runtime")

@@ -3,13 +3,14 @@
 An approval or a doubt has the shape of LangChain's `HumanInTheLoopMiddleware`, which front ends already draw.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from langgraph.types import Interrupt
 
+from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.pending_records import NEED_NOBODY, PendingKind, PendingRecord
 
@@ -46,9 +47,11 @@ def review_of(waits: Sequence[PendingRecord]) -> Interrupt[Any]:
             {"action_name": tool_of(pending), "allowed_decisions": list(ACTIONS[pending.kind])} for pending in waits
         ],
     }
-    if len(waits) == 1:
+    # An edit makes it another request, so that an answer by the old id cannot approve what its sender never saw.
+    edits = [ascii(pending.request["args"]) for pending in waits if "asked_args" in pending.request]
+    if len(waits) == 1 and not edits:
         return Interrupt(request, waits[0].id[:ID_LENGTH])
-    return Interrupt(request, digest([pending.id for pending in waits]).hex()[:ID_LENGTH])
+    return Interrupt(request, digest([*(pending.id for pending in waits), *edits]).hex()[:ID_LENGTH])
 
 
 def tool_of(pending: PendingRecord) -> str:
@@ -75,8 +78,19 @@ def _description(pending: PendingRecord) -> str:
     if pending.kind is PendingKind.LIMIT:
         return f"{pending.request['reason']} Approve to go on all the same."
     if pending.kind is PendingKind.APPROVAL:
-        return f"{tool} needs approval before it runs."
+        return " ".join([f"{tool} needs approval before it runs.", *_progress_of(pending.request)])
     return (
         f"{tool} is in doubt: it may already have taken effect. {pending.request.get('reason') or ''} "
         "Approve to run it again, respond with its result if it did take effect, or reject to report it as unknown."
     )
+
+
+def _progress_of(request: dict[str, Any]) -> Iterator[str]:
+    if request.get("reason"):
+        yield request["reason"]
+    if "asked_args" in request:
+        yield "A person has edited its arguments."
+    needed = request.get("terms", {}).get("count", 1)
+    if needed > 1:
+        names = [str(Actor(**one["by"]).shown) for one in request.get("approvals", ())]
+        yield f"It needs {needed} people. So far: {', '.join(names) or 'nobody'}."

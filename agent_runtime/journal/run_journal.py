@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp, GraphDrained, ParentCommand
+from langgraph.store.base import BaseStore
 
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
@@ -25,9 +26,11 @@ from agent_runtime.journal.adoption import AdoptedCall
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.call_machine import CallMachine
 from agent_runtime.journal.families import MixedUp
+from agent_runtime.journal.meter import Meter
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.journal.spending import Spending
+from agent_runtime.journal.tenant_store import TenantStore
 from agent_runtime.journal.tries import PASS
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
 from agent_runtime.registry.calling.invocation import Answer, Invocation
@@ -46,6 +49,7 @@ class RunJournal:
     def __init__(self, book: CallBook, saver: RunSaver, program: Program, spending: Spending) -> None:
         self.book = book
         self.spending = spending
+        self.meter = Meter(book, spending)
         self.lease = book.lease
         self.control = book.control
         self.program = program
@@ -68,6 +72,11 @@ class RunJournal:
     def wait(self, wait: Wait) -> Any:
         with self.control.fatal_errors():
             return waiting.serve(self.book, wait)
+
+    def own_part_of(self, store: BaseStore) -> BaseStore:
+        if self.lease.tenant is None or isinstance(store, TenantStore):
+            return store
+        return TenantStore(store, self.lease.tenant)
 
     def run_tool(self, run: ToolRun) -> Any:
         """`BaseTool.run`, for a plain LangChain tool."""

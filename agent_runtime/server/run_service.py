@@ -219,6 +219,8 @@ class RunService:
             except UnknownThread:
                 _check_new_id(thread_id)
         if run and self.runner_of(run) is not self.app:
+            if run.name in self.apps:
+                raise Refused(409, f"Thread {run.thread_id!r} belongs to {run.name!r}, not to {self.app.name!r}.")
             raise _not_ours(run)
         # Always named, so that a thread which another caller has made or raised meanwhile cannot lend its role.
         return self.app, run_role or (run and run.role) or min(self.role, self.app.role, key=ROLES.index)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.codec.unpacker import load
@@ -69,3 +69,10 @@ def askers(database: Database, thread: int, turn: int) -> list[Actor]:
     query = select(turns.c.actors).where(turns.c.thread == thread, turns.c.turn > completed.scalar_subquery())
     found = [actor for row in database.rows(turns, query) for actor in unpack(row.actors)]
     return [actor for actor in dict.fromkeys(found) if actor.is_anybody]
+
+
+def join_turn(connection: Connection, thread: int, turn: int, actor: Actor) -> None:
+    this = (turns.c.thread == thread) & (turns.c.turn == turn)
+    so_far = unpack(connection.scalar(select(turns.c.actors).where(this)))
+    if actor.is_anybody and actor not in so_far:
+        connection.execute(turns.update().where(this).values(actors=pack([*so_far, actor])))

@@ -19,6 +19,7 @@ _WORD = regex.compile(
     rf"(?V1)(?P<unspaced>[[{_UNSPACED}]&&[\p{{L}}\p{{M}}\p{{N}}]]+)|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+"
 )
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+")
+_STROKES = str.maketrans("łøđħŧı", "lodhti")  # Unicode does not take these apart.
 
 
 def to_index(value: Any) -> Iterator[str]:
@@ -39,6 +40,7 @@ def _words_in(text: str) -> Iterator[tuple[str, bool]]:
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
+        text = text.translate(_STROKES)
     return ((found[0], bool(found["unspaced"])) for found in _WORD.finditer(text))
 
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from agent_runtime.registry.definition.roles import role_name
+from agent_runtime.registry.definition.roles import allows, role_name
 from agent_runtime.registry.errors import DefinitionError, suggestion
 
 _UNITS = {
@@ -44,7 +44,8 @@ class Limit:
     by: str | None = None
 
     def __str__(self) -> str:
-        what = f"{self.max:f} calls" if self.sum is None else f"{self.max:f} in {self.sum}"
+        calls = "call" if self.max == 1 else "calls"
+        what = f"{self.max:f} {calls}" if self.sum is None else f"{self.max:f} in {self.sum}"
         each = "" if self.by is None else f" for each {self.by}"
         return f"{what} per {duration_text(self.per)}{each}"
 
@@ -69,7 +70,10 @@ def terms_of(given: Mapping[str, Any]) -> Terms:
     after = seconds_of(given["escalate"]["after"], "after")
     if expires is not None and after >= expires:
         raise DefinitionError("it would expire before it escalates. Make 'after' shorter than 'expires'.")
-    return Terms(role, int(count), expires, after, role_name(given["escalate"]["role"]))
+    higher = role_name(given["escalate"]["role"])
+    if role is not None and not allows(higher, role):
+        raise DefinitionError(f"it would escalate from {role} down to {higher}. Give 'escalate' the higher role.")
+    return Terms(role, int(count), expires, after, higher)
 
 
 def limits_of(given: Any, arguments: Mapping[str, Any] | None) -> tuple[Limit, ...]:

@@ -6,13 +6,15 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.types import Command
 
 from agent_runtime import InvalidDecision, Principal, Runs, durable
 from agent_runtime.principals import of_token
 from agent_runtime.registry import DefinitionError, ToolError, ToolRegistry
-from tests.controls.programs import ANN, BOB, BOSS, CAROL, decide, refunds, shop
+from agent_runtime.testing import ScriptedModel
+from tests.controls.programs import ANN, BOB, BOSS, CAROL, decide, refunds, reply, shop
 from tests.support.processes import wait_until
 from tests.waits.programs import logging, near, side_by_side, workflow
 
@@ -227,3 +229,78 @@ def test_a_plain_graph_cannot_get_round_a_limit():
     with pytest.raises(ToolError, match="only a run can count"):
         side_by_side(logging(lambda: tools.call("refund", {"amount": 1}))).compile().invoke({})
     assert paid == []
+
+
+@pytest.mark.parametrize("last_word", ["approve", "reject"])
+def test_a_retry_needs_the_approvals_that_its_first_attempt_did(db, do, last_word):
+    sent = []
+
+    def times_out(amount, customer):
+        sent.append(amount)
+        if len(sent) == 1:
+            raise TimeoutError
+
+    agent = shop(db, [], handler=times_out, approval={"count": 2})
+    do(agent, "run", refunds(90), thread_id="t", by=ANN)
+    decide(agent, "approve", BOB)
+    decide(agent, "approve", CAROL)
+    assert do(agent, "resume", "t").pending[0].kind == "in_doubt"
+
+    decide(agent, "retry", ANN)
+
+    assert ("This is a retry" in do(agent, "resume", "t").pending[0].reason, sent) == (True, [90])
+    for by, value in ((ANN, None), (BOB, {"amount": 900, "customer": "c1"})):
+        with pytest.raises(InvalidDecision):
+            decide(agent, "approve", by, value)
+    decide(agent, "approve", BOB, {"amount": 90, "customer": "c1"})
+    decide(agent, last_word, CAROL)
+    ended = do(agent, "resume", "t").calls[0].status
+    assert (ended, sent) == (("completed", [90, 90]) if last_word == "approve" else ("unknown", [90]))
+
+
+def refunding_graph(db, paid, **approval):
+    @tool
+    def refund(amount: int):
+        """Refund."""
+        paid.append(amount)
+
+    graph = create_agent(ScriptedModel(reply), [refund])
+    return durable(graph, checkpointer=db, policies={"refund": {"approval": approval}})
+
+
+def test_an_answer_by_its_id_does_not_approve_what_was_edited_since(db):
+    graph, config = refunding_graph(db, paid := [], count=2), {"configurable": {"thread_id": "t"}}
+    (seen,) = graph.invoke({"messages": [refunds(5)]}, config, by=ANN)["__interrupt__"]
+    edit = {"type": "edit", "edited_action": {"name": "refund", "args": {"amount": 900}}}
+    approval = {"decisions": [{"type": "approve"}]}
+
+    (edited,) = graph.invoke(Command(resume={seen.id: {"decisions": [edit]}}), config, by=BOB)["__interrupt__"]
+
+    assert "So far: bob." in edited.value["action_requests"][0]["description"]
+    with pytest.raises(InvalidDecision, match="Read its state again"):
+        graph.invoke(Command(resume={seen.id: approval}), config, by=CAROL)
+    assert paid == []
+    graph.invoke(Command(resume={edited.id: approval}), config, by=CAROL)
+    assert paid == [900]
+
+
+def test_whoever_goes_back_is_recorded_and_has_asked(db):
+    graph, config = refunding_graph(db, []), {"configurable": {"thread_id": "t"}}
+    graph.invoke({"messages": [refunds(5)]}, config, by=ANN)
+    graph.invoke(None, graph.get_state(config).config, by=CAROL)
+    graph.invoke(Command(resume={"decisions": [{"type": "reject"}]}), config, by=CAROL)
+    first = [state for state in graph.get_state_history(config) if state.next == ("model",)][-1]
+
+    graph.invoke(None, first.config, by=BOB)
+
+    with pytest.raises(InvalidDecision, match="asked for this"):
+        decide(graph, "approve", BOB)
+    decide(graph, "approve", CAROL)
+    graph.update_state(config, {"messages": ["Never mind."]})
+    trail = [(entry.action, entry.by) for entry in graph.runs.audit() if entry.action != "decision"]
+    assert trail == [("start", "ann"), ("go_back", "bob"), ("update_state", None)]
+
+
+def test_an_escalation_to_a_lower_role_is_refused():
+    with pytest.raises(DefinitionError, match="down to operator"):
+        shop("runs.db", [], approval={"role": "admin", "escalate": {"after": "1h", "role": "operator"}})

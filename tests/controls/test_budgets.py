@@ -1,9 +1,12 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from langchain_core.caches import InMemoryCache
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import GenericFakeChatModel
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, HumanMessage
 from langchain_openai import ChatOpenAI
 from langgraph.types import Command
 
@@ -198,3 +201,81 @@ def test_a_preset_has_a_budget(server):
     usage = Agent.from_preset("shop.toml").run("Hi.").usage
 
     assert usage.cost == usage.total_tokens / 1e6
+
+
+def asks_an_inner_agent(db, paid, charges, *, on_crash, outer=None, inner=None):
+    script = [*[reply(tool="pay")] * 3, reply("All paid.")]
+    pay = {"name": "pay", "handler": lambda: paid.append(1) or len(paid)}
+    agent = Agent(ScriptedModel(script), [pay], checkpointer=db, name="inner", max_tokens=inner)
+    ask = {"name": "ask", "handler": lambda: charges.append(1) or agent.run("Pay.").output, "on_crash": on_crash}
+    return Agent(ScriptedModel([reply(tool="ask"), reply("Done.")]), [ask], checkpointer=db, max_tokens=outer)
+
+
+@pytest.mark.parametrize("budget", [{"outer": 3000}, {"inner": 2000}])
+def test_refusing_a_nested_run_stops_its_parent_and_loses_none_of_its_work(db, do, budget):
+    agent = asks_an_inner_agent(db, paid := [], [], on_crash="retry", **budget)
+    do(agent, "run", "Go.", thread_id="t")
+
+    decide(agent, "reject")
+    stopped = do(agent, "resume", "t")
+    assert (stopped.status, stopped.calls[0].status, len(paid)) == ("stopped", "waiting", 2)
+    do(agent, "resume", "t")
+    decide(agent, "approve")
+
+    assert (do(agent, "resume", "t").calls[0].result, len(paid)) == ("All paid.", 3)
+
+
+def test_a_handler_that_a_budget_has_held_up_does_not_start_again_unasked(db, do):
+    agent = asks_an_inner_agent(db, paid := [], charges := [], on_crash="ask", outer=3000)
+    do(agent, "run", "Go.", thread_id="t")
+
+    decide(agent, "approve")
+
+    assert ([one.kind for one in do(agent, "resume", "t").pending], charges) == (["in_doubt"], [1])
+    decide(agent, "retry")
+    assert (do(agent, "resume", "t").calls[0].result, len(paid)) == ("All paid.", 3)
+
+
+def in_a_pool(model):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(model.invoke, "Hi.").result()
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda model: model.invoke("Hi."),
+        in_a_pool,
+        lambda model: model.invoke("Hi.", {"callbacks": [BaseCallbackHandler()]}),
+        lambda model: model.generate([[HumanMessage("Hi.")]]),
+    ],
+)
+def test_a_node_that_needs_several_budgets_gets_further_with_each_however_it_calls_its_model(ask, caplog):
+    model = ScriptedModel(lambda messages: reply("Hello."))
+    app = workflow("runs.db", lambda: len([ask(model) for _ in range(5)]), max_tokens=2000)
+
+    seen = [app.run({}, thread_id="t").usage.model_calls]
+    for _ in range(2):
+        decide(app, "approve")
+        seen.append(app.resume("t").usage.model_calls)
+
+    assert (seen, app.runs.get("t").status, caplog.text) == ([2, 6, 11], "completed", "")
+
+
+def test_a_stream_that_is_left_midway_counts_and_a_cached_reply_does_not():
+    def leaves():
+        for _ in GenericFakeChatModel(messages=iter(["one two three"])).stream("Count."):
+            break
+
+    cached = GenericFakeChatModel(messages=iter([reply("Hello.")]), cache=InMemoryCache())
+    repeats = workflow("runs.db", lambda: len([cached.invoke("Hi.") for _ in range(3)]), max_tokens=2000)
+
+    assert workflow("runs.db", leaves, max_tokens=2000).run({}).usage.model_calls == 1
+    assert repeats.run({}).usage.total_tokens == 1000
+
+
+def test_a_call_with_no_reported_usage_has_no_known_cost():
+    model = GenericFakeChatModel(messages=iter(["Hello."]))
+    prices = {"GenericFakeChatModel": {"input": 1, "output": 1}}
+
+    assert workflow("runs.db", lambda: model.invoke("Hi.").text, prices=prices).run({}).usage.cost is None

@@ -210,3 +210,16 @@ def test_the_commands_say_who_and_find_runs(db, tmp_path, monkeypatch):
     assert [(run["tenant"], run["labels"]) for run in json.loads(found.out)] == [("acme", {"order": "7"})]
     assert "No run" in cli("runs", "--label", "order=8").out and cli("runs", "--label", "order").code == 2
     assert "bob (unchecked)" in cli("audit", "--tenant", "acme").out and "order=7" in cli("show", "t").out
+
+
+def test_a_sub_agent_with_a_thread_and_a_store_of_its_own_keeps_tenants_apart_too(do):
+    def remember():
+        get_store().put(("notes",), str(len(get_store().search(()))), {})
+        return len(get_store().search(()))
+
+    helper = side_by_side(logging(remember)).compile(store=InMemoryStore())
+    app = workflow("runs.db", lambda: helper.invoke({}, {"configurable": {"thread_id": "own"}})["log"][0])
+
+    seen = [do(app, "run", {}, by=Principal("ann", tenant=name)).output["log"] for name in ("acme", "globex", "acme")]
+
+    assert seen == [[1], [1], [2]]

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from langchain_core.tools import tool
 
-from agent_runtime import InvalidDecision, Principal, Runs, sleep
+from agent_runtime import Agent, InvalidDecision, Principal, Runs, sleep
 from agent_runtime.checkpointers import open_checkpointer
-from agent_runtime.registry import DefinitionError, OutcomeUnknown, current_call
+from agent_runtime.registry import DefinitionError, OutcomeUnknown, ToolRegistry, current_call
+from agent_runtime.testing import ScriptedModel
 from tests.controls.programs import ANN, BOB, decide, refunds, shop
 from tests.support import processes
 from tests.support.databases import readable
@@ -191,3 +192,23 @@ def test_killed_at_every_commit_it_counts_once(db, when):
         if code == 0:
             break
     assert number > 5 and total_paid() == 60 * number
+
+
+def test_a_handler_that_a_limit_has_held_up_does_not_start_again_unasked(db):
+    tools, done = ToolRegistry(), []
+    tools.register({"name": "pay", "handler": lambda: done.append("paid"), "limits": {"max": 0, "per": "1h"}})
+    tools.register({"name": "batch", "handler": lambda: done.append("own effect") or tools.call("pay")})
+    agent = Agent(ScriptedModel([{"name": "batch"}, "Done."]), tools, checkpointer=db)
+    agent.run("Go.", thread_id="t")
+
+    decide(agent, "approve", None)
+
+    assert ([one.kind for one in agent.resume("t").pending], done) == (["in_doubt"], ["own effect"])
+
+
+def test_a_name_is_one_however_its_accents_are_encoded():
+    agent = shop("runs.db", [], limits={"max": 1, "per": "1h", "by": "customer"})
+    assert [agent.run(refunds(1, customer=name)).status for name in ("Zo\u00eb", "Zoe\u0308")] == [
+        "completed",
+        "waiting",
+    ]

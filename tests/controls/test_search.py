@@ -13,6 +13,7 @@ from tests.support.databases import cells, readable
 from tests.waits.programs import calling, workflow
 
 TEXTS = {
+    "Łódź to Øre": ["lodz", "ore"],
     "Refund ORD-7 for Priya's café": ["priya", "ord-7", "CAFE", "refund, priya!", "ＰＲＩＹＡ", "'priya' \"7\" *"],
     "请给王小明的订单退款": ["王小明", "退款", "单"],
     "ご注文をキャンセルしてください": ["キャンセル", "ｷｬﾝｾﾙ", "注文"],
