@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, false, select
+from sqlalchemy import ColumnElement, Connection, Select, false, select
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.db import migrations, tables, word_index
@@ -55,15 +55,18 @@ def conditions(database: Database, wanted: Filter) -> list[ColumnElement[bool]]:
             found.append(column > after)
         if before is not None:
             found.append(column < before)
+    key: ColumnElement[int] = runs.c.thread
+    if wanted.tenant is not None and database.dialect.engine.dialect.name == "sqlite":
+        key = key + 0  # Or it would look up every run that has a common word, and sort those of the tenant.
     if wanted.text is not None:
-        found.append(_has_words(database, wanted.text))
+        found.append(key.in_(_threads_with(database, wanted.text)))
     if wanted.tenant is None and not wanted.labels:
         return found
     if not database.read(lambda _: migrations.has(tables.labels, database.format)):
         return [false()]
     if wanted.tenant is not None:
         found.append(runs.c.tenant == wanted.tenant)
-    return found + [runs.c.thread.in_(labels.threads_with(name, value)) for name, value in wanted.labels.items()]
+    return found + [key.in_(labels.threads_with(name, value)) for name, value in wanted.labels.items()]
 
 
 def index_now_and_then(database: Database, new_thread: int) -> None:
@@ -72,7 +75,7 @@ def index_now_and_then(database: Database, new_thread: int) -> None:
             database.write(partial(_index_some, after=0))
 
 
-def _has_words(database: Database, text: str) -> ColumnElement[bool]:
+def _threads_with(database: Database, text: str) -> Select[Any]:
     if database.is_encrypted:
         raise ValueError(
             f"{database.location} is encrypted, and an index of its words would give them away, so it has none. "
@@ -85,7 +88,7 @@ def _has_words(database: Database, text: str) -> ColumnElement[bool]:
     last = 0 if has_changes else None
     while last is not None:
         last = database.write(partial(_index_some, after=last))
-    return runs.c.thread.in_(word_index.threads_with(database.dialect.engine.dialect.name, wanted))
+    return word_index.threads_with(database.dialect.engine.dialect.name, wanted)
 
 
 def _index_some(connection: Connection, after: int) -> int | None:
