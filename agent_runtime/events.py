@@ -1,6 +1,6 @@
 """What `stream` yields, and what `Runs.events` reads back."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from agent_runtime.checkpointers.db.database import Database
@@ -30,7 +30,7 @@ class Event:
     """One thing that happened in a run.
 
     `token` has `text`, and `custom` has the `data` that a node or a tool gave LangGraph's stream writer. If either
-    comes from a sub-agent, `agent` is its name.
+    comes from a sub-agent, `agent` is its name. The tokens of one try of a model share a `reply_id`.
 
     `tool_started` and `tool_finished` have `call`, and come after its commit. `waiting` and
     `done` have `status` and `run`. A stream ends with `done`, or raises.
@@ -47,12 +47,21 @@ class Event:
     id: int | None = None
     data: Any = None
     agent: str | None = None
+    reply_id: str | None = field(default=None, compare=False)
 
 
 def as_event(thread_id: str, progress: Progress) -> Event:
     call = as_call(progress.call, live=True) if progress.call else None
     assert progress.kind != "chunk"
-    return Event(progress.kind, thread_id, text=progress.text, call=call, data=progress.data, agent=progress.agent)
+    return Event(
+        progress.kind,
+        thread_id,
+        text=progress.text,
+        call=call,
+        data=progress.data,
+        agent=progress.agent,
+        reply_id=progress.reply_id,
+    )
 
 
 def last_events(run: Run) -> list[Event]:

@@ -300,6 +300,7 @@ def _as_pending(pending: PendingRecord, now: float) -> Pending:
         approved_by=tuple(Actor(**one["by"]).shown or "" for one in request.get("approvals", ())),
         asked_args=request.get("asked_args"),
         escalates_at=request.get("escalates_at") and _time(request["escalates_at"]),
+        schema=request.get("schema") if pending.kind is PendingKind.QUESTION else None,
     )
 
 
@@ -317,6 +318,9 @@ def _as_decision(pending: PendingRecord, made: DecisionRecord) -> Decision:
         value=made.value,
         by=made.by,
         at=_time(made.at),
+        call_id=pending.request.get("call"),
+        args=pending.request.get("asked_args", pending.request.get("args")),
+        question=pending.request.get("question") if pending.kind is PendingKind.QUESTION else None,
     )
 
 

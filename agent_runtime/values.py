@@ -78,6 +78,7 @@ class Pending:
     approved_by: tuple[str, ...] = ()  # So far, since its arguments were last edited.
     asked_args: dict[str, Any] | None = None  # What was asked for, if an approver has changed that to `args`.
     escalates_at: datetime | None = None
+    schema: dict[str, Any] | None = None  # The JSON schema that the answer to a question must fit.
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +145,9 @@ class Decision:
     value: Any
     by: str | None
     at: datetime
+    call_id: str | None = None
+    args: dict[str, Any] | None = None  # As they were asked for.
+    question: Any = None
 
 
 @dataclass(frozen=True, slots=True)

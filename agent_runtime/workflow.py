@@ -131,3 +131,8 @@ def _listed_tools(graph: Pregel[Any, Any, Any, Any]) -> list[BaseTool]:
 def _traits(graph: Pregel[Any, Any, Any, Any]) -> AppTraits:
     nodes = tuple(name for name in graph.nodes if name != START)
     return AppTraits(tools=tuple(tool.name for tool in _listed_tools(graph)), nodes=nodes)
+
+
+def tools_of(workflow: Workflow) -> dict[str, str]:
+    """The description of each that its nodes can reach, by name."""
+    return tool_finding.descriptions_in(workflow._program().graph)

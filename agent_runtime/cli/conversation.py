@@ -1,6 +1,5 @@
 """`chat`: a turn for each line, and a prompt for each thing that the run waits for."""
 
-import json
 import sys
 import uuid
 from typing import Any
@@ -9,6 +8,7 @@ from agent_runtime import InvalidDecision, Pending, Run, ThreadBusy, UnknownThre
 from agent_runtime.cli import output, reports
 from agent_runtime.cli.options import DONE, WrongUse, exit_code, parse_json
 from agent_runtime.cli.session import Session
+from agent_runtime.display import answers
 
 _PROMPTS = {
     "approval": "approve (y), reject (n) [NOTE], or edit JSON",
@@ -74,7 +74,7 @@ def _decide(session: Session, thread_id: str, pending: Pending) -> None:
     output.note(reports.describe(pending), "yellow")
     while pending in session.app.runs.get(thread_id).pending:  # Someone else may decide it meanwhile.
         try:
-            action, value = _decision(pending, _read(_PROMPTS[pending.kind]))
+            action, value = _decision(pending, _read(_prompt_for(pending)))
             session.app.runs.decide(thread_id, pending.id, action, value=value, by=session.by)
         except (InvalidDecision, WrongUse) as error:
             output.note(str(error), "red")
@@ -84,7 +84,7 @@ def _decision(pending: Pending, line: str) -> tuple[str, Any]:
     if line in ("/exit", "/quit"):
         raise EOFError
     if pending.kind == "question":
-        return "answer", _json_or_text(line)
+        return "answer", _typed(line, pending.schema)
     word, _, rest = line.partition(" ")
     action = word.lower()
     if pending.kind in ("approval", "limit"):
@@ -94,15 +94,24 @@ def _decision(pending: Pending, line: str) -> tuple[str, Any]:
     if action == "resolve":
         if not rest:
             raise WrongUse("Write the result that you found after resolve.")
-        return action, _json_or_text(rest)
+        return action, _typed(rest, None)
     return action, rest or None
 
 
-def _json_or_text(text: str) -> Any:
+def _prompt_for(pending: Pending) -> str:
+    schema = pending.schema or {}
+    choices = answers.choices_of(answers.plain_schema(schema, schema))
+    if choices:
+        return output.one_line(f"answer ({', '.join(label for label, _ in choices)})", 200)
+    return _PROMPTS[pending.kind] if answers.takes_text(schema) else "answer, as JSON"
+
+
+def _typed(text: str, schema: dict[str, Any] | None) -> Any:
+    word, _, rest = text.partition(" ")
     try:
-        return json.loads(text)
-    except ValueError:
-        return text
+        return answers.from_json(rest, "The text") if word == "/json" else answers.value_of(text, schema)
+    except ValueError as error:
+        raise WrongUse(str(error)) from None
 
 
 def _read(prompt: str) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from agent_runtime.display import live, local
+from agent_runtime.display import answers, live, local
 from agent_runtime.display.pending_view import subject_of
 from agent_runtime.display.run_view import MAX_PENDING
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.notebook import kernel
-from agent_runtime.registry.notebook.fields import json_or_text
 from agent_runtime.registry.notebook.markup import bare, dim, one_line, tag
 from agent_runtime.values import Pending
 
@@ -20,6 +20,7 @@ _HINTS = {
     "question": "Your answer",
 }
 _LOOKS = {"approve": "success", "reject": "danger", "answer": "primary", "resolve": "primary"}
+_MOST_CHOICES = 6
 _MUST_TYPE = {"resolve": "the result that you found", "answer": "your answer"}
 
 
@@ -73,26 +74,42 @@ class _Buttons:
     def _row(self, pending: Pending) -> Any:
         widgets = self._widgets
         typed = widgets.Text(placeholder=_HINTS[pending.kind], layout={"width": "250px", "flex": "none"})
-        buttons = []
-        for action in pending.actions:
-            button = widgets.Button(
-                description=action.title(),
-                button_style=_LOOKS.get(action, ""),
-                layout={"width": "90px", "flex": "none"},
-            )
-            button.on_click(lambda _, action=action: self._decide(pending, action, typed.value))
-            buttons.append(button)
-        return widgets.HBox([*buttons, typed, widgets.HTML(bare(tag("code", one_line(subject_of(pending), 60))))])
+        is_json = widgets.Checkbox(description="JSON", indent=False, layout={"width": "70px", "flex": "none"})
+        schema = pending.schema or {}
+        choices = answers.choices_of(answers.plain_schema(schema, schema))
 
-    def _decide(self, pending: Pending, action: str, typed: str) -> None:
-        value: Any = None
-        if action in _MUST_TYPE:
-            if not typed.strip():
-                self._say(f"Type {_MUST_TYPE[action]} first.", "warn")
-                return
-            value = json_or_text(typed)
-        elif action == "reject":
-            value = typed.strip() or None
+        def button(label: str, action: str, get_value: Callable[[], Any]) -> Any:
+            look = {"button_style": _LOOKS.get(action, ""), "layout": {"width": "90px", "flex": "none"}}
+            made = widgets.Button(description=label, tooltip=label, **look)
+            made.on_click(lambda _: self._decide(pending, action, get_value))
+            return made
+
+        def value_for(action: str) -> Any:
+            if action not in _MUST_TYPE:
+                return typed.value.strip() or None if action == "reject" else None
+            if not typed.value.strip():
+                raise ValueError(f"Type {_MUST_TYPE[action]} first.")
+            return (
+                answers.from_json(typed.value, "The text") if is_json.value else answers.value_of(typed.value, schema)
+            )
+
+        if 0 < len(choices) <= _MOST_CHOICES:
+            controls = [button(label, "answer", partial(dict(choices).get, label)) for label, _ in choices]
+        else:
+            controls = [
+                *(button(action.title(), action, partial(value_for, action)) for action in pending.actions),
+                typed,
+            ]
+            if _MUST_TYPE.keys() & set(pending.actions):
+                controls.append(is_json)
+        return widgets.HBox([*controls, widgets.HTML(bare(tag("code", one_line(subject_of(pending), 60))))])
+
+    def _decide(self, pending: Pending, action: str, get_value: Callable[[], Any]) -> None:
+        try:
+            value = get_value()
+        except ValueError as error:
+            self._say(str(error), "warn")
+            return
         token = live.into.set(self._handle)
         try:
             run = self._record_decision(pending.id, action, value=value, by=local.user_name())

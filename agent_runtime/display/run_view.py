@@ -10,6 +10,7 @@ from agent_runtime.display.item_view import (
     SPEECH_CHARACTERS,
     images_in,
     item_html,
+    question_html,
     status_badge,
 )
 from agent_runtime.display.pending_view import input_text, pending_html, pending_text, signal_text
@@ -72,17 +73,26 @@ def story_html(run: ShownRun, reach: Reach, typing: str = "") -> Html:
         items.append(Item("model", typing[-SPEECH_CHARACTERS:]))
     shown = ends(items, reach.first, reach.last)
     with_images = [item for item in shown if isinstance(item, Item) and images_in(item.content)][-reach.images :]
+    newest = next((item for item in reversed(items) if item.who == "model"), None)
     rows = []
     for item in shown:
         if isinstance(item, int):
             rows.append(wide_row(3, f"… {item:,} more. ", reach.rest))
         else:
-            body = item_html(item, images=any(item is one for one in with_images), most=reach.characters)
+            body = item_html(
+                item, images=any(item is one for one in with_images), most=reach.characters, whole=item is newest
+            )
             rows.append(row(tag("span", item.who, kind="dim"), body, _aside(item), tight=(0, 2)))
     if not rows:
         return Html()
     heading = "Conversation" if run.messages else "Calls and output"
-    return join([part(heading), table((), rows)])
+    return join([part(heading), table((), rows), questions_html(run)])
+
+
+def questions_html(run: ShownRun) -> Html:
+    """Those that nodes have asked. A tool's stand with its call."""
+    answered = [made for made in run.decisions if made.kind == "question" and made.call_id is None]
+    return join(map(question_html, answered[-MAX_PENDING:]))
 
 
 def timeline_html(run: ShownRun) -> Html:

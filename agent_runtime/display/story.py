@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.notebook.markup import as_text, one_line
-from agent_runtime.values import Call
+from agent_runtime.values import Call, Decision
 
 T = TypeVar("T")
 
@@ -29,6 +29,12 @@ class Item:
     status: str = ""
     call: Call | None = None
     tokens: int = 0
+    decisions: tuple[Decision, ...] = ()  # About its call.
+
+    @property
+    def attempts(self) -> int:
+        """A handler that goes on after an answer has not been tried again."""
+        return self.call.attempts - sum(made.kind == "question" for made in self.decisions) if self.call else 0
 
     def is_like(self, other: "Item") -> bool:
         def compared(item: Item) -> tuple[object, ...]:
@@ -41,8 +47,8 @@ class Item:
         if self.who != "tool":
             return f"{self.who:6} {text}"
         status = self.status
-        if self.call and self.call.attempts > 1:
-            status += f", {self.call.attempts} attempts"
+        if self.attempts > 1:
+            status += f", {self.attempts} attempts"
         line = f"tool   {one_line(self.tool, 60)}({one_line(arguments(self.args), 60)}) [{status}]"
         if text:
             line += f" -> {text}"
@@ -89,7 +95,10 @@ def story(run: ShownRun) -> list[Item]:
         output = {name: value for name, value in output.items() if name != "messages"} or None
     if output is not None and not (isinstance(output, str) and messages):
         items.append(Item("output", output))
-    return items
+    decided: dict[str | None, list[Decision]] = {}
+    for made in run.decisions:
+        decided.setdefault(made.call_id, []).append(made)
+    return [replace(item, decisions=tuple(decided.get(item.call.id, ()))) if item.call else item for item in items]
 
 
 def item_of(call: Call) -> Item:

@@ -57,15 +57,15 @@ class StreamingObserver(Observer, AsksModelsToStream):
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> None:
         super().on_llm_new_token(token, chunk=chunk, **kwargs)
         self._streamed.add(kwargs["run_id"])
-        self._show(getattr(chunk, "text", token), kwargs.get("tags"))
+        self._show(getattr(chunk, "text", token), kwargs.get("tags"), kwargs["run_id"])
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
         super().on_llm_end(response, **kwargs)
         if kwargs["run_id"] not in self._streamed:  # A model that cannot stream gives its reply as one token.
-            self._show(getattr(message_in(response), "text", ""), kwargs.get("tags"))
+            self._show(getattr(message_in(response), "text", ""), kwargs.get("tags"), kwargs["run_id"])
         self._streamed.discard(kwargs["run_id"])
 
-    def _show(self, text: str, tags: list[str] | None) -> None:
+    def _show(self, text: str, tags: list[str] | None, reply_id: UUID) -> None:
         if self._only_own_model:
             is_shown = own_fragments() is not None
         else:
@@ -73,7 +73,7 @@ class StreamingObserver(Observer, AsksModelsToStream):
         own_name = running_task.config().get("metadata", {}).get("lc_agent_name")
         agent = self._sub_agents.name_of(running_task.namespace().split("|")[:-1], own_name)
         if text and is_shown and "nostream" not in (tags or ()):
-            self._emit(Progress("token", str(text), agent=agent))
+            self._emit(Progress("token", str(text), agent=agent, reply_id=reply_id.hex))
 
 
 def _is_in_a_plain_tool() -> bool:

@@ -14,6 +14,7 @@ class Progress:
     call: CallRecord | None = None
     data: Any = None
     agent: str | None = None  # The sub-agent that it comes from.
+    reply_id: str | None = None
 
 
 Emit = Callable[[Progress], None]  # It may be called from any thread.

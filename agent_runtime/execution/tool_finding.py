@@ -30,6 +30,10 @@ def names_in(graph: object) -> set[str]:
     return _names_of(_reachable_from(graph))
 
 
+def descriptions_in(graph: object) -> dict[str, str]:
+    return {tool.name: tool.description for tool in _reachable_from(graph)}
+
+
 def passes_the_journal_by(tool: BaseTool) -> bool:
     """Whether its class has a way of its own to be called, which never comes to `BaseTool.run`."""
     for name in ("invoke", "ainvoke", "run", "arun"):

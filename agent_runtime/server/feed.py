@@ -48,13 +48,18 @@ class Feed:
         self._readers = asyncio.Semaphore(_READERS)
         self._lookers = asyncio.Semaphore(_LOOKERS)
         self._next_reads: dict[tuple[str, int, bool], asyncio.Task[list[Event]]] = {}
+        self._replies: dict[str, tuple[str | None, list[str]]] = {}  # By thread: the one that is being written.
         self._is_closed = False
 
     def publish(self, event: Event) -> None:
         """From any thread."""
+        self._note(event)
         if self._loop is not None and event.thread_id in self._inboxes:
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._deliver, event)
+
+    def said_so_far(self, thread_id: str) -> str:
+        return "".join(self._replies.get(thread_id, (None, ()))[1])
 
     def close(self) -> None:
         """End every stream. Its client asks again, with the id that it got last."""
@@ -135,6 +140,15 @@ class Feed:
             others.discard(inbox)
             if not others:
                 del self._inboxes[thread_id]
+
+    def _note(self, event: Event) -> None:
+        if event.kind == "token":
+            reply = self._replies.get(event.thread_id)
+            if reply is None or reply[0] != event.reply_id:
+                reply = self._replies[event.thread_id] = event.reply_id, []
+            reply[1].append(event.text)
+        elif event.kind in (*_ENDS_A_REPLY, "started"):
+            self._replies.pop(event.thread_id, None)
 
     def _deliver(self, event: Event) -> None:
         for inbox in self._inboxes.get(event.thread_id, ()):

@@ -11,6 +11,7 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 
 from agent_runtime import Agent, Pending, Run, ThreadBusy, UnknownThread, Workflow, principals
+from agent_runtime.overview import Overview
 from agent_runtime.principals import Actor
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.definition.roles import ROLES, highest
@@ -37,6 +38,7 @@ class RunService:
         self.caller = caller
         self.role = caller.role or "observer"
         self.runs = host.runs if caller.tenant is None else TenantRuns(host.runs, caller)
+        self.overview = Overview(self.runs, caller.tenant)
         self.apps = host.apps
         self.app = host.apps.get(app_name or next(iter(host.apps), ""))
         self.direct = host.direct.get(self.app.name) if self.app else None
@@ -144,12 +146,7 @@ class RunService:
         run = self._steered(thread_id, "Deciding for it")
         pending = next((one for one in run.pending if one.id == pending_id), None)
         if pending is None:  # Its role could not be checked, so it must not be decided even if it has just come up.
-            made = next((one for one in run.decisions if one.id == pending_id), None)
-            if made and made.by:
-                raise Refused(409, f"That is already decided: {made.action}, by {made.by}.")
-            if made:
-                raise Refused(409, f"That is already decided: {made.action}.")
-            raise ValueError(f"Thread {thread_id!r} does not wait for {pending_id!r}. It is {run.status}.")
+            raise self.not_waiting(run, pending_id)
         self._require(self.needed_role(run, pending), f"Deciding on {pending.tool or pending_id}")
         run = self.runs.decide(thread_id, pending_id, action, value=value, by=self._named(by))
         root = self._root_of(run)
@@ -160,6 +157,21 @@ class RunService:
                 app.submit(None, thread_id=root.thread_id)
         self._host.wake()
         return self.runs.get(run.thread_id)
+
+    def not_waiting(self, run: Run, pending_id: str) -> Exception:
+        made = next((one for one in run.decisions if one.id == pending_id), None)
+        if made is None:
+            return ValueError(f"Thread {run.thread_id!r} does not wait for {pending_id!r}. It is {run.status}.")
+        by = f", by {made.by}" if made.by else ""
+        return Refused(409, f"That is already decided: {made.action}{by}.")
+
+    def said_so_far(self, run: Run) -> str:
+        """Of a reply that a model in this process is still writing."""
+        return self._host.feed.said_so_far(run.thread_id) if run.status == "running" else ""
+
+    def for_caller(self, text: str) -> str:
+        """Where the database lies is no tenant's business."""
+        return text if self.caller.tenant is None else text.replace(self.runs.location, "the database")
 
     def describe(self, name: str) -> dict[str, Any]:
         try:

@@ -13,29 +13,6 @@ from tests.support.served import TOKENS, Served, call, ledger, steps
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script></textarea><b>bold</b>"
 
 
-@pytest.fixture
-def visit(browser):
-    """`visit(served, "inbox")` signs in by a link, and opens that page. No page may raise or ask another site."""
-    context, faults, homes = browser.new_context(), [], []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("dialog", lambda dialog: faults.append(dialog.message))
-    context.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-    context.on("request", lambda sent: sent.url.startswith((*homes, "blob:")) or faults.append(sent.url))
-
-    def opened(served, where="runs", role="operator"):
-        homes.append(served.url)
-        page = context.new_page()
-        page.goto(f"{served.url}#token={TOKENS[role]}" if role else served.url)
-        if role:
-            expect(page.locator("#role")).to_have_text(role)
-            page.goto(f"{served.url}#{where}")
-        return page
-
-    yield opened
-    context.close()
-    assert faults == []
-
-
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
@@ -73,7 +50,8 @@ def test_a_call_in_doubt_is_resolved_after_the_server_dies_and_comes_back(tmp_pa
         expect(page.locator("article")).to_contain_text(served.settled("t").calls[0].id)
         page.get_by_label("Your name").last.fill("night shift")
         page.get_by_text("Resolve…").click()
-        page.get_by_label("The result that you found").fill('{"receipt": 7}')
+        page.get_by_label("Type JSON instead").check()
+        page.get_by_label("The result that you found, as JSON").fill('{"receipt": 7}')
         press(page, "Resolve")
 
         expect(page.get_by_text("Nothing needs you.")).to_be_visible()
@@ -88,20 +66,20 @@ def test_edits_rejections_and_answers_are_made_in_the_inbox_and_typing_survives_
         served.settled(served.start(steps(at_once), thread_id="t"))
         page = visit(served, "inbox")
         first, second = (page.locator("article", has=page.get_by_text(f'"{order}"', exact=True)) for order in "AB")
-        page.get_by_label("Your answer").fill("Nobody")
+        page.get_by_label("Your answer", exact=True).fill("Nobody")
 
         first.get_by_text("Edit…").click()
         expect(first.get_by_role("button", name="Approve", exact=True)).to_be_hidden()
-        first.get_by_label("Arguments").fill('{"order": "A", "amount": "half"}')
+        first.get_by_label("amount", exact=True).fill("half")
         first.get_by_role("button", name="Approve as edited").click()
         expect(first.locator(".bad")).to_contain_text("amount")
-        first.get_by_label("Arguments").fill('{"order": "A", "amount": 9007199254740993}')
+        first.get_by_label("amount", exact=True).fill("9007199254740993")
         first.get_by_role("button", name="Approve as edited").click()
-        expect(first).to_have_count(0)
+        expect(first.locator(".verdict")).to_contain_text("amount=9007199254740993")
         second.get_by_text("Reject…").click()
         second.get_by_label("A note").fill("Too much.")
         press(page, "Reject")
-        expect(second).to_have_count(0)
+        expect(second.locator(".verdict")).to_contain_text("Rejected")
         press(page, "Answer")
 
         expect(page.get_by_text("Nothing needs you.")).to_be_visible()
@@ -117,10 +95,11 @@ def test_a_tool_is_validated_and_run_from_its_form(served, visit):
 
     page.get_by_label("times").fill("twice")
     press(page, "Validate")
-    expect(result).to_contain_text(re.compile("text: is required.*times"))
+    expect(result).to_contain_text("times must be a number")
     page.get_by_label("text *").fill("007")
     page.get_by_label("times").fill("2")
-    page.get_by_label("tags").fill('["a"]')
+    press(page, "Add to tags")
+    page.get_by_label("tags item").fill("a")
     press(page, "Validate")
     expect(result).to_contain_text('"case": "same"')
     page.get_by_label("case").select_option(label="upper")
@@ -149,7 +128,7 @@ def test_markup_stays_text_on_every_page(served, visit):
         assert page.locator("#page img, #page script, #page b:text-is('bold'), #page b:text-is('back')").count() == 0
 
     check("<img src=x")
-    page.get_by_role("link", name="<img").first.click()
+    page.locator(".runs a", has_text="<img").first.click()
     check()
     page.get_by_role("link", name="Open in chat").click()
     check()
@@ -204,7 +183,7 @@ def test_no_page_is_wider_than_a_phone(served, visit):
     page = visit(served)
     page.set_viewport_size({"width": 360, "height": 700})
 
-    for where in ("inbox", "runs", f"run?thread={thread}", f"chat?thread={thread}", "tools", "tool?name=echo"):
+    for where in ("inbox", "runs", f"run?thread={thread}", f"chat?thread={thread}", "tools", "tool?name=echo", "audit"):
         with page.expect_response(re.compile(f"console/{where.partition('?')[0]}\\?")):
             page.goto(f"{served.url}#{where}")
         expect(page.locator("#page h1")).to_be_visible()
@@ -220,10 +199,10 @@ def test_runs_that_need_a_person_are_on_top_and_an_observer_gets_no_controls(tmp
 
     with Served(tmp_path) as served:
         page = visit(served, role="observer")
-        expect(page.locator(".runs a").first).to_have_text("old")
+        expect(page.locator(".runs a").first).to_contain_text('"ask"')
         page.get_by_role("link", name="Older runs").click()
-        expect(page.locator(".runs a")).to_have_text(["new 1", "new 0", "old"])
-        page.get_by_role("link", name="old", exact=True).click()
+        expect(page.locator(".runs .dim")).to_have_text([f"{thread} · desk" for thread in ("new 1", "new 0", "old")])
+        page.locator(".runs a").last.click()
         expect(page.get_by_text("Deciding this needs the role operator.")).to_be_visible()
         expect(page.locator("#page button")).to_have_text(["Download JSON"])
 

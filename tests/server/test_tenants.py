@@ -116,11 +116,11 @@ def test_the_console_and_the_metrics_keep_tenants_apart(shared):
         typed = {"input": "hello"} if method == "POST" else None
         return shared.http.request(method, f"{shared.url}{path}", params=params, json=typed, headers=who)
 
-    for view in ("runs", "inbox"):
-        assert THEIRS in ask("GET", f"console/{view}", ANN).text
+    for view in ("runs", "inbox", "audit", "chat", "schedules"):
+        assert "hush" in ask("GET", f"console/{view}", ANN).text
         seen = ask("GET", f"console/{view}", GIL)
         assert ("hush" in seen.text, seen.json()["waiting"]) == (False, 0)
-    views = [("GET", view) for view in ("run", "chat", "runs")]
+    views = [("GET", view) for view in ("run", "chat", "runs", "verdict", "outcome")]
     for method, name in views + [("POST", name) for name in ("decide", "resume", "cancel", "fork")]:
         theirs, unknown = (
             ask(method, f"console/{name}", GIL, thread=thread, pending=pending, action="approve")

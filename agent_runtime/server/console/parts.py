@@ -16,6 +16,7 @@ class Page:
     section: str  # The one to mark in the menu.
     html: Html
     follow: str | None = None  # The events that make it out of date.
+    is_read_from_end: bool = False
 
 
 def address(name: str, /, **query: object) -> str:
@@ -29,9 +30,9 @@ def link(text: object, page: str, /, *, kind: str = "", **query: object) -> Html
     return tag("a", text, href=f"#{address(page, **query)}", kind=kind)
 
 
-def form(action: str, *children: object, kind: str = "") -> Html:
+def form(action: str, *children: object, kind: str = "", key: str | None = None) -> Html:
     """The script posts its fields to `action`, and puts what comes back in its output."""
-    return tag("form", *children, tag("output", role="status"), data_post=action, kind=kind)
+    return tag("form", *children, tag("output", role="status"), data_post=action, data_key=key, kind=kind)
 
 
 def button(label: str, tone: str = "", **attributes: object) -> Html:

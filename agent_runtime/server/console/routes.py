@@ -1,31 +1,47 @@
 """The console's own routes. They are for its script alone, and may change: programs use /api."""
 
 import hashlib
+import time
 from collections.abc import Callable
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
 from agent_runtime import Agent, Run
+from agent_runtime.display.answers import from_json
 from agent_runtime.display.pending_view import pending_text
-from agent_runtime.registry.notebook.fields import json_or_text
+from agent_runtime.display.prose import prose_html
 from agent_runtime.registry.notebook.markup import STYLE, clip, join, tag
 from agent_runtime.server import shapes
 from agent_runtime.server.api import Key, TheDesk
-from agent_runtime.server.console import deciding, run_pages, tool_pages
-from agent_runtime.server.console.parts import Page, address, link, pretty
+from agent_runtime.server.console import chat, deciding, record_pages, run_list, run_page, summaries, tool_pages
+from agent_runtime.server.console.parts import Page, address, button, link, pretty
 from agent_runtime.server.replies import Refused, reply
-from agent_runtime.server.run_service import outcome
+from agent_runtime.server.run_service import RunService, outcome
 
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-_FILES = ("console.js", "morph.js", "token.js", "console.css", "icon.svg")
+_FILES = ("console.js", "cards.js", "forms.js", "morph.js", "token.js", "console.css", "icon.svg")
 _MAX_SHOWN = 200_000
+_REDRAW_SECONDS = 15
 
 Typed = dict[str, str]  # A form's fields.
+
+
+class Asked(run_list.Wanted):
+    seen: str = ""  # The version that the reader has. What has not moved is not drawn again.
+    thread: str | None = None
+    whole: bool = False
+    before: str | None = None
+    before_id: int | None = Field(None, ge=0, lt=2**62)
+    find: str = ""
+    name: str = ""
+    app: str | None = None
+
 
 routes = APIRouter(include_in_schema=False)
 
@@ -47,46 +63,53 @@ def static(name: str) -> Response:
     return Response(_file(name), media_type=_TYPES[name.partition(".")[2]])
 
 
+@routes.get("/console/verdict")
+def verdict(thread: str, pending: str, service: TheDesk) -> Response:
+    """For a card that is still on the screen, though it is no longer among what waits."""
+    run = service.runs.get(thread)
+    made = next((one for one in run.decisions if one.id == pending), None)
+    if made:
+        return reply({"html": summaries.verdict(made)})
+    if run.status in ("running", "queued") or any(one.id == pending for one in run.pending):
+        return reply({"html": None})
+    return reply({"html": join([tag("b", "Withdrawn"), f". Nobody decided it, and the run is {run.status}."])})
+
+
+@routes.get("/console/outcome")
+def outcome_so_far(thread: str, service: TheDesk) -> Response:
+    return _outcome(service.runs.get(thread))
+
+
 @routes.get("/console/{view}")
-def page(
-    view: str,
-    service: TheDesk,
-    seen: str = "",
-    thread: str | None = None,
-    whole: bool = False,
-    status: shapes.Status | None = None,
-    before: str | None = None,
-    find: str = "",
-    name: str = "",
-    app: str | None = None,
-) -> Response:
-    """`seen` is the version that the reader has. A run that has not moved is not drawn again."""
-    role = service.role
-    service = service.of_tool(name, app) if view == "tool" else service.of_thread(thread)
-    waiting = deciding.waiting(service)
-    run = None if thread is None else service.runs.get(thread)
+def page(view: str, service: TheDesk, asked: Annotated[Asked, Query()]) -> Response:
+    service = service.of_tool(asked.name, asked.app) if view == "tool" else service.of_thread(asked.thread)
+    run = None if asked.thread is None else service.runs.get(asked.thread)
     pages: dict[str, Callable[[], Page]] = {
-        "runs": lambda: run_pages.runs(service, status, before, waiting),
-        "inbox": lambda: deciding.inbox(service, role, waiting),
-        "chat": lambda: run_pages.chat(service, role, run),
-        "tools": lambda: tool_pages.tools(service, find),
-        "tool": lambda: tool_pages.tool(service, role, name),
+        "runs": lambda: run_list.page(service, asked, asked.before),
+        "inbox": lambda: deciding.inbox(service),
+        "chat": lambda: chat.page(service, run),
+        "tools": lambda: tool_pages.tools(service, asked.find),
+        "tool": lambda: tool_pages.tool(service, asked.name),
+        "schedules": lambda: record_pages.schedules(service),
+        "audit": lambda: record_pages.audit(service, asked.before_id),
     }
     if run:
-        pages["run"] = lambda: run_pages.run(service, role, run, whole=whole)
+        pages["run"] = lambda: run_page.page(service, run, whole=asked.whole)
     if view not in pages:
         raise Refused(404, "The console has no such page.")
-    to_decide = sum(bool(pending.actions) for one in waiting for pending in one.pending)
-    about = {"role": role, "name": service.caller.name, "app": ", ".join(service.apps) or None, "waiting": to_decide}
-    version = None
-    if run:
-        arrivals = len(run.signals), len(run.enqueued)
-        version = _hash(run.status, run.updated_at, run.last_event_id, run.role, run.pending, arrivals, role)
-    if version == seen:
+    about = {
+        "role": service.role,
+        "name": service.caller.name,
+        "app": ", ".join(service.apps) or None,
+        "waiting": len(service.overview.waits),
+        "typing": prose_html(said) if run and (said := service.said_so_far(run)) else "",
+    }
+    version = _version_of(view, service, run)
+    if version == asked.seen:
         return reply(about)
     made = pages[view]()
     version = version or _hash(made.html)
-    if version == seen:
+    if version == asked.seen:
         return reply(about)
     return reply(about | {"version": version, "page": made})
 
@@ -96,33 +119,25 @@ def send(typed: Typed, service: TheDesk, thread: str | None = None, key: Key = N
     service = service.of_thread(thread, typed.get("app"))
     given: Any = typed.get("input", "")
     if not isinstance(service.app, Agent):
-        given = json_or_text(given, "The input state")
+        given = from_json(given, "The input state")
     run_role = shapes.Message.model_validate({"input": None, "role": typed.get("role")}).role
     run = service.send(given, thread_id=thread, run_role=run_role, variables=_variables(typed), key=key)
-    return reply({"go": address("chat", thread=run.thread_id), "clear": True})
+    return reply({"go": address("chat", thread=run.thread_id)})
 
 
 @routes.post("/console/decide")
 def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDesk, saw: str | None = None) -> Response:
-    """`saw` stands for the arguments that were on the reader's screen."""
-    text = typed.get("value")
-    value: Any = None
-    if action == "reject":
-        value = (text or "").strip() or None
-    elif text is not None:
-        value = json_or_text(text, "The text")
-        if action == "approve" and not isinstance(value, dict):
-            raise ValueError("Give all of the arguments, as a JSON object.")
-        if not text.strip():
-            raise ValueError("Type it first.")
-    shown = next((one for one in service.runs.get(thread).pending if one.id == pending), None)
-    if action == "approve" and shown and saw not in (None, deciding.version_of(shown)):
-        raise Refused(409, "Someone has edited its arguments meanwhile. Look at them again.")
-    if action == "approve" and shown and value is None and shown.approvals_needed > 1 and shown.kind == "approval":
-        value = shown.args  # So that an edit in this very moment cannot be approved unseen.
+    run = service.runs.get(thread)
+    shown = next((one for one in run.pending if one.id == pending), None)
+    if shown is None:
+        raise service.not_waiting(run, pending)
+    value = deciding.value_for(run, shown, action, typed, saw)
     by = None if service.caller.is_checked else typed.get("by", "").strip()[:200]
     run = service.decide(thread, pending, action, value, by or None)
-    return _said(f"Recorded: {action}. ", link("See the run", "run", thread=run.thread_id))
+    left = next((one for one in run.pending if one.id == pending), None)
+    more = f" It needs {left.approvals_needed - len(left.approved_by)} more." if left else ""
+    there = link("See the run", "run", thread=run.thread_id)
+    return _said(f"{summaries.confirmation(shown, action, value)}.{more} ", there)
 
 
 @routes.post("/console/resume")
@@ -165,30 +180,44 @@ def _step_or_id(text: str) -> int | str | None:
 
 
 def _variables(typed: Typed) -> Any:
-    return json_or_text(typed.get("variables", "").strip() or "null", "The text of the variables")
+    return from_json(typed.get("variables", "").strip() or "null", "The text of the variables")
+
+
+def _version_of(view: str, service: RunService, run: Run | None) -> str | None:
+    """None if only drawing the page can tell. An escalation, a notice or a fork shows within a few seconds."""
+    lately = int(time.time() / _REDRAW_SECONDS)
+    if run:
+        moved = run.status, run.updated_at, run.last_event_id, run.role, run.pending, service.overview.is_stopping(run)
+        return _hash(moved, len(run.signals), len(run.enqueued), service.role, lately)
+    if view == "inbox":
+        return _hash(service.overview.waits, service.role, lately)
+    return None
 
 
 def _outcome(run: Run) -> Response:
+    """The script asks again at `watch` until the call is over."""
     ended = outcome(run)
     there = link("See the run", "run", thread=run.thread_id)
+    again = button("Run it again", type="button", data_again="yes")
     if ended["status"] == "completed":
-        return _output("good", join(["It returned this. ", there]), ended["result"])
+        return _output("good", join(["It returned this. ", there]), ended["result"], below=again)
+    watch = address("outcome", thread=run.thread_id)
+    if run.pending and not run.pending[0].actions:
+        return _output("busy", join([f"{pending_text(run.pending[0])}. ", there]), watch=watch)
     if run.pending:
-        if not run.pending[0].actions:
-            return _output("busy", join([f"{pending_text(run.pending[0])}. ", there]))
-        if run.pending[0].kind == "approval":
-            what = "It needs approval, and has not run. "
-        else:
-            what = "It waits for a person. "
-        return _output("warn", join([what, link("Decide", "run", thread=run.thread_id)]))
-    if run.status in ("queued", "running"):
-        return _output("busy", join(["It is still going. ", there]))
-    return _output("bad", join([clip(ended["error"] or f"It is {run.status}.", 5000), " ", there]))
+        what = (
+            "It needs approval, and has not run. " if run.pending[0].kind == "approval" else "It waits for a person. "
+        )
+        return _output("warn", join([what, link("Decide", "run", thread=run.thread_id)]), watch=watch)
+    if run.status in ("queued", "running", "waiting", "crashed"):
+        return _output("busy", join(["It is still going. ", there]), watch=watch)
+    return _output("bad", join([clip(ended["error"] or f"It is {run.status}.", 5000), " ", there]), below=again)
 
 
-def _output(tone: str, text: object, *values: object) -> Response:
+def _output(tone: str, text: object, *values: object, below: object = None, watch: str | None = None) -> Response:
     shown = (tag("pre", clip(pretty(value), _MAX_SHOWN), tabindex=0) for value in values)
-    return reply({"output": tag("div", tag("div", text, kind="text"), *shown, kind=f"note {tone}")})
+    note = tag("div", tag("div", text, kind="text"), *shown, below, kind=f"note {tone}")
+    return reply({"output": note, "watch": watch})
 
 
 def _said(*text: object) -> Response:

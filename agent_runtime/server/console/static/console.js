@@ -1,12 +1,12 @@
 // Shows the page that the address names, keeps it fresh, and posts its forms. All markup comes from the server, escaped.
 
+import { holdPlaces, isUnsteady, settle, watchPlaces } from "./cards.js";
+import { fieldsOf, forgetRequest, requestKey, restoreDraft, saveDraft } from "./forms.js";
 import { morph } from "./morph.js";
 import { keep, shareAmongTabs, signOutEverywhere, token } from "./token.js";
 
 const POLL_MS = 2000;
-const SETTLE_MS = 600;
 const $ = (id) => document.getElementById(id);
-const requestKeys = new WeakMap();
 
 let view = null; // The page on the screen: its address, its version, and what it follows.
 let saidTimer;
@@ -53,6 +53,8 @@ function leave() {
 
 function signIn(why) {
   leave();
+  $("said").replaceChildren();
+  $("app").textContent = "agent-runtime";
   document.title = "Sign in · agent-runtime";
   $("menu").hidden = $("who").hidden = true;
   $("sign-in").hidden = false;
@@ -69,8 +71,13 @@ function open() {
   if (!token() && !document.body.dataset.ownAuth) return signIn();
   leave();
   $("sign-in").hidden = true;
+  loadAddress({ isNew: true });
+}
+
+function loadAddress(state) {
+  view?.left.abort();
   const [, name = "unknown", query] = (location.hash || "#runs").match(/^#([a-z]+)(?:\?(.*))?$/) ?? [];
-  view = { url: `console/${name}?${query ?? ""}`, version: "", left: new AbortController() };
+  view = { url: `console/${name}?${query ?? ""}`, version: "", left: new AbortController(), ...state };
   refresh();
 }
 
@@ -91,17 +98,19 @@ async function refresh() {
 }
 
 async function load(mine) {
-  const spoken = mine.spoken;
   try {
     const answer = await (await ask(`${mine.url}&seen=${mine.version}`, { signal: mine.left.signal })).json();
+    if (mine !== view) return;
     $("trouble").textContent = "";
     $("menu").hidden = $("who").hidden = false;
     $("app").textContent = answer.app ?? "agent-runtime";
     $("role").textContent = answer.name ? `${answer.name} (${answer.role})` : answer.role;
     $("sign-out").hidden = !token();
-    $("waiting").textContent = answer.waiting || "";
+    $("waiting").textContent = answer.waiting ? answer.waiting.toLocaleString() : "";
     if (answer.page) show(mine, answer);
-    spoken?.remove(); // These tokens are in the page now.
+    showTyping(mine, answer.typing);
+    await settle($("page"), verdictOf);
+    for (const output of $("page").querySelectorAll("output[data-watch]")) await watch(output);
     document.title = `${answer.waiting ? `(${answer.waiting}) ` : ""}${mine.title} · agent-runtime`;
     if (mine.follow && !mine.following && !document.hidden) follow(mine);
   } catch (error) {
@@ -118,25 +127,55 @@ async function load(mine) {
 }
 
 function show(mine, { version, page }) {
-  const isFirst = !mine.version;
-  const places = () => [...$("page").querySelectorAll("article")].map((one) => one.dataset.key).join();
-  const before = places();
   const hadFocus = $("page").contains(document.activeElement);
   const wasAtEnd = isAtEnd();
-  Object.assign(mine, { version, title: page.title, follow: page.follow, isChat: page.section === "chat" });
-  morph($("page"), parsed(page.html));
-  if (!places().startsWith(before)) {
-    // Another decision may now be where the pointer is. A click that was meant for the old one must not land on it.
-    $("page").classList.add("settling");
-    setTimeout(() => $("page").classList.remove("settling"), SETTLE_MS);
-  }
-  if (isFirst || !before) fillNames($("page"));
+  const isFirst = mine.isNew;
+  Object.assign(mine, { version, title: page.title, follow: page.follow, isChat: page.is_read_from_end, isNew: false });
+  const fresh = parsed(page.html);
+  const notePlaces = watchPlaces($("page"));
+  holdPlaces($("page"), fresh);
+  morph($("page"), fresh);
   for (const link of $("menu").children) link.ariaCurrent = link.hash === `#${page.section}` ? "page" : null;
-  if (isFirst) scrollTo(0, 0);
+  if (isFirst) {
+    fillNames($("page"));
+    restoreDraft($("page"));
+    scrollTo(0, history.state?.top ?? 0);
+  }
   if (isFirst || (hadFocus && !$("page").contains(document.activeElement))) {
     ($("page").querySelector(".composer textarea") ?? $("page").querySelector("h1")).focus({ preventScroll: true });
   }
   if (mine.isChat && (isFirst || wasAtEnd)) scrollToEnd();
+  notePlaces();
+}
+
+function showTyping(mine, html) {
+  const [place, wasAtEnd] = [$("page").querySelector(".typing"), isAtEnd()];
+  if (!place || place.shown === html) return;
+  place.shown = html;
+  place.replaceChildren(parsed(html));
+  if (mine.isChat && wasAtEnd) scrollToEnd();
+}
+
+async function verdictOf(address) {
+  try {
+    return parsed((await (await ask(`console/${address}`)).json()).html ?? "");
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}
+
+function showOutput(output, answer) {
+  if (output.shown !== answer.output || !output.hasChildNodes()) output.replaceChildren(parsed(answer.output));
+  output.shown = answer.output;
+  if (answer.watch) output.dataset.watch = answer.watch;
+  else delete output.dataset.watch;
+}
+
+async function watch(output) {
+  const address = output.dataset.watch;
+  const answer = await (await ask(`console/${address}`)).json();
+  if (output.dataset.watch === address) showOutput(output, answer);
 }
 
 const isAtEnd = () => innerHeight + scrollY >= document.body.scrollHeight - 40;
@@ -147,61 +186,54 @@ async function follow(mine) {
   mine.following = new AbortController();
   try {
     const response = await ask(mine.follow, { signal: AbortSignal.any([mine.left.signal, mine.following.signal]) });
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk; !(chunk = await reader.read()).done; ) {
-      const lines = (rest + chunk.value).split("\n");
-      rest = lines.pop();
-      for (const line of lines) if (line.startsWith("data: ")) hear(mine, JSON.parse(line.slice("data: ".length)));
-    }
+    const reader = response.body.getReader();
+    while (!(await reader.read()).done) refresh();
   } catch {
     // The next refresh says what is wrong.
   }
   mine.following = null;
 }
 
-function hear(mine, event) {
-  if (event.kind !== "token") {
-    mine.spoken?.remove();
-    mine.spoken = mine.speaking;
-    mine.speaking = null;
-    return refresh();
-  }
-  const wasAtEnd = isAtEnd();
-  mine.speaking ??= element("div", "");
-  mine.speaking.append(event.text);
-  if (!mine.speaking.isConnected) $("page").querySelector(".typing")?.append(mine.speaking);
-  if (mine.isChat && wasAtEnd) scrollToEnd();
-}
-
-async function post(form, action) {
+async function post(form, submitter) {
   if (form.ariaBusy) return;
-  const output = form.querySelector("output");
-  const fields = Object.fromEntries([...form.elements].filter((one) => one.name).map((one) => [one.name, one.value]));
-  const body = JSON.stringify({ ...fields, by: localStorage.getItem("name") ?? "" });
-  // The key stays until the server has answered, so that trying again after a lost reply starts nothing twice.
-  let request = requestKeys.get(form);
-  if (request?.what !== action + body) {
-    request = { what: action + body, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    requestKeys.set(form, request);
+  const action = submitter?.dataset.post ?? form.dataset.post;
+  const [output, card] = [form.querySelector("output"), form.closest("article")];
+  if (card && isUnsteady(card)) return say("Nothing was decided, since this card had only just changed. Look at it again.");
+  const body = JSON.stringify({ ...fieldsOf(form, submitter), by: localStorage.getItem("name") ?? "" });
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": requestKey(form, action + body) };
+  // A message leaves its field at once, so that whatever is typed next is kept.
+  const message = action === form.dataset.post ? form.querySelector("[data-draft]") : null;
+  const sent = message?.value;
+  if (message) {
+    message.value = "";
+    saveDraft(message);
   }
   form.ariaBusy = "true";
-  output.replaceChildren();
+  showOutput(output, { output: "" });
   try {
-    const headers = { "Content-Type": "application/json", "Idempotency-Key": request.key };
     const answer = await (await ask(`console/${action}`, { method: "POST", headers, body })).json();
-    requestKeys.delete(form);
-    if (answer.output) output.replaceChildren(parsed(answer.output));
+    if (message) forgetRequest(form);
+    if (answer.output) showOutput(output, answer);
     if (answer.said) say(parsed(answer.said));
-    if (answer.clear) form.reset();
-    if (answer.go && form.isConnected) location.hash = answer.go;
+    if (answer.go && form.isConnected) message ? goOnTyping(answer.go, message) : (location.hash = answer.go);
   } catch (error) {
     const text = error instanceof TypeError ? "No answer came from the server. It is safe to try again." : error.message;
     if (form.isConnected) output.replaceChildren(element("div", "note text bad", text));
-    if (!form.isConnected || form.closest("article")) say(text); // Its form may be about to go.
+    if (!form.isConnected || card) say(text);
+    if (message) message.value = [sent, message.value].filter(Boolean).join("\n");
+    if (message?.isConnected) saveDraft(message);
   }
   form.ariaBusy = null;
   refresh();
+}
+
+// The page becomes that of the new thread, around the field.
+function goOnTyping(address, message) {
+  if (location.hash === `#${address}`) return;
+  saveDraft({ value: "" });
+  history.pushState(null, "", `#${address}`);
+  saveDraft(message);
+  loadAddress({ isNew: false });
 }
 
 function say(content) {
@@ -210,10 +242,10 @@ function say(content) {
   saidTimer = setTimeout(() => $("said").replaceChildren(), 8000);
 }
 
-async function download(url) {
+async function download({ download: url, file }) {
   try {
     const href = URL.createObjectURL(await (await ask(url)).blob());
-    Object.assign(document.createElement("a"), { href, download: "run.json" }).click();
+    Object.assign(document.createElement("a"), { href, download: file }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
     say(error.message);
@@ -230,9 +262,11 @@ addEventListener("submit", (event) => {
     keep(typed);
     open();
   } else if (form.dataset.go) {
-    location.hash = `${form.dataset.go}?${new URLSearchParams(new FormData(form))}`;
+    const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+    if (query.has("since") || query.has("until")) query.set("zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
+    location.hash = `${form.dataset.go}?${query}`;
   } else {
-    post(form, event.submitter?.dataset.post ?? form.dataset.post);
+    post(form, event.submitter);
   }
 });
 addEventListener("keydown", (event) => {
@@ -241,8 +275,13 @@ addEventListener("keydown", (event) => {
   event.target.form.querySelector("button").click();
 });
 addEventListener("input", ({ target }) => target.dataset.name && localStorage.setItem("name", target.value));
-addEventListener("click", ({ target }) => target.dataset?.download && download(target.dataset.download));
+addEventListener("click", ({ target }) => target.dataset?.download && download(target.dataset));
 addEventListener("hashchange", open);
+// Back returns to the place in a list. A page that the browser keeps for Back holds nothing, and asks anew.
+history.scrollRestoration = "manual";
+addEventListener("click", ({ target }) => target.closest?.("a") && history.replaceState({ top: scrollY }, ""));
+addEventListener("pagehide", () => signIn());
+addEventListener("pageshow", ({ persisted }) => persisted && open());
 // A browser allows few connections to one server, so a tab that is out of sight gives its own up.
 addEventListener("visibilitychange", () => (document.hidden ? view?.following?.abort() : refresh()));
 $("sign-out").addEventListener("click", () => {

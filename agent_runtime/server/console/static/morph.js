@@ -30,9 +30,10 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  if (old.matches("output, textarea, .typing")) return; // What is in these did not come with the page.
+  // What is in these did not come with the page.
+  if (fresh.dataset.keep || old.matches("output, textarea, .typing, .form, .verdict")) return;
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "open" && name !== "aria-busy") old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !["open", "aria-busy", "inert"].includes(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
