@@ -25,7 +25,7 @@ def _parser() -> "MarkdownIt":
         tokens[at].attrs |= {"target": "_blank", "rel": "noopener noreferrer", "title": tokens[at].attrs["href"]}
         return renderer.renderToken(tokens, at, options, env)
 
-    parser = WebLinksOnly("commonmark", {"html": False, "breaks": True})
+    parser = WebLinksOnly("commonmark", {"html": False, "breaks": True, "xhtmlOut": False})
     parser.enable(["table", "strikethrough"]).disable("image")
     parser.add_render_rule("link_open", open_link)
     for cell in ("th_open", "td_open"):  # A style attribute is against the console's content security policy.

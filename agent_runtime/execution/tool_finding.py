@@ -4,10 +4,14 @@ import gc
 import inspect
 import sys
 import warnings
+from asyncio import AbstractEventLoop
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from types import CodeType, FunctionType, ModuleType
+from contextvars import Context
+from logging import Logger
+from threading import Thread
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -81,10 +85,12 @@ def _check_limits(tool: Definition | BaseTool, limits: Sequence[Limit]) -> None:
 
 
 def models_in(graph: object) -> list[BaseChatModel]:
-    return _reachable_from(graph, BaseChatModel)
+    """What the whole process shares is not looked into, since it leads to the models of other apps."""
+    shared = (BaseChatModel, Logger, AbstractEventLoop, Context, FrameType, Thread)  # A model shares its HTTP client.
+    return _reachable_from(graph, BaseChatModel, closed=shared)
 
 
-def _reachable_from(graph: object, *kinds: type) -> list[Any]:
+def _reachable_from(graph: object, *kinds: type, closed: tuple[type, ...] = ()) -> list[Any]:
     """Left out, the kinds are those of tools."""
     kinds = kinds or (Definition, BaseTool)
     found = []
@@ -99,7 +105,7 @@ def _reachable_from(graph: object, *kinds: type) -> list[Any]:
             found.append(one)
         if type(one) is Definition:
             waiting.append(one.handler)
-        else:
+        elif not issubclass(type(one), closed):
             waiting.extend(_held_by(one))
     return found
 

@@ -254,7 +254,7 @@ def _located(request: Request, run: Run, status: int) -> Response:
 
 
 def _line(event: Event) -> bytes:
-    names = ("id", "kind", "thread_id", "text", "agent", "status", "call")
+    names = ("id", "kind", "thread_id", "text", "agent", "reply_id", "status", "call")
     fields = {name: getattr(event, name) or None for name in names}
     fields["data"] = event.data
     if event.run:

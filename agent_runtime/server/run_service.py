@@ -101,7 +101,7 @@ class RunService:
         return self._submit(app, input, at=at, if_busy=if_busy, labels=labels, by=self.caller, **options)
 
     def signal(self, thread_id: str, name: str, value: Any, key: str | None, by: str | None) -> Run:
-        self._steered(thread_id, "Sending it a signal")
+        self.steered(thread_id, "Sending it a signal")
         run = self.runs.signal(thread_id, name, value, request_id=key, by=self._named(by))
         self._host.wake()
         return run
@@ -125,7 +125,7 @@ class RunService:
             raise Refused(404, str(error)) from None
 
     def resume(self, thread_id: str) -> Run:
-        run = self._steered(thread_id, "Resuming it")
+        run = self.steered(thread_id, "Resuming it")
         app = self.runner_of(run)
         if app is None:
             raise _not_ours(run)
@@ -134,16 +134,16 @@ class RunService:
         return self._submit(app, None, thread_id=thread_id)
 
     def cancel(self, thread_id: str) -> Run:
-        self._steered(thread_id, "Cancelling it")
+        self.steered(thread_id, "Cancelling it")
         return self.runs.cancel(thread_id, by=self.caller)
 
     def fork(self, source: str, at: str | int | None, thread_id: str | None) -> Run:
-        self._steered(source, "Forking it")
+        self.steered(source, "Forking it")
         _check_new_id(thread_id)
         return self.runs.fork(source, at=at, thread_id=thread_id, by=self.caller)
 
     def decide(self, thread_id: str, pending_id: str, action: str, value: Any, by: str | None) -> Run:
-        run = self._steered(thread_id, "Deciding for it")
+        run = self.steered(thread_id, "Deciding for it")
         pending = next((one for one in run.pending if one.id == pending_id), None)
         if pending is None:  # Its role could not be checked, so it must not be decided even if it has just come up.
             raise self.not_waiting(run, pending_id)
@@ -227,7 +227,7 @@ class RunService:
         run = None
         if thread_id is not None:
             try:
-                run = self._steered(thread_id, "Sending it a message")
+                run = self.steered(thread_id, "Sending it a message")
             except UnknownThread:
                 _check_new_id(thread_id)
         if run and self.runner_of(run) is not self.app:
@@ -266,7 +266,7 @@ class RunService:
                 run = self.runs.get(run.parent)
         return run
 
-    def _steered(self, thread_id: str, what: str) -> Run:
+    def steered(self, thread_id: str, what: str) -> Run:
         self._require("operator", what.replace(" it", " a run"))
         run = self.runs.get(thread_id)
         self._require(self.needed_role(run), f"Thread {thread_id!r} may use the tools of a higher role. {what}")

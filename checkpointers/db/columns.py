@@ -145,3 +145,6 @@ def _sqlite_now(*_: Any, **__: Any) -> str:
 @compiles(Now, "postgresql")
 def _postgres_now(*_: Any, **__: Any) -> str:
     return "CAST(extract(epoch FROM clock_timestamp()) AS double precision)"
+
+
+ROUNDING = 0.75e-6  # A stored time is this near to the `datetime` that a user is given for it, and may pass back.

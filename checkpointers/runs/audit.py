@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from agent_runtime.checkpointers.codec.packer import Packer
 from agent_runtime.checkpointers.codec.unpacker import load
-from agent_runtime.checkpointers.db.columns import Now
+from agent_runtime.checkpointers.db.columns import ROUNDING, Now
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import audit, threads
@@ -52,9 +52,9 @@ def find(
     if after_seq is not None:
         query = query.where(audit.c.seq > after_seq)
     if after is not None:
-        query = query.where(audit.c.at > after)
+        query = query.where(audit.c.at > after + ROUNDING)
     if before is not None:
-        query = query.where(audit.c.at < before)
+        query = query.where(audit.c.at < before - ROUNDING)
     if thread_id is not None:
         query = query.where(audit.c.thread_id == thread_id)
     if tenant is not None:

@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Connection, Select, false, select
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker, load
 from agent_runtime.checkpointers.db import migrations, tables, word_index
+from agent_runtime.checkpointers.db.columns import ROUNDING
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import calls, enqueued, runs, turns
 from agent_runtime.checkpointers.errors import StorageError, Unreadable
@@ -52,9 +53,9 @@ def conditions(database: Database, wanted: Filter) -> list[ColumnElement[bool]]:
         (runs.c.updated_at, wanted.updated_after, wanted.updated_before),
     ):
         if after is not None:
-            found.append(column > after)
+            found.append(column > after + ROUNDING)
         if before is not None:
-            found.append(column < before)
+            found.append(column < before - ROUNDING)
     key: ColumnElement[int] = runs.c.thread
     if wanted.tenant is not None and database.dialect.engine.dialect.name == "sqlite":
         key = key + 0  # Or it would look up every run that has a common word, and sort those of the tenant.

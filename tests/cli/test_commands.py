@@ -258,3 +258,18 @@ def test_an_unset_variable_of_the_environment_is_named_before_any_call(cli):
     for words in (("tools", "validate", "tools.json"), ("run", "keyed.py", "Hi")):
         done = cli(*words)
         assert (done.code, done.err) == (0, "$UNSET_KEY is not set, so calls of refund will fail.\n")
+
+
+def test_an_answer_in_chat_stays_text_unless_its_schema_or_its_person_says_otherwise(cli):
+    Path("asks.py").write_text(
+        "from langgraph.types import interrupt\n"
+        "from agent_runtime import Agent\n"
+        "from agent_runtime.testing import ScriptedModel\n"
+        "def ask():\n"
+        "    return [interrupt('Zip?'), interrupt('Count?'), interrupt('Sure?', response_schema={'type': 'boolean'})]\n"
+        "agent = Agent(ScriptedModel([{'name': 'ask'}, lambda messages: messages[-1].text]), [ask])\n"
+    )
+
+    done = cli("chat", "asks.py", typed="Go\n71523e04\n/json 7\nmaybe\nno\n")
+
+    assert (json.loads(done.out), "must be one of: Yes, No" in done.err) == (["71523e04", 7, False], True)

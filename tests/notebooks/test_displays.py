@@ -18,7 +18,7 @@ from tests.support.databases import engine_for
 from tests.support.shop import KINDS, Shop
 
 EVIL = "</style><script>alert(1)</script><img src=x onerror=alert(1)>\"' \x1b[31m\u202e"
-TAGS = {*"style div span b i br code table thead tbody tr th td details summary svg g path rect text img".split()}  # noqa: SIM905
+TAGS = {*"style div p span b i br code table thead tbody tr th td details summary svg g path rect text img".split()}  # noqa: SIM905
 
 
 class Page(HTMLParser):

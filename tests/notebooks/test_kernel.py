@@ -84,6 +84,7 @@ def test_a_run_goes_on_after_the_kernel_is_restarted_in_the_middle_of_a_call(ker
     (typed,), (resolve,) = waiting.widgets(_model_name="TextModel"), waiting.widgets(description="Resolve")
     assert "first" in kernel.click(resolve).widget_values()[-1]
     kernel.set(typed, value='{"order": "B"}')
+    kernel.set(*waiting.widgets(_model_name="CheckboxModel"), value=True)
     done = kernel.click(resolve)
 
     assert "Crashed. Resumed" in done.html[-1] and "All paid." in done.html[-1]
@@ -107,6 +108,25 @@ def test_buttons_decide_once_and_carry_the_run_on(kernel, folder):
     assert [(made.action, made.value) for made in run.decisions] == [("approve", None), ("reject", "Too much.")]
     assert (run.status, (folder / "ledger").read_text()) == ("completed", "A")
     assert "All paid." in last.html[-1] and not last.widgets(description="Approve")
+
+
+def test_an_answer_stays_text_unless_its_schema_or_its_person_says_otherwise(kernel, folder):
+    kernel(
+        "from langgraph.types import interrupt\n"
+        "def ask():\n"
+        "    return [interrupt('Zip?'), interrupt('Count?'), interrupt('Sure?', response_schema={'type': 'boolean'})]\n"
+        "asker = Agent(ScriptedModel([{'name': 'ask'}, '**Done**']), [ask], checkpointer='runs.db')"
+    )
+    shown = kernel("asker.run('Go.', thread_id='asks')")
+
+    for is_json in (False, True):
+        kernel.set(*shown.widgets(_model_name="TextModel"), value="10115")
+        kernel.set(*shown.widgets(_model_name="CheckboxModel"), value=is_json)
+        shown = kernel.click(*shown.widgets(description="Answer"))
+    last = kernel.click(*shown.widgets(description="No"))
+
+    assert Runs(folder / "runs.db").get("asks").calls[0].result == ["10115", 10115, False]
+    assert "<strong>Done</strong>" in last.html[-1] and "attempts" not in last.html[-1]
 
 
 def test_running_a_cell_again_redefines_its_tools_and_classes(kernel):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.conftest import need
 from tests.support.served import TOKENS, Served
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")

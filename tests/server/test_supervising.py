@@ -40,7 +40,7 @@ LOWEST_CONTRAST = """() => {
 @pytest.fixture
 def shop(tmp_path, server, web):
     (tmp_path / "app.py").write_text("from tests.support.refunds_app import make\n\nagent = make()\n")
-    (tmp_path / "model-url").write_text(f"http://127.0.0.1:{server.server_port}/v1")
+    (tmp_path / "model-url").write_text(server.url)
     (tmp_path / "bank-url").write_text(web.url)
     with Served(tmp_path, "app.py") as served:
 
@@ -105,12 +105,12 @@ def test_the_model_is_told_of_an_edit_and_the_page_says_who_made_it(shop, visit)
     page.get_by_label("item *").last.fill("1e3")
     page.get_by_label("price *").last.fill("12345678901234567.10")
     page.get_by_label("on *").fill("2030-02-03")
-    page.get_by_label("speed").select_option(label="courier")
+    page.locator("select").select_option(label="courier")
     press(page, "Approve as edited")
 
     told = shop.told()
     assert "Berlin 01067 [('mug', '9.90'), ('1e3', '12345678901234567.10')] 2030-02-03 courier '\\nring\\r\\n'" in told
-    assert "edited" in told
+    assert told.startswith("[A person changed the arguments")
     expect(page.locator(".story")).to_contain_text(re.compile("Edited, and approved by operator. Asked for.*10115"))
     expect(page.locator("[data-key='Audit trail']")).to_contain_text(re.compile("edit ship.*10115.* to .*01067"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agent_runtime import Agent, Run
-from agent_runtime.display.item_view import item_html, status_badge
+from agent_runtime.display.item_view import item_html
 from agent_runtime.display.run_view import questions_html
 from agent_runtime.display.story import Item, story
 from agent_runtime.registry.definition.roles import ROLES, allows
@@ -25,9 +25,10 @@ def page(service: RunService, run: Run | None) -> Page:
         start = empty(f"A new thread with {apps}.", "It is saved, and goes on if you leave.")
         return Page("Chat", "chat", join([heading("Chat"), start, _composer(service, None), _earlier(service)]))
     details = link("Details", "run", kind="button", thread=run.thread_id)
+    (went_wrong,) = service.overview.calls_that_went_wrong([run])
     may_resume = run.reason and service.runner_of(run) and allows(service.role, service.needed_role(run))
     body = [
-        heading("Chat", status_badge(run.status), details, link("New chat", "chat", kind="button")),
+        heading("Chat", *summaries.badges(run, went_wrong), details, link("New chat", "chat", kind="button")),
         summaries.origin_of(service, run),
         tag("div", *_conversation(run), questions_html(run), kind="story chat", data_key="story"),
         run_page.typing(run),

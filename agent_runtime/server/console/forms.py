@@ -119,6 +119,8 @@ def _html(field: _Field) -> Html:
         add = button(f"Add to {field.label}", type="button", data_add=blank)
         return _group(label, about, *items, tag("template", _item(field.item(blank))), add)
     example = _FORMATS.get(str(field.schema.get("format")))
+    if _is_a_day(field):  # The browser shows its own format.
+        example = None
     return labelled(label, _control(field), " ".join(filter(None, [about, example and f"{example}."])))
 
 
@@ -144,12 +146,16 @@ def _control(field: _Field) -> Html:
     if field.kind == "json":
         rows = min(field.text.count("\n") + 2, 16)
         return tag("textarea", field.text, name=field.name, rows=rows, spellcheck="false", placeholder="JSON")
-    if field.schema.get("format") == "date" and re.fullmatch(r"([0-9]{4}-[0-9]{2}-[0-9]{2})?", field.text):
+    if _is_a_day(field):
         return tag("input", type="date", name=field.name, value=field.text)
     if answers.types_of(field.schema) & {"integer", "number"} and "\n" not in field.text:
         return tag("input", name=field.name, value=field.text, placeholder=hint, autocomplete="off")
     # HTML drops a text area's first line break.
     return tag("textarea", f"\n{field.text}", name=field.name, rows=1, placeholder=hint, kind="grows")
+
+
+def _is_a_day(field: _Field) -> bool:
+    return field.schema.get("format") == "date" and bool(re.fullmatch(r"([0-9]{4}-[0-9]{2}-[0-9]{2})?", field.text))
 
 
 def _value(field: _Field, typed: Typed) -> Any:

@@ -127,7 +127,7 @@ def send(typed: Typed, service: TheDesk, thread: str | None = None, key: Key = N
 
 @routes.post("/console/decide")
 def decide(thread: str, pending: str, action: str, typed: Typed, service: TheDesk, saw: str | None = None) -> Response:
-    run = service.runs.get(thread)
+    run = service.steered(thread, "Deciding for it")
     shown = next((one for one in run.pending if one.id == pending), None)
     if shown is None:
         raise service.not_waiting(run, pending)

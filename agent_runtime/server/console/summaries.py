@@ -116,7 +116,7 @@ def warnings_of_forks(service: RunService, run: Run, pending: Pending) -> Iterat
 
 def _facts(run: Run) -> Html:
     labels = [one_line(f"{name}={value}", 40) for name, value in list(run.labels.items())[:3]]
-    cost = f"${run.usage.thread_cost:.4f}" if run.usage.thread_cost else None
+    cost = f"model cost ${run.usage.thread_cost:.4f}" if run.usage.thread_cost else None
     return dim(one_line(run.thread_id, 40), one_line(run.name, 40), one_line(run.tenant or "", 40), *labels, cost)
 
 
