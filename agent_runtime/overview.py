@@ -65,10 +65,11 @@ class Overview:
 
 
 def editable_schema(run: Run, pending: Pending) -> dict[str, Any] | None:
-    """That of the arguments which an approver may change. It is empty if it is not known, and None if they may not."""
+    """That of the arguments which an approver may change. None if they may not."""
     request = next(one.request for one in stored(run)[1].open_pending if one.id == pending.id)
     if "review" in request:
-        return {} if "edit" in request["review"]["allowed"] else None
+        named = {"type": "object", "properties": {name: {} for name in request["args"]}}  # The middleware gives none.
+        return named if "edit" in request["review"]["allowed"] else None
     if pending.kind != "approval" or "schema" not in request:
         return None
     properties = request["schema"].get("properties", {})

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+from agent_runtime.registry.definition.controls import decimal_of
 from agent_runtime.registry.notebook.markup import as_text
 
 Schema = Mapping[str, Any]
 
+_NO_NUMBER = "must be a number, such as 1250 or 19.99, with no commas"
 _WORDS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
@@ -64,10 +66,12 @@ def value_of(typed: str, schema: Schema | None, name: str = "The answer") -> Any
         if len(alike) != 1:
             raise ValueError(f"{name} must be one of: {', '.join(label for label, _ in choices)}.")
         return alike[0]
+    if types_of(schema) == {"number", "string"} and decimal_of(typed) is None:  # That is the schema of a `Decimal`.
+        raise ValueError(f"{name} {_NO_NUMBER}.")
     if takes_text(schema):
         return typed
     if types_of(schema) <= {"integer", "number"}:
-        return _parsed(typed, name, "must be a number, such as 1250 or 19.99, with no commas")
+        return _parsed(typed, name, _NO_NUMBER)
     return from_json(typed, name)
 
 

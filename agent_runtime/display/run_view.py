@@ -183,7 +183,7 @@ def _aside(item: Item) -> Html:
     if item.call:
         return tag("span", f"step {item.call.step}", kind="dim", title=f"Idempotency key {item.call.idempotency_key}")
     text = ""
-    if item.who == "tool" and item.status != "not started":
+    if item.who == "tool" and item.status not in ("not started", "rejected"):
         text = "not journalled"
     elif item.tokens:
         text = count(item.tokens, "token")

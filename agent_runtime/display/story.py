@@ -74,7 +74,7 @@ def story(run: ShownRun) -> list[Item]:
             answer = answers.get(one["id"])
             found = places.get(one["id"])
             if not found:
-                items.append(_unjournalled(one, answer))
+                items.append(_unjournalled(one, answer, run.decisions))
                 continue
             at = found.pop(0)
             while unasked and unasked[-1] < at:
@@ -171,10 +171,13 @@ def _journalled(call: Call, answer: Any) -> Item:
     return item
 
 
-def _unjournalled(asked: Any, answer: Any) -> Item:
+def _unjournalled(asked: Any, answer: Any, decisions: Sequence[Decision]) -> Item:
     if answer is None:
         return Item("tool", None, asked["name"], asked["args"], "not started")
     status = "failed" if answer.status == "error" else "completed"
+    rejected = ((made.tool, made.args) for made in decisions if made.action == "reject" and made.call_id is None)
+    if status == "failed" and (asked["name"], asked["args"]) in rejected:  # LangChain's middleware had asked about it.
+        status = "rejected"
     return Item("tool", answer.content, asked["name"], asked["args"], status)
 
 

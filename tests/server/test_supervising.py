@@ -83,6 +83,49 @@ def test_a_card_that_another_person_decides_stays_where_it_is_with_what_was_type
     expect(page.locator("#said")).to_contain_text('Approved refund(order="8", amount=5000')
 
 
+@pytest.mark.parametrize("where", ["chat", "run"])
+def test_a_second_click_does_not_land_on_the_next_call_of_the_same_run(served, visit, where):
+    order = f"twice in {where}"
+    thread = served.start(steps([call("pay", order=order, amount=amount) for amount in (101, 900)]))
+    served.settled(thread)
+    page = visit(served, f"{where}?thread={thread}")
+    expect(page.locator("article")).to_have_count(2)
+    box = page.get_by_role("button", name="Approve", exact=True).first.bounding_box()
+    aim = box["x"] + 5, box["y"] + box["height"] - 3
+
+    page.mouse.click(*aim)
+    expect(page.locator(".verdict").first).to_contain_text("Approved")
+    expect(page.locator(".story")).to_contain_text("paid 101")
+    page.mouse.click(*aim)
+
+    expect(page.locator("article")).to_have_count(2)
+    assert ([one.args["amount"] for one in served.settled(thread).pending], ledger(served.folder, order)) == (
+        [900],
+        [(order, 101)],
+    )
+
+
+def test_calls_that_the_middleware_asks_about_have_fields_and_show_as_rejected(tmp_path, visit):
+    (tmp_path / "app.py").write_text(
+        "from langchain.agents.middleware import HumanInTheLoopMiddleware\nfrom tests.support.desk_app import make\n"
+        "agent = make(middleware=[HumanInTheLoopMiddleware({'pay': True})])\n"
+    )
+    with Served(tmp_path, "app.py") as served:
+        served.settled(served.start(steps([call("pay", order=order, amount=5) for order in "AB"]), thread_id="t"))
+        page = visit(served, "run?thread=t")
+        first, second = page.locator("article").first, page.locator("article").last
+
+        second.get_by_text("Reject…").click()
+        press(page, "Reject")
+        expect(second.locator(".verdict")).to_contain_text("Rejected")
+        first.get_by_text("Edit…").click()
+        first.locator("textarea.grows").fill("007")
+        press(page, "Approve as edited")
+
+        expect(page.locator(".story .tag")).to_have_text(["completed", "rejected"])
+        assert ledger(tmp_path) == [("007", 5)]
+
+
 def test_the_inbox_is_in_the_order_in_which_runs_began_to_wait(served, visit):
     served.settled(served.start("Hello", thread_id="made first"))
     for thread in ("made second", "made first"):
@@ -103,6 +146,9 @@ def test_the_model_is_told_of_an_edit_and_the_page_says_who_made_it(shop, visit)
     page.get_by_role("button", name="Remove").last.click()
     press(page, "Add to lines")
     page.get_by_label("item *").last.fill("1e3")
+    page.get_by_label("price *").last.fill("12,50")
+    press(page, "Approve as edited")
+    expect(page.locator("article .bad")).to_contain_text("price must be a number")
     page.get_by_label("price *").last.fill("12345678901234567.10")
     page.get_by_label("on *").fill("2030-02-03")
     page.locator("select").select_option(label="courier")
@@ -197,6 +243,8 @@ def test_a_second_click_runs_nothing_and_what_a_form_says_stays_true(served, vis
     page.get_by_label("Type JSON instead").check()
     expect(page.get_by_label("order *")).to_be_hidden()
     page.get_by_label("All arguments").fill('{"order": "never"}')
+    page.get_by_label("Type JSON instead").click()
+    expect(page.get_by_text("is not carried over")).to_be_visible()
     page.get_by_label("Type JSON instead").uncheck()
     page.get_by_label("order *").fill("clicked")
     press(page, "Validate")

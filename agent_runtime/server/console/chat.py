@@ -26,6 +26,7 @@ def page(service: RunService, run: Run | None) -> Page:
         return Page("Chat", "chat", join([heading("Chat"), start, _composer(service, None), _earlier(service)]))
     details = link("Details", "run", kind="button", thread=run.thread_id)
     (went_wrong,) = service.overview.calls_that_went_wrong([run])
+    has_cards = run.pending or run.status in ("queued", "running", "waiting")  # Decided ones stay until the turn ends.
     may_resume = run.reason and service.runner_of(run) and allows(service.role, service.needed_role(run))
     body = [
         heading("Chat", *summaries.badges(run, went_wrong), details, link("New chat", "chat", kind="button")),
@@ -35,7 +36,7 @@ def page(service: RunService, run: Run | None) -> Page:
         run_page.stopping(service, run),
         tag("div", run.reason, kind="note text warn") if run.reason else None,
         form(address("resume", thread=run.thread_id), button("Resume")) if may_resume else None,
-        *run_page.cards(service, run),
+        tag("div", *run_page.cards(service, run), kind="cards", data_key="cards") if has_cards else None,
         _composer(service, run),
     ]
     return Page("Chat", "chat", join(body), run_page.events_of(run), is_read_from_end=True)

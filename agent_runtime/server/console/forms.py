@@ -18,6 +18,7 @@ Typed = Mapping[str, str]
 ABSENT: Any = object()
 
 _DEEPEST = 5
+_NOT_CARRIED_OVER = "What you have changed here is not carried over. Click again to switch all the same."
 _FORMATS = {
     "date": "A date, as in 2030-12-31",
     "date-time": "A date and a time, as in 2030-12-31T14:30:00+01:00",
@@ -91,6 +92,7 @@ def fields(schema: Mapping[str, Any], label: str, was: Any = ABSENT) -> Html:
         tag("div", *shown, kind="fields"),
         tag("div", labelled(f"{label}, as JSON", box), kind="json"),
         tag("label", tag("input", type="checkbox", name="as_json"), "Type JSON instead", kind="tick"),
+        tag("div", _NOT_CARRIED_OVER, kind="note warn", role="alert", hidden=True),
         kind="form",
     )
 
@@ -136,6 +138,8 @@ def _item(field: _Field) -> Html:
 def _control(field: _Field) -> Html:
     default = field.schema.get("default")
     hint = type_of(field.schema) if answers.types_of(field.schema) else "text"
+    if field.was is None or field.was == "":  # Left alone, it keeps that, and does not take its default.
+        hint, default = "null" if field.was is None else "empty", None
     if field.kind == "choice":
         options = [
             tag("option", one_line(label, 80), value=str(at), selected=str(at) == field.text or None)

@@ -21,14 +21,21 @@ function asGone(card) {
 }
 
 // Returns what to call once the page has changed. It notes the cards that have moved all the same, or were edited.
-export function watchPlaces(page) {
-  const before = cardsIn(page).map((card) => ({ card, top: topOf(card), version: card.dataset.version }));
+export function watchPlaces(page, say) {
+  const before = cardsIn(page).map((card) => ({
+    card,
+    top: topOf(card),
+    version: card.dataset.version,
+    isBeingEdited: card.querySelector("[open] [name=edited]"),
+  }));
   return () => {
-    const now = cardsIn(page);
-    for (const card of now) {
+    for (const card of cardsIn(page)) {
       const was = before.find((one) => one.card === card);
       const hasMoved = was?.top !== topOf(card);
-      const tookAPlace = hasMoved && before.some((one) => one.card !== card && Math.abs(one.top - topOf(card)) < 40);
+      const tookAPlace = hasMoved && before.some((one) => one.card !== card && Math.abs(one.top - topOf(card)) < 60);
+      if (was?.isBeingEdited && was.version !== card.dataset.version) {
+        say("This call has just been edited, so its form now has the new arguments. What you had not sent is gone.");
+      }
       if (tookAPlace || (was && was.version !== card.dataset.version)) {
         unsteadyUntil.set(card, performance.now() + STEADY_MS);
       }

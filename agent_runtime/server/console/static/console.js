@@ -132,7 +132,7 @@ function show(mine, { version, page }) {
   const isFirst = mine.isNew;
   Object.assign(mine, { version, title: page.title, follow: page.follow, isChat: page.is_read_from_end, isNew: false });
   const fresh = parsed(page.html);
-  const notePlaces = watchPlaces($("page"));
+  const notePlaces = watchPlaces($("page"), say);
   holdPlaces($("page"), fresh);
   morph($("page"), fresh);
   for (const link of $("menu").children) link.ariaCurrent = link.hash === `#${page.section}` ? "page" : null;

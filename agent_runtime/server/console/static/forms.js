@@ -35,10 +35,26 @@ function changed(form) {
   if (output && !form.closest("article") && !output.dataset.watch) output.replaceChildren();
 }
 
+function noteChangeIn(field) {
+  const view = field.closest(".fields, .json");
+  if (view) view.dataset.changed = "yes";
+}
+
+// The fields and the JSON are two separate texts, and only the one on show is sent.
+function warnOnceOfChanges(event) {
+  const whole = event.target.closest(".form");
+  const left = whole.querySelector(event.target.checked ? ".fields" : ".json");
+  const warning = whole.querySelector(".warn");
+  warning.hidden = !(left.dataset.changed && warning.hidden);
+  if (!warning.hidden) event.preventDefault();
+}
+
 addEventListener("input", ({ target }) => {
   if (target.dataset.draft) saveDraft(target);
+  noteChangeIn(target);
   changed(target.form);
 });
+addEventListener("click", (event) => event.target.name === "as_json" && warnOnceOfChanges(event));
 addEventListener("click", ({ target }) => {
   const { add, remove, again } = target.dataset ?? {};
   const form = target.form;
@@ -47,6 +63,7 @@ addEventListener("click", ({ target }) => {
     template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll(add, nextItem++));
     template.previousElementSibling.querySelector("input:not([type=hidden]), select, textarea")?.focus();
   }
+  if (add || remove) noteChangeIn(target);
   if (remove) target.closest(".item").remove();
   if (add || remove) changed(form);
   if (again) {
