@@ -13,6 +13,10 @@ class UnknownSchedule(LookupError, ValueError):
     """No schedule has this name."""
 
 
+class CannotLoad(ValueError):
+    """The app, or the function, that a reference names is not there, or its file ends in an error."""
+
+
 class Failure(Exception):
     """Ends a run as failed, for a reason that is already in plain words."""
 

@@ -17,7 +17,7 @@ _log = logging.getLogger("agent_runtime")
 
 def can_take(run: Run, traits: AppTraits | None, lacks: Lacks) -> bool:
     try:
-        why_not = _why_not_ours(run, traits, lacks)
+        why_not = why_not_ours(run, traits, lacks)
     except Unreadable as error:
         why_not = str(error)
     if why_not:
@@ -25,7 +25,7 @@ def can_take(run: Run, traits: AppTraits | None, lacks: Lacks) -> bool:
     return not why_not
 
 
-def _why_not_ours(run: Run, traits: AppTraits | None, lacks: Lacks) -> str:
+def why_not_ours(run: Run, traits: AppTraits | None, lacks: Lacks) -> str:
     reasons = []
     missing = lacks(run)
     if missing:

@@ -12,22 +12,24 @@ from functools import partial
 from typing import Any, TypeVar, Unpack
 
 from agent_runtime import prices, recovery, schedules
-from agent_runtime.checkpointers.db.database import database_of
+from agent_runtime.checkpointers.db.database import Database, database_of
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.runs import approvals, recordings, waking
 from agent_runtime.checkpointers.runs import schedules as schedule_records
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
+from agent_runtime.context import probe, tracebacks
 from agent_runtime.context.budget import Budget
 from agent_runtime.context.program import Program
 from agent_runtime.display import hook as display
+from agent_runtime.evaluation.evaluator import EvaluateOptions, Evaluator, Recorded
 from agent_runtime.events import Event, as_event, last_events
 from agent_runtime.execution import supervision, tool_finding
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions, SubmitOptions
 from agent_runtime.execution.progress import Progress
-from agent_runtime.journal import excerpts
+from agent_runtime.journal import excerpts, rehearsing
 from agent_runtime.notices import courier, recipients
 from agent_runtime.notices.recipients import Notify
 from agent_runtime.options import at_least
@@ -91,7 +93,7 @@ class Runner(ABC):
     @property
     def runs(self) -> Runs:
         """The runs in this database."""
-        return Runs(self._checkpointer)
+        return Runs(rehearsing.scratch_database() or self._checkpointer)
 
     def run(self, input: Any, **options: Unpack[RunOptions]) -> Run:
         """Save the input, then run until the turn is completed, waits, or is stopped.
@@ -186,6 +188,18 @@ class Runner(ABC):
                 break
         return run
 
+    def evaluate(self, runs: Recorded, **options: Unpack[EvaluateOptions]) -> display.Evaluation:
+        """Give the inputs of completed runs to this app, and say for each whether it would write the same.
+
+        `runs` are runs, their thread ids, or the path of a file that `Runs.save` has written. Models are called for
+        real. No tool that writes is run, and nothing is added to any database.
+        """
+        return Evaluator(self._factory, runs, **options).run()
+
+    async def aevaluate(self, runs: Recorded, **options: Unpack[EvaluateOptions]) -> display.Evaluation:
+        evaluator = await asyncio.to_thread(partial(Evaluator, self._factory, runs, **options))
+        return await evaluator.arun()
+
     async def areplay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
         for execution in await asyncio.to_thread(self._replays, source, thread_id):
             run = await self._afinish(execution)
@@ -244,12 +258,14 @@ class Runner(ABC):
         return []
 
     def _finish(self, execution: Execution) -> Run:
+        __tracebackhide__ = True
         with self._shown(execution) as cell:
             (record,) = supervision.follow(execution, live=False, watcher=cell)
             assert isinstance(record, RunRecord)
             return self._conclude(execution, record)
 
     async def _afinish(self, execution: Execution) -> Run:
+        __tracebackhide__ = True
         with self._shown(execution) as cell:
             (record,) = [last async for last in supervision.afollow(execution, live=False, watcher=cell)]
             assert isinstance(record, RunRecord)
@@ -273,15 +289,17 @@ class Runner(ABC):
                         yield event
 
     async def _aconclude(self, execution: Execution, record: RunRecord) -> Run:
+        __tracebackhide__ = True
         if execution.nesting is None:
             return self._conclude(execution, record)
         executor = execution.database.executor
         return await run_on_loop(lambda driver: driver.blocking(executor, self._conclude, execution, record))
 
     def _conclude(self, execution: Execution, record: RunRecord) -> Run:
+        __tracebackhide__ = True
         database = execution.database
         if execution.failure is not None:
-            raise RunFailed(as_run(database, record)) from execution.failure
+            raise RunFailed(as_run(database, record)) from tracebacks.shortened(execution.failure)
         if execution.nesting is not None:
             record = execution.nesting.conclude(database, record)
         if record.status is RunStatus.WAITING:
@@ -363,10 +381,13 @@ class Runner(ABC):
     @property
     def _factory(self) -> ExecutionFactory:
         program = self._program()
-        program = replace(program, routes=self._routes, budget=self._budget)
+        scratch = rehearsing.scratch_database()
+        routes = self._routes if scratch is None and probe.active.lets_notices_out else ()
+        program = replace(program, routes=routes, budget=self._budget, rehearsal=rehearsing.current())
         if self._context is not None:
             program = replace(program, find_context=self._context_of)
-        return ExecutionFactory(self._database, self.name, self._lease_seconds, self._role, program, self._graph_input)
+        database = scratch or self._database
+        return ExecutionFactory(database, self.name, self._lease_seconds, self._role, program, self._graph_input)
 
     def _factory_given(self, options: RunOptions) -> tuple[ExecutionFactory, Options]:
         rest: Any = dict(options)
@@ -374,9 +395,9 @@ class Runner(ABC):
             raise TypeError("Only submit takes at and if_busy, since the run may not begin before this call returns.")
         return self._factory.given(context=rest.pop("context", None), config=rest.pop("config", None)), rest
 
-    def _context_of(self, thread_id: str) -> Any:
+    def _context_of(self, database: Database, thread_id: str) -> Any:
         if inspect.isroutine(self._context) or isinstance(self._context, partial):
-            return self._context(self.runs.get(thread_id))
+            return self._context(Runs(database).get(thread_id))
         return self._context
 
 
@@ -404,6 +425,11 @@ def copy_of(app: App, **changes: Any) -> App:
 
 def factory_of(app: Runner) -> ExecutionFactory:
     return app._factory
+
+
+def why_not_taken(app: Runner, run: Run) -> str:
+    """Empty if a worker would take it up."""
+    return recovery.why_not_ours(run, app._program().traits, app._lacks)
 
 
 def notify_of(app: Runner) -> Notify:

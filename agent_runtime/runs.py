@@ -4,9 +4,10 @@ import builtins
 import os
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sqlalchemy import URL, Engine
@@ -315,6 +316,20 @@ class Runs(HasDatabase):
         finally:
             opened.close()
 
+    def save(self, runs: Iterable[Run | str], path: str | os.PathLike[str]) -> None:
+        """Copy runs, with those that they started, into a file that `evaluate` takes. One that is there is added to.
+
+        The file is a SQLite database like any other of ours, and is encrypted if this one is.
+        """
+        if isinstance(runs, str | os.PathLike | Run):
+            raise TypeError(
+                'save takes a list of runs and then a path, as in runs.save(runs.list(limit=50), "suite.db").'
+            )
+        thread_ids = [self.get(thread_of(run)).thread_id for run in runs]
+        if not thread_ids:
+            raise ValueError("There are no runs to save.")
+        importing.copy_to_file(self._database, thread_ids, Path(path).expanduser())
+
     def close(self) -> None:
         """Close the connections. They open again when needed."""
         self._database.close()
@@ -333,6 +348,14 @@ class Runs(HasDatabase):
 
     def __repr__(self) -> str:
         return f"Runs({self.location!r})"
+
+
+def saved_runs(path: str | os.PathLike[str], own: Runs) -> RunList[Run]:
+    """Those in a file that `Runs.save` has written, oldest first. The file is only read."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise ValueError(f"There is no file {path}. Give one that runs.save has written, or a list of runs.")
+    return Runs(own._database.as_source(file, None)).list(oldest_first=True)
 
 
 def figures_of(runs: Runs, tenant: str | None) -> figures.Figures:

@@ -25,6 +25,7 @@ from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.db.database import Database, HasDatabase, Target
 from agent_runtime.checkpointers.db.dialect import Dialect
 from agent_runtime.checkpointers.db.postgres import Postgres
+from agent_runtime.checkpointers.db.scratch import ScratchSqlite
 from agent_runtime.checkpointers.db.sqlite import Sqlite
 from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.graph import checkpoints, deltas, redaction, unimported
@@ -52,7 +53,7 @@ class Checkpointer(BaseCheckpointSaver[int], HasDatabase):
             self._database = target
         else:
             self._database = Database(target, schema=schema, key=encryption_key)
-        if not isinstance(self._database.dialect, self._dialect):
+        if not isinstance(self._database.dialect, (self._dialect, ScratchSqlite)):
             raise StorageError(
                 f"{type(self).__name__} cannot open {self._database.location}. Use open_checkpointer instead."
             )

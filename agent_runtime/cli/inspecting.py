@@ -28,6 +28,7 @@ def runs(
     created_before: Time = None,
     updated_after: Time = None,
     updated_before: Time = None,
+    save: Annotated[str | None, typer.Option(metavar="FILE", help="Also copy them into a file, for evaluate.")] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
@@ -57,6 +58,9 @@ def runs(
         output.say(f"No {status} runs in {store.location}.")
     else:
         output.say(f"No runs in {store.location}.")
+    if save is not None:
+        store.save(found[:limit], save)
+        output.note(f"Saved {len(found[:limit])} to {save}.")
     if len(found) > limit:
         output.note(f"There are more. Add --before {found[limit - 1].thread_id}, or a larger --limit.")
     return DONE

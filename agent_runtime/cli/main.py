@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from agent_runtime.cli import auditing, inspecting, running, serving, timing, tools, upkeep
+from agent_runtime.cli import auditing, inspecting, proving, running, serving, timing, tools, upkeep
 from agent_runtime.cli.options import FAILED, WRONG_USE, Json, WrongUse
 
 app = typer.Typer(
@@ -47,6 +47,9 @@ for command in (
     upkeep.fork,
     upkeep.delete,
     upkeep.prune,
+    proving.crash_test,
+    proving.evaluate,
+    proving.check,
 ):
     app.command()(command)
 app.command("import")(upkeep.import_threads)

@@ -52,6 +52,12 @@ def parse_json(text: str, what: str) -> Any:
         raise WrongUse(f"{what} is not JSON ({error}). Text needs its own quotes, as in '\"yes\"'.") from None
 
 
+def parse_pairs(given: list[str] | None, form: str) -> dict[str, str]:
+    if not all("=" in pair for pair in given or ()):
+        raise WrongUse(form)
+    return dict(pair.split("=", 1) for pair in given or ())
+
+
 def parse_time(text: str | None, what: str) -> datetime | None:
     if text is None:
         return None

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from agent_runtime.display.data import plain
+from agent_runtime.registry.notebook.markup import count as count
 from agent_runtime.registry.notebook.markup import visible
 
 # Bound now: while an app runs, its own prints are sent to standard error.

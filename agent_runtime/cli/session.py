@@ -1,12 +1,11 @@
 """A loaded app, with its runs shown as they go: live on a terminal, as plain lines in a pipe, or as JSON."""
 
-import json
 import logging
 import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager, redirect_stdout
 from typing import Any
 
 from rich.status import Status
@@ -15,7 +14,7 @@ from rich.text import Text
 from agent_runtime import Agent, Event, Run, RunFailed, Workflow
 from agent_runtime.cli import apps, output, reports
 from agent_runtime.cli.inspecting import location_to_name
-from agent_runtime.cli.options import WrongUse, parse_json
+from agent_runtime.cli.options import WrongUse, parse_pairs
 from agent_runtime.display import data, local
 from agent_runtime.finding import labels_in
 from agent_runtime.principals import unchecked
@@ -47,10 +46,8 @@ class Session:
         tenant: str | None,
         labels: list[str] | None,
     ) -> None:
-        if not all("=" in variable for variable in variables or ()):
-            raise WrongUse("--var takes NAME=TEXT.")
-        pairs = [variable.split("=", 1) for variable in variables or ()]
-        self._options = {"role": role, "variables": dict(pairs) or None, "labels": labels_in(labels or ()) or None}
+        self._options = {"role": role, "variables": parse_pairs(variables, "--var takes NAME=TEXT.") or None}
+        self._options["labels"] = labels_in(labels or ()) or None
         self.by = by or local.user_name()
         self._options["by"] = unchecked(self.by, tenant=tenant)
 
@@ -59,7 +56,7 @@ class Session:
         self._shown = ""
         options = {} if message is None else self._options
         try:
-            events = self.app.stream(self._input(message), thread_id=thread_id, **options)
+            events = self.app.stream(apps.input_for(self.app, message), thread_id=thread_id, **options)
         except TypeError as error:
             raise WrongUse(str(error)) from None
         try:
@@ -82,13 +79,13 @@ class Session:
         if message is not None:
             options |= self._options
         try:
-            return self.app.submit(self._input(message), thread_id=thread_id, **options)
+            return self.app.submit(apps.input_for(self.app, message), thread_id=thread_id, **options)
         except TypeError as error:
             raise WrongUse(str(error)) from None
 
     def schedule(self, name: str, cron: str, message: str, **options: Any) -> Schedule:
         try:
-            return self.app.schedule(name, cron, self._input(message), **options, **self._options)
+            return self.app.schedule(name, cron, apps.input_for(self.app, message), **options, **self._options)
         except TypeError as error:
             raise WrongUse(str(error)) from None
 
@@ -116,16 +113,6 @@ class Session:
         spinner = self._spinner  # Read once: a tool's thread calls this.
         if spinner:
             spinner.update(Text(output.one_line(text), "dim"))
-
-    def _input(self, message: str | None) -> Any:
-        if message is None or isinstance(self.app, Agent):
-            return message
-        if message.lstrip().startswith("{"):
-            return parse_json(message, "The input state")
-        if message.lstrip().startswith("["):
-            with suppress(ValueError):
-                return json.loads(message)
-        return message
 
     def _show(self, event: Event) -> None:
         is_new = self.thread_id != event.thread_id

@@ -3,8 +3,6 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,8 +80,8 @@ def prune(
     if as_json:
         output.print_json(data.plain(pruned) | {"dry_run": dry_run})
         return DONE
-    threads = _count(len(pruned.threads), "thread")
-    checkpoints = _count(pruned.checkpoints, "checkpoint")
+    threads = output.count(len(pruned.threads), "thread")
+    checkpoints = output.count(pruned.checkpoints, "checkpoint")
     if not pruned.threads:
         output.say(f"Nothing to prune in {store.location}.")
     elif keep_last is None:
@@ -93,7 +91,7 @@ def prune(
         verb = "Would remove" if dry_run else "Removed"
         output.say(f"{verb} {checkpoints} from {threads}: {_some(pruned.threads)}")
     if pruned.spared:
-        output.say(f"Spared {_count(len(pruned.spared), 'unfinished thread')}: {_some(pruned.spared)}")
+        output.say(f"Spared {output.count(len(pruned.spared), 'unfinished thread')}: {_some(pruned.spared)}")
     return DONE
 
 
@@ -108,21 +106,22 @@ def import_threads(
     """Copy threads in from an official saver's database, or another of ours."""
     from agent_runtime import Runs
     from agent_runtime.cli import output
+    from agent_runtime.display.progress import progress_of
 
     store = Runs(db)
-    with _progress_bar() as advance:
+    with progress_of("Importing", "checkpoint", is_shown=output.err.is_terminal) as advance:
         done = store.import_threads(source, source_key=os.environ.get("AGENT_RUNTIME_SOURCE_KEY"), on_progress=advance)
     code = FAILED if done.failed else DONE
     if as_json:
         output.print_json(done)
         return code
-    summary = f"Copied {_count(len(done.copied), 'thread')} into {store.location}"
+    summary = f"Copied {output.count(len(done.copied), 'thread')} into {store.location}"
     if done.copied:
         output.say(f"{summary}: {_some(done.copied)}")
     else:
         output.say(f"{summary}.")
     if done.skipped:
-        output.say(f"Skipped {_count(len(done.skipped), 'thread')} that had been copied before.")
+        output.say(f"Skipped {output.count(len(done.skipped), 'thread')} that had been copied before.")
     for thread_id, reason in done.failed.items():
         output.note(f"Not copied: {output.one_line(thread_id, None)}. {reason}", "red")
     unfinished = _unfinished_among(store, set(done.copied))
@@ -150,21 +149,6 @@ def _unfinished_among(store: "Runs", thread_ids: set[str]) -> list[str]:
     return unfinished
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    from agent_runtime.cli import output
-
-    if not output.err.is_terminal:  # Even disabled, a bar prints a blank line in rich 14.0.
-        yield None
-        return
-    columns = ("Importing", BarColumn(), MofNCompleteColumn(), "checkpoints", TimeRemainingColumn())
-    with Progress(*columns, console=output.err, transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
 def _step_or_id(at: str | None) -> int | str | None:
     if at and re.fullmatch(r"-?\d{1,9}", at):
         return int(at)
@@ -179,12 +163,6 @@ def _age(text: str) -> timedelta:
         if unit.startswith(typed_unit) and typed_unit != "m":  # It could as well mean months.
             return timedelta(**{unit: float(number)})
     raise WrongUse(f"--older-than takes a number and a unit (s, min, h, d or w), such as 30d, not {text!r}.")
-
-
-def _count(number: int, noun: str) -> str:
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number:,} {noun}s"
 
 
 def _some(thread_ids: list[str]) -> str:

@@ -8,10 +8,12 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langgraph.pregel import Pregel
 
+from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.runs.app_traits import AppTraits
 from agent_runtime.compat.branch_hooks import unwrapped
 from agent_runtime.context.budget import Budget
 from agent_runtime.context.policies import Policies
+from agent_runtime.context.stand_ins import Rehearsal
 from agent_runtime.notices.recipients import Route
 from agent_runtime.registry.definition.definition import Definition
 
@@ -37,10 +39,11 @@ class Program:
     policies: Policies = field(default_factory=dict)
     budget: Budget = field(default_factory=Budget)
     routes: Sequence[Route] = ()  # Where its notices go.
+    rehearsal: Rehearsal | None = None
     # What one caller gives it, and what is never stored.
     config: RunnableConfig = field(default_factory=lambda: RunnableConfig(configurable={}))
     context: Any = None
-    find_context: Callable[[str], Any] | None = None  # From the thread's id, if the caller gave none.
+    find_context: Callable[[Database, str], Any] | None = None  # From the thread's id, if the caller gave none.
 
 
 def nodes_of(graph: Pregel[Any, Any, Any, Any]) -> list[Any]:

@@ -1,5 +1,6 @@
 """Two runs side by side, with the point where they part."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from agent_runtime.display.item_view import item_html, status_badge
@@ -45,8 +46,12 @@ class Comparison:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
+        return card(self._table([run.thread_id for run in self._runs]))
+
+    def _table(self, names: Sequence[str]) -> Html:
         heads = [
-            join([title(run.thread_id, status_badge(run.status)), dim(*facts(run, Clock(run)))]) for run in self._runs
+            join([title(name, status_badge(run.status)), dim(*facts(run, Clock(run)))])
+            for name, run in zip(names, self._runs, strict=True)
         ]
         rows = [_pair("", *heads)]
         for item in ends(self._stories[0][: self.shared], 2, 4):
@@ -67,7 +72,7 @@ class Comparison:
                 for run in self._runs
             )
             rows.append(_pair("", *reasons))
-        return card(table((), rows))
+        return table((), rows)
 
     def _verdict(self) -> str:
         if self.same:
@@ -87,6 +92,11 @@ class Comparison:
         if one.who in ("input", "output"):
             return f"They part here: the {one.who} differs."
         return f"They part here: the {one.who} says something else."
+
+
+def comparison_table(comparison: Comparison, names: Sequence[str]) -> Html:
+    """As a part of another display."""
+    return comparison._table(names)
 
 
 def _count_shared(first: list[Item], second: list[Item]) -> int:

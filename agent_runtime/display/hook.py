@@ -4,6 +4,7 @@ from typing import Any
 
 from agent_runtime.display.buttons import show_buttons
 from agent_runtime.display.comparison import Comparison
+from agent_runtime.display.evaluation_report import Evaluation
 from agent_runtime.display.lists import CallList, CheckpointList, RunList
 from agent_runtime.display.live import Live, live_cell
 from agent_runtime.display.run_view import run_html, run_text
@@ -12,6 +13,7 @@ __all__ = [
     "CallList",
     "CheckpointList",
     "Comparison",
+    "Evaluation",
     "Live",
     "RunList",
     "app",

@@ -1,9 +1,10 @@
 """A run as one sequence of things said and done. Displays and comparisons start from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, TypeVar
 
+from agent_runtime.display.data import plain
 from agent_runtime.display.shown import ShownRun
 from agent_runtime.registry.notebook.markup import as_text, one_line
 from agent_runtime.values import Call, Decision
@@ -107,6 +108,25 @@ def item_of(call: Call) -> Item:
     else:
         content = call.error
     return Item("tool", content, call.tool, call.args, call.status, call)
+
+
+def comparable(value: Any) -> Any:
+    """An output as plain data. Of its messages, only what was said is kept, without ids, calls and their results."""
+    if _is_message(value):
+        return [value.type, str(value.text)]
+    if isinstance(value, dict):
+        return {str(key): comparable(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [comparable(part) for part in value if not _is_message(part) or (part.type != "tool" and part.text)]
+    if isinstance(value, set | frozenset):
+        return sorted(map(comparable, value), key=repr)
+    if hasattr(value, "model_fields_set") or (is_dataclass(value) and hasattr(value, "__dict__")):
+        return comparable(vars(value))
+    return plain(value)
+
+
+def _is_message(value: Any) -> bool:
+    return any(kind.__name__ == "BaseMessage" for kind in type(value).__mro__)
 
 
 def text_of(content: Any) -> str:

@@ -163,7 +163,7 @@ class Execution:
             if emit:
                 emit(Progress(kind, call=call))
 
-        book = CallBook(lease, saver, self.control, turns[-1], on_call)
+        book = CallBook(lease, saver, self.control, turns[-1], on_call, self.program.rehearsal)
         spending = Spending(lease, self.program.budget, self.nesting.parent_spending if self.nesting else None)
         self._journal = RunJournal(book, saver, self.program, spending)
         return turns, self._journal
@@ -172,7 +172,8 @@ class Execution:
         program = self.program
         if program.context is not None or program.find_context is None:
             return program.context
-        found = await driver.call(partial(program.find_context, self.thread_id), give_up=[self.control.abandoned])
+        find = partial(program.find_context, self.database, self.thread_id)
+        found = await driver.call(find, give_up=[self.control.abandoned])
         return found.result()
 
     def _end_in(self, error: BaseException) -> BaseException | None:

@@ -171,6 +171,13 @@ class ExecutionFactory:
                 return [self.resume(claim.thread_id), *map(start, recording.turns[begun.turn :])]
         return [start(turn) for turn in recording.turns]
 
+    def rehearse(self, turn: Turn, thread_id: str, tenant: str | None, labels: Mapping[str, str]) -> Execution:
+        """A recorded turn, for an evaluation."""
+        request = Request(turn.input, turn.variables, turn.role, None, "", labels=dict(labels))
+        request = replace(request, actor=turn.actor, tenant=tenant)
+        claim = replace(self.claim(thread_id), drops_waits=True)
+        return Execution(self.program, claim, partial(claims.begin_turn, claim, request))
+
     def _request(
         self,
         input: Any,

@@ -30,12 +30,24 @@ _PLAIN = (str, bytes, int, float, type(None))
 _LIBRARIES = ("agent_runtime", "langchain", "langgraph", "langsmith", "pydantic", "sqlalchemy", "httpx", "openai")
 
 
+def tools_in(graph: object) -> list[Definition | BaseTool]:
+    return _reachable_from(graph)
+
+
 def names_in(graph: object) -> set[str]:
     return _names_of(_reachable_from(graph))
 
 
 def descriptions_in(graph: object) -> dict[str, str]:
     return {tool.name: tool.description for tool in _reachable_from(graph)}
+
+
+def unjournalled_in(graph: object) -> list[str]:
+    """Of the tools that it calls itself. One that is the handler of a registry tool is journalled as that."""
+    found = _reachable_from(graph)
+    handlers = [one.handler for one in found if isinstance(one, Definition)]
+    plain = [one for one in found if isinstance(one, BaseTool) and not any(one is handler for handler in handlers)]
+    return [tool.name for tool in plain if passes_the_journal_by(tool)]
 
 
 def passes_the_journal_by(tool: BaseTool) -> bool:
@@ -85,9 +97,13 @@ def _check_limits(tool: Definition | BaseTool, limits: Sequence[Limit]) -> None:
 
 
 def models_in(graph: object) -> list[BaseChatModel]:
-    """What the whole process shares is not looked into, since it leads to the models of other apps."""
+    return held_by_graph(graph, BaseChatModel)
+
+
+def held_by_graph(graph: object, kind: type) -> list[Any]:
+    """What the whole process shares is not looked into, since it leads to other apps."""
     shared = (BaseChatModel, Logger, AbstractEventLoop, Context, FrameType, Thread)  # A model shares its HTTP client.
-    return _reachable_from(graph, BaseChatModel, closed=shared)
+    return _reachable_from(graph, kind, closed=shared)
 
 
 def _reachable_from(graph: object, *kinds: type, closed: tuple[type, ...] = ()) -> list[Any]:

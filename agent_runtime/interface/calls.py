@@ -18,6 +18,7 @@ from agent_runtime.checkpointers.runs import claims, records
 from agent_runtime.checkpointers.runs.claims import Claim
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.records import RunRecord
+from agent_runtime.context import tracebacks
 from agent_runtime.execution import os_signals, supervision
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import ExecutionFactory
@@ -78,7 +79,7 @@ class StreamCall:
         if not (self._hides_waits and requests.open_in(record)):
             yield from self._stream.rest(requests.of_calls(record))
         if execution.error is not None:
-            raise execution.error
+            raise tracebacks.shortened(execution.error)
 
     def _execution(self, waits_for_reader: bool) -> Execution:
         command, config = None, self._config

@@ -22,6 +22,8 @@ from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import records
 from agent_runtime.compat import running_task, stream_events
 from agent_runtime.context.policies import POLICIES
+from agent_runtime.display.hook import Evaluation
+from agent_runtime.evaluation.evaluator import EvaluateOptions, Recorded
 from agent_runtime.execution import supervision
 from agent_runtime.execution.factory import ExecutionFactory, SubmitOptions
 from agent_runtime.execution.reader import without_start
@@ -70,6 +72,13 @@ class DurableGraph(Pregel[Any, Any, Any, Any]):
 
     async def arecover(self) -> list[Run]:
         return await self._runner().arecover()
+
+    def evaluate(self, runs: Recorded, **options: Unpack[EvaluateOptions]) -> Evaluation:
+        """As `Workflow.evaluate`."""
+        return self._runner().evaluate(runs, **options)
+
+    async def aevaluate(self, runs: Recorded, **options: Unpack[EvaluateOptions]) -> Evaluation:
+        return await self._runner().aevaluate(runs, **options)
 
     def copy(self, update: dict[str, Any] | None = None) -> Self:
         return made_durable(self._plain().copy(update), self._app)  # type: ignore[return-value]

@@ -18,9 +18,9 @@ from agent_runtime.checkpointers.runs.limits import OverLimit
 from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind, PendingRecord
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import running_task
-from agent_runtime.journal import asking, doubts, excerpts
+from agent_runtime.context.stand_ins import StandIns
+from agent_runtime.journal import asking, doubts
 from agent_runtime.journal.call_book import CallBook
-from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
 from agent_runtime.journal.scopes import Scope
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.errors import InvalidArguments, ToolError
@@ -50,8 +50,9 @@ class Admission:
             call = self._book.commit(call.doubt(doubts.DIVERGED))
         elif is_new:
             call = self._look_for_repeat(call)
-        if self._book.recorded_outcomes and not call.is_finished and call.tool != excerpts.READ_TOOL:
-            return self._replay(call, self._book.recorded_outcomes)
+        stand_ins = self._book.stand_ins
+        if stand_ins and not call.is_finished and not stand_ins.runs_for_real(call, self._invocation):
+            return self._replay(call, stand_ins)
         return call
 
     def refuse(self, call: CallRecord, error: ToolError) -> CallRecord:
@@ -184,11 +185,11 @@ class Admission:
             return call
         asks = self._definition.on_crash == "ask"
         earlier = [like for like in alike if (asks or like.forked or like.undone) and like not in given]
-        if not earlier or self._book.lease.replay_of:
+        if not earlier or self._book.stand_ins:
             return call
         return self._book.commit(_as_repeat_of(earlier[-1], call).doubt(doubts.repeated(earlier[-1])))
 
-    def _replay(self, call: CallRecord, outcomes: RecordedOutcomes) -> CallRecord:
+    def _replay(self, call: CallRecord, outcomes: StandIns) -> CallRecord:
         if not self._has_room(call, take=True):
             return self._over_limit(call)
         call = self._book.commit_end(outcomes.answer(call))

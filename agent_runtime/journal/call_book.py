@@ -19,6 +19,7 @@ from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
 from agent_runtime.context.control import Control
+from agent_runtime.context.stand_ins import Rehearsal, StandIns
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import interrupts, tries
 from agent_runtime.journal.branches import Branches
@@ -38,13 +39,25 @@ _FAILED_AT_A_WAIT = "Its handler failed at a wait, and may have taken effect bef
 
 
 class CallBook:
-    def __init__(self, lease: Lease, saver: RunSaver, control: Control, turn: Turn, on_call: OnCall | None) -> None:
+    def __init__(
+        self,
+        lease: Lease,
+        saver: RunSaver,
+        control: Control,
+        turn: Turn,
+        on_call: OnCall | None,
+        rehearsal: Rehearsal | None,
+    ) -> None:
         calls.load_scopes(lease)
         self.lease = lease
         self.control = control
         self.variables = turn.variables
         self.actor = turn.actor
-        self.recorded_outcomes = RecordedOutcomes(lease) if lease.replay_of else None
+        self.stand_ins: StandIns | None = None
+        if rehearsal is not None:
+            self.stand_ins = rehearsal.stand_ins
+        elif lease.replay_of:
+            self.stand_ins = RecordedOutcomes(lease)
         self.scopes = Scopes(lease, saver)
         self.branches = Branches(lease, saver)
         self.repeats = Repeats(lease)
@@ -176,7 +189,7 @@ class CallBook:
 
     def reopen_cause_of(self, failure: BaseException | None) -> None:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
-        while failure is not None and not self.recorded_outcomes:
+        while failure is not None and not self.stand_ins:
             for error, call in self._errors:
                 if error is failure and call.state is CallState.FAILED and call.guarded:
                     self.commit(replace(call, guarded=False).try_again().doubt(f"{_FAILED_AT_A_WAIT} {call.note}"))

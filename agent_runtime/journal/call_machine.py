@@ -18,7 +18,7 @@ from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.compat.handler_task import HandlerTask
-from agent_runtime.context import run_context, tracing
+from agent_runtime.context import probe, run_context, tracing
 from agent_runtime.context.place import HandlerPlace, RunningHandler
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import doubts, interrupts
@@ -136,7 +136,9 @@ class CallMachine:
         with tracing.tool_span(self._book.lease.thread_id, call) as endings:
             context = copy_context()
             context.run(self._enter_handler, call)
-            endings.append(await handler.run(attempt, context, self._driver, [self._book.control.abandoned]))
+            probe.active.handler_begins(call, self._definition)
+            ending = await handler.run(attempt, context, self._driver, [self._book.control.abandoned])
+            endings.append(probe.active.handler_ended(call, ending))
         return endings[0]
 
     def _enter_handler(self, call: CallRecord) -> None:

@@ -13,6 +13,7 @@ from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import pending_id
 from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, PendingKind
 from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.context import probe
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.served_call import ServedCall
@@ -67,6 +68,7 @@ async def reconcile(book: CallBook, call: CallRecord, tool: Definition, driver: 
             raise Abandoned from None
         _log.warning("Thread %r: reconcile of %s raised %s.", book.lease.thread_id, call.tool, type(error).__name__)
         return Finding()
+    probe.active.reconciled(call, has_found=result is not None)
     return Finding(result, did_not_happen=result is None and all_dead)
 
 

@@ -20,12 +20,11 @@ _READS: Policy = {"read_only": True, "on_crash": "retry"}
 # Started again, its graph goes on from its checkpoint, and that graph's calls are journalled.
 CARRIES_ON_INSIDE: Policy = {"on_crash": "retry"}
 
-# Every tool of these modules reads, or changes nothing but the graph's state.
-_HARMLESS_MODULES = {
-    "langchain.agents.middleware.file_search",
+# Every tool of the first only reads, and every tool of the second touches nothing but the graph's state.
+_READING_MODULES = {"langchain.agents.middleware.file_search", "langchain_core.tools.retriever"}
+_STATE_MODULES = {
     "langchain.agents.middleware.todo",
     "langchain.agents.middleware.tool_search",
-    "langchain_core.tools.retriever",
     "langgraph_supervisor.handoff",
     "langgraph_swarm.handoff",
 }
@@ -49,7 +48,7 @@ _MAX_VALUES = 200
 
 
 def policy_of(tool: BaseTool) -> Policy:
-    if _has_read_only_hint(tool) or (tool.metadata or {}).get("langchain_tool_search"):
+    if _has_read_only_hint(tool) or _is_tool_search(tool):
         return _READS
     functions = _functions_of(tool)
     if functions and all(_is_harmless(tool.name, function) for function in functions):
@@ -57,6 +56,15 @@ def policy_of(tool: BaseTool) -> Policy:
     if functions and all(map(_only_runs_a_graph, functions)):
         return CARRIES_ON_INSIDE
     return {}
+
+
+def touches_only_the_state(tool: BaseTool) -> bool:
+    functions = _functions_of(tool)
+    return _is_tool_search(tool) or (bool(functions) and all(map(_touches_only_the_state, functions)))
+
+
+def _is_tool_search(tool: BaseTool) -> bool:
+    return bool((tool.metadata or {}).get("langchain_tool_search"))
 
 
 def _functions_of(tool: BaseTool) -> list[Callable[..., Any]]:
@@ -82,7 +90,12 @@ def _has_read_only_hint(tool: BaseTool) -> bool:
 
 def _is_harmless(name: str, function: Callable[..., Any]) -> bool:
     module = _module_of(function)
-    if module in _HARMLESS_MODULES or name in _HARMLESS_TOOLS.get(module, ()):
+    return module in _READING_MODULES or name in _HARMLESS_TOOLS.get(module, ()) or _touches_only_the_state(function)
+
+
+def _touches_only_the_state(function: Callable[..., Any]) -> bool:
+    module = _module_of(function)
+    if module in _STATE_MODULES:
         return True
     if module != _FILES:
         return False

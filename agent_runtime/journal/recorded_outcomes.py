@@ -12,6 +12,8 @@ from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.states import CallState
+from agent_runtime.journal import excerpts
+from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.calling.structured import addressed_to
 from agent_runtime.registry.notebook.markup import as_text, one_line
 
@@ -31,31 +33,15 @@ class RecordedOutcomes:
             if record.attempts:
                 self._take(record)
 
+    def runs_for_real(self, record: CallRecord, invocation: Invocation) -> bool:
+        return record.tool == excerpts.READ_TOOL
+
     def answer(self, record: CallRecord) -> CallRecord:
         """The call as finished. If nothing was recorded for it, it is not run."""
         outcome = self._take(record)
         if outcome is None:
             return record.skip(_NOT_RECORDED)
-        if record.state is CallState.IN_DOUBT:
-            record = record.clear_to_run(may_have_happened=False)
-        asked_args = None
-        if record.args != outcome["args"]:
-            asked_args = outcome.get("asked_args")
-        record = replace(record, args=outcome["args"], asked_args=asked_args, invalid=outcome["invalid"])
-        result = addressed(outcome["result"], record.tool_call_id)
-        note = outcome["note"]
-        match CallState(outcome["status"]):
-            case CallState.REJECTED:
-                record = record.reject(note)
-            case CallState.FAILED:
-                record = record.fail(note)
-            case CallState.UNKNOWN:
-                record = record.report_unknown(note, guards_repeat=False)
-            case CallState.JUMPED:
-                record = record.start().jump(result)
-            case _:
-                record = record.complete(result)
-        return replace(record, attempts=1, owners=(), started_at=record.finished_at)
+        return with_outcome(record, outcome)
 
     def take_signal(self, name: str) -> dict[str, Any] | None:
         """How the source's next wait for this signal ended."""
@@ -80,6 +66,30 @@ class RecordedOutcomes:
                     del self._unused[at]
                     return outcome
         return None
+
+
+def with_outcome(record: CallRecord, outcome: dict[str, Any]) -> CallRecord:
+    """The call, finished as a recorded one was."""
+    if record.state is CallState.IN_DOUBT:
+        record = record.clear_to_run(may_have_happened=False)
+    asked_args = None
+    if record.args != outcome["args"]:
+        asked_args = outcome.get("asked_args")
+    record = replace(record, args=outcome["args"], asked_args=asked_args, invalid=outcome["invalid"])
+    result = addressed(outcome["result"], record.tool_call_id)
+    note = outcome["note"]
+    match CallState(outcome["status"]):
+        case CallState.REJECTED:
+            record = record.reject(note)
+        case CallState.FAILED:
+            record = record.fail(note)
+        case CallState.UNKNOWN:
+            record = record.report_unknown(note, guards_repeat=False)
+        case CallState.JUMPED:
+            record = record.start().jump(result)
+        case _:
+            record = record.complete(result)
+    return replace(record, attempts=1, owners=(), started_at=record.finished_at)
 
 
 def addressed(result: Any, tool_call_id: str | None) -> Any:

@@ -29,6 +29,7 @@ from agent_runtime.journal.families import MixedUp
 from agent_runtime.journal.meter import Meter
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest
+from agent_runtime.journal.scratch_store import ScratchStore
 from agent_runtime.journal.spending import Spending
 from agent_runtime.journal.tenant_store import TenantStore
 from agent_runtime.journal.tries import PASS
@@ -74,6 +75,9 @@ class RunJournal:
             return waiting.serve(self.book, wait)
 
     def own_part_of(self, store: BaseStore) -> BaseStore:
+        rehearsal = self.program.rehearsal
+        if rehearsal is not None and not isinstance(store, ScratchStore | TenantStore):
+            store = rehearsal.stores.setdefault(id(store), ScratchStore(store))
         if self.lease.tenant is None or isinstance(store, TenantStore):
             return store
         return TenantStore(store, self.lease.tenant)
@@ -173,7 +177,7 @@ class RunJournal:
 
     def before_other_run(self, name: str) -> None:
         """Its tools would be real, so a replay stops here."""
-        if self.book.recorded_outcomes:
+        if self.lease.replay_of:
             why = f"The replay stopped where it started a run of {name}, whose calls were not recorded here."
             self.book.hold(self.book.scopes.current(), GraphDrained(why))
 

@@ -128,7 +128,7 @@ def _reach(book: CallBook, scope: Scope, record: PendingRecord, wait: Wait) -> P
     # lost. If one is there, the run finds it as it comes to rest, and goes on.
     may_end = wait.signal is None or book.scopes.is_checkpoint_committed()
     given = None
-    if book.recorded_outcomes:
+    if book.stand_ins:
         given = _as_recorded(book, scope, wait)
     elif wait.signal is not None and may_end:
         given = _from_parents(record)
@@ -147,10 +147,10 @@ def _from_parents(record: PendingRecord) -> DecisionRecord | None:
 
 def _as_recorded(book: CallBook, scope: Scope, wait: Wait) -> DecisionRecord:
     """A replay does not sleep, and its waits for signals end as its source's did."""
-    assert book.recorded_outcomes is not None
+    assert book.stand_ins is not None
     if wait.signal is None:
         return DecisionRecord(Ended.BY_TIME, None, None, time.time())
-    outcome = book.recorded_outcomes.take_signal(wait.signal)
+    outcome = book.stand_ins.take_signal(wait.signal)
     if outcome is None:
         why = f"The replay stopped at a wait for the signal {wait.signal!r}, whose end was not recorded."
         book.hold(scope, GraphDrained(why))

@@ -13,7 +13,7 @@ from sqlalchemy import URL, Column, Connection, Engine, Select, Table, make_url,
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from agent_runtime.checkpointers.db import encryption, migrations, tables
+from agent_runtime.checkpointers.db import encryption, migrations, scratch, tables
 from agent_runtime.checkpointers.db.dialect import Dialect
 from agent_runtime.checkpointers.db.encryption import Cipher
 from agent_runtime.checkpointers.db.postgres import Postgres
@@ -42,10 +42,15 @@ class Database:
             target = os.environ.get("AGENT_RUNTIME_DB") or os.path.join(".agent_runtime", "runs.db")
         if not isinstance(target, Engine | URL):
             target = _url(target)
-        self.dialect = _dialect(target, schema)
+        self.dialect: Dialect
+        if scratch.active is None:
+            self.dialect = _dialect(target, schema)
+        else:
+            self.dialect = scratch.ScratchSqlite(scratch.active)
         self.may_hold_unimported = True
         self.format = migrations.FORMAT  # As of the latest transaction.
-        self._key = encryption.checked_key(key)
+        # One scratch file stands for databases that may have different keys.
+        self._key = encryption.checked_key(key) if scratch.active is None else None
         self._cipher: Cipher | None = None
         self._ready = False
         self._is_source = False
@@ -123,6 +128,12 @@ class Database:
             source._ready = False
         source._spare_key = self._key
         return source
+
+    def with_same_key(self, target: Target) -> "Database":
+        """Another database, which is encrypted if and only if this one is."""
+        other = Database(target)
+        other._key = (self._key or self._spare_key) if self.is_encrypted else None
+        return other
 
     def write(self, work: Callable[[Connection], T]) -> T:
         self._prepare()

@@ -1,7 +1,8 @@
 """Copying threads in from another database. Each arrives in one transaction, so an import can be run again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from sqlalchemy import Connection, func, select
@@ -103,6 +104,25 @@ def import_threads(target: Database, source: Database, on_progress: Callable[[in
         for part in (schedules, limits, audit):
             part.copy_missing(source, target)
     return report
+
+
+def copy_to_file(source: Database, thread_ids: Sequence[str], path: Path) -> None:
+    """With the runs that they have started. No schedule, limit or audit entry goes with them."""
+    target = source.with_same_key(path)
+    if target.location == source.location:
+        raise ValueError(f"{path} is the database that the runs are in. Give another file.")
+    wanted, parents = dict.fromkeys(thread_ids), list(thread_ids)
+    while parents:
+        parents = [child for child in records.children_of(source, parents) if child not in wanted]
+        wanted |= dict.fromkeys(parents)
+    try:
+        for thread_id in wanted:
+            try:
+                _import(target, _Ours(source), thread_id, lambda: None)
+            except (ThreadBusy, ValueError) as error:
+                raise ValueError(f"Thread {thread_id!r} cannot be saved to {path}. {error}") from None
+    finally:
+        target.close()
 
 
 def _readers(target: Database, source: Database) -> list[Source]:

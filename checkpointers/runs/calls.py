@@ -158,6 +158,11 @@ def since_step(lease: Lease, step: int) -> list[CallRecord]:
     return _read(lease.database, lease.key, _OF_THREAD.where(calls.c.step >= step).order_by(calls.c.seq))
 
 
+def as_resumed(database: Database, thread: int, step: int) -> list[CallRecord]:
+    """`since_step`, read as a graph would read them. Raises `Unreadable` for a result whose class is gone."""
+    return _read(database, thread, _OF_THREAD.where(calls.c.step >= step), lenient=False)
+
+
 def count_started(lease: Lease, tool: str) -> int:
     query = select(func.count()).where(
         calls.c.thread == lease.key, calls.c.turn == lease.turn, calls.c.tool == tool, calls.c.attempts > 0

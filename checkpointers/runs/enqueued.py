@@ -56,8 +56,12 @@ def set_role(connection: Connection, thread: int, role: str) -> None:
 
 
 def inputs(database: Database, thread: int) -> list[Any]:
+    return list(map(load, packed_inputs(database, thread)))
+
+
+def packed_inputs(database: Database, thread: int) -> list[bytes]:
     query = _IN_ORDER.with_only_columns(enqueued.c.input).where(enqueued.c.thread == thread)
-    return [load(row.input) for row in database.rows(enqueued, query)]
+    return [row.input for row in database.rows(enqueued, query)]
 
 
 def _as_turn(connection: Connection, run: Any, message: Any) -> Any:

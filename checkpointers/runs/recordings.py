@@ -13,6 +13,7 @@ from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import recordings
 from agent_runtime.checkpointers.runs import calls, pending_records, records
+from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingKind
 from agent_runtime.checkpointers.runs.records import RunRecord
@@ -34,8 +35,12 @@ def make(database: Database, record: RunRecord) -> Recording:
     with database.about(record.thread_id):
         found = calls.of_thread(database, record.key, status=_HAS_OUTCOME)
         waits = waits_for_signals(database, record.key)
-    of_calls = [{name: getattr(call, name) for name in _KEPT} | {"status": call.state.value} for call in found]
+    of_calls = map(outcome_of, found)
     return Recording(record.thread_id, records.turns_of(database, record), dump([*of_calls, *waits]), record.tenant)
+
+
+def outcome_of(call: CallRecord) -> dict[str, Any]:
+    return {name: getattr(call, name) for name in _KEPT} | {"status": call.state.value}
 
 
 def waits_for_signals(database: Database, thread: int) -> list[dict[str, Any]]:

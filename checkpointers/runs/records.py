@@ -213,6 +213,12 @@ def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn
         ]
 
 
+def inputs_not_taken_in(database: Database, record: RunRecord) -> list[bytes]:
+    """Still packed."""
+    query = select(turns.c.input).where(turns.c.thread == record.key, turns.c.turn > record.applied_turn)
+    return [row.input for row in database.rows(turns, query)]
+
+
 def turn_of_request(database: Database, record: RunRecord, request_id: str | None) -> int:
     """The turn that a request began, or else the newest."""
     if not request_id:
@@ -220,6 +226,22 @@ def turn_of_request(database: Database, record: RunRecord, request_id: str | Non
     query = select(turns.c.turn).where(turns.c.thread == record.key, turns.c.request_id == request_id)
     found: int | None = database.read(lambda connection: connection.scalar(query))
     return found or record.turn
+
+
+def started_by_request(database: Database, parent: str, request_id: str) -> list[tuple[RunRecord, int]]:
+    """The nested run that a request of this parent began a turn of, with that turn. None is in another database."""
+    query = select(threads.c.thread_id, turns.c.turn).join(turns, turns.c.thread == threads.c.key)
+    query = query.join(runs, runs.c.thread == threads.c.key)
+    query = query.where(runs.c.parent_id == parent, turns.c.request_id == request_id)
+    # Its thread has the request's id, unless it was given one. Only then are all the runs looked through.
+    rows = database.rows(turns, query.where(threads.c.thread_id == request_id)) or database.rows(turns, query)
+    return [(get(database, row.thread_id), row.turn) for row in rows]
+
+
+def children_of(database: Database, parents: Sequence[str]) -> list[str]:
+    query = select(threads.c.thread_id).join(runs, runs.c.thread == threads.c.key)
+    batches = (parents[start : start + _PAGE] for start in range(0, len(parents), _PAGE))
+    return [row.thread_id for some in batches for row in database.rows(runs, query.where(runs.c.parent_id.in_(some)))]
 
 
 def _plain(connection: Connection, thread_id: str) -> RunRecord | None:

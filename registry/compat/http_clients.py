@@ -45,7 +45,7 @@ def look_away() -> None:
 @contextmanager
 def _noted(method: str, address: object) -> Iterator[Write | None]:
     attempt = active_attempt.get()
-    if attempt is None or not attempt.notes_writes or _is_in_a_chat_model():
+    if attempt is None or not attempt.notes_writes or is_in_a_chat_model():
         yield None
         return
     write = Write(f"{method} {address}")
@@ -63,7 +63,7 @@ def _noted(method: str, address: object) -> Iterator[Write | None]:
         raise
 
 
-def _is_in_a_chat_model() -> bool:
+def is_in_a_chat_model() -> bool:
     modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
     return any(module.startswith(CHAT_MODELS) for module in modules)
 

@@ -14,6 +14,8 @@ from agent_runtime.checkpointers.maintenance.importing import Imported
 from agent_runtime.checkpointers.maintenance.pruning import Pruned
 from agent_runtime.cli.main import app
 from agent_runtime.display.comparison import Comparison
+from agent_runtime.display.crash_report import CrashReport, Trial
+from agent_runtime.display.evaluation_report import EvaluatedRun, Evaluation, WriteChange
 from agent_runtime.display.lists import CallList, CheckpointList, RunList
 from agent_runtime.registry import context
 from agent_runtime.server.application import Application
@@ -31,6 +33,7 @@ RETURNED = {
     },
     **{kind.__name__: kind for kind in (values.Signal, values.Schedule, values.Notice, values.AuditEntry, Application)},
     **{kind.__name__: kind for kind in (RunList, CallList, CheckpointList, Comparison)},
+    **{kind.__name__: kind for kind in (CrashReport, Trial, Evaluation, EvaluatedRun, WriteChange)},
     "current_call()": context.Call,
 }
 

@@ -1,0 +1,1 @@
+"""`evaluate`: giving recorded runs to other code, and saying what it would have done differently."""
