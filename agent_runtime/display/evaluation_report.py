@@ -28,10 +28,10 @@ from agent_runtime.registry.notebook.markup import (
 
 _TONES = {"different": "bad", "failed": "warn", "reworded": "busy", "same": "good"}  # The worst come first.
 _MEANINGS = {
+    "same": "the same writes and the same words",
+    "reworded": "the same writes, in other words",
     "different": "a write was added, dropped or changed",
     "failed": "the run did not finish",
-    "reworded": "the same writes, in other words",
-    "same": "the same writes and the same words",
 }
 _BAR = 40  # Characters.
 _ROWS_SHOWN = 50
@@ -93,7 +93,7 @@ class Evaluation(Sequence[EvaluatedRun]):
     def __init__(self, runs: Sequence[EvaluatedRun]) -> None:
         self._runs = list(runs)
         self.ok = all(one.ok for one in runs)
-        self.counts = {verdict: sum(one.verdict == verdict for one in runs) for verdict in reversed(_TONES)}
+        self.counts = {verdict: sum(one.verdict == verdict for one in runs) for verdict in _MEANINGS}
 
     def rows(self) -> list[dict[str, Any]]:
         """A flat dict for each run, as `pandas.DataFrame` takes them. Each check has a column."""

@@ -89,13 +89,18 @@ class _Caller:
     def _go_on(self) -> Run:
         request = self._request
         try:
-            with suppress(UnknownThread):
+            if self._has_begun():
                 return self._app.resume(self._thread_id, **request.given)
             return self._app.run(request.input, thread_id=self._thread_id, **request.options, **request.given)
         except RunFailed as failure:
             return failure.run
         except (TypeError, ValueError) as error:
             raise _Untestable(str(error)) from None
+
+    def _has_begun(self) -> bool:
+        with suppress(UnknownThread):
+            return self._app.runs.get(self._thread_id) is not None
+        return False
 
     def _end_waits(self, run: Run) -> None:
         """Time passes only when nothing else can happen, so that no approval expires."""
