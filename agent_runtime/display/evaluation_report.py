@@ -35,6 +35,7 @@ _MEANINGS = {
 }
 _BAR = 40  # Characters.
 _ROWS_SHOWN = 50
+_GOOD_ROWS_SHOWN = 8
 _LINES_SHOWN = 20
 
 
@@ -118,13 +119,13 @@ class Evaluation(Sequence[EvaluatedRun]):
         return evaluation_text(self, _LINES_SHOWN)
 
     def _repr_html_(self) -> str:
-        ordered = _worst_first(self)
-        rows = list(map(_row_html, ordered[:_ROWS_SHOWN]))
-        if len(ordered) > _ROWS_SHOWN:
-            rows.append(wide_row(1, f"… {len(ordered) - _ROWS_SHOWN:,} more. rows() has them all."))
+        bad = sum(not one.ok for one in self)
+        rows = list(map(_row_html, _worst_first(self)[: min(bad + _GOOD_ROWS_SHOWN, _ROWS_SHOWN)]))
+        if len(self) > len(rows):
+            rows.append(wide_row(1, f"… {len(self) - len(rows):,} more. Index the result by a thread's id to see any."))
         verdict = badge("no different write", "good")
-        if not self.ok:
-            verdict = badge(f"{sum(not one.ok for one in self):,} to look at", "bad")
+        if bad:
+            verdict = badge(f"{bad:,} to look at", "bad")
         return card(
             title(f"Evaluation of {count(len(self), 'run')}", verdict),
             dim(*_totals(self)),

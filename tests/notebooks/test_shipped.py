@@ -30,5 +30,5 @@ def test_a_notebook_runs_in_a_real_kernel_and_shows_what_is_committed(path, tmp_
     assert not [
         output for cell in notebook.cells for output in cell.get("outputs", ()) if output.get("name") == "stderr"
     ]
-    assert path.stat().st_size < 120_000
+    assert path.stat().st_size < 50_000
     assert sum(cell.source.count("MODEL = None") for cell in notebook.cells) == 1

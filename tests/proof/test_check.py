@@ -117,9 +117,7 @@ def test_a_mistyped_database_or_a_renamed_app_does_not_pass_in_silence(cli):
 def test_a_database_of_the_first_release_is_checked_without_an_upgrade(cli):
     shutil.copy(ROOT / "tests/formats/1/sqlite.db", "runs.db")
     stored = Path("runs.db").read_bytes()
-    Path("app.py").write_text(
-        "from agent_runtime import Agent\nfrom agent_runtime.testing import ScriptedModel\n\nagent = Agent(ScriptedModel([]))"
-    )
+    Path("app.py").write_text(AGENT)
 
     done = cli("check", "app.py", "--db", "runs.db")
 
