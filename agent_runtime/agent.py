@@ -35,6 +35,7 @@ from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.calling.chat_models import chat_model
 from agent_runtime.registry.calling.langchain_tools import injected_names
 from agent_runtime.registry.context import current_run
+from agent_runtime.registry.definition import templates
 from agent_runtime.registry.definition.definition import Definition, wire_name
 from agent_runtime.registry.definition.holders import definitions_of
 from agent_runtime.registry.errors import DefinitionError
@@ -272,6 +273,11 @@ def with_options(agent: Agent, *, policies: object, store: Any = None, **options
     changed._policies = tool_finding.checked_policies(policies, agent._program().graph)
     changed._built = None
     return changed
+
+
+def variables_of_prompt(agent: Agent) -> set[str]:
+    prompt = agent._options["system_prompt"]
+    return templates.variable_names(prompt.text if isinstance(prompt, SystemMessage) else prompt or "")
 
 
 def direct_tools(agent: Agent) -> ToolRegistry:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
 from langchain_core.messages import AIMessage
@@ -12,6 +12,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Send
 from pydantic import BaseModel, ValidationError
 
+from agent_runtime.agent import Agent, variables_of_prompt
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
 from agent_runtime.checkpointers.db.database import Database, database_of
 from agent_runtime.checkpointers.errors import Unreadable
@@ -32,6 +33,7 @@ from agent_runtime.run import Run, stored
 from agent_runtime.runner import Runner, program_of, why_not_taken
 from agent_runtime.runs import Runs
 
+_OF_AN_UNFINISHED_TASK = ("__error__", "__error_source_node__", "__interrupt__", "__resume__")  # Its writes.
 _UNFINISHED = [status for status in RunStatus if status is not RunStatus.COMPLETED]
 
 
@@ -92,7 +94,7 @@ class _Checker:
 
     def problems_of(self, run: Run) -> list[str]:
         problems: list[str] = []
-        for find in (self._in_checkpoints, self._in_stored_values, self._in_calls):
+        for find in (self._in_checkpoints, self._in_stored_values, self._in_calls, self._in_prompt):
             try:
                 problems += find(run)
             except Unreadable as error:
@@ -108,8 +110,15 @@ class _Checker:
             path = "|".join(task.partition(":")[0] for task in header.ns.split("|") if not task.isdigit())
             graph = self._graphs.get(path)
             saved = checkpoints.read(database, header, Unpacker())
-            if not isinstance(graph, Pregel) or saved is None:  # A graph that a node makes as it runs cannot be seen.
+            if saved is None:
                 continue
+            yield from _outgrown([saved.values, [value for _, _, value in saved.writes]])
+            if not isinstance(graph, Pregel):  # A graph that a node makes as it runs cannot be seen.
+                continue
+            for channel, arrived in saved.values.items():
+                if channel.startswith("join:") and arrived and channel not in graph.channels:
+                    _, sources, node = channel.split(":")
+                    yield f"The edge from {sources.split('+')} to {node!r}, which it is halfway through, is gone."
             for node in _due_nodes(database, saved):
                 if node not in graph.nodes:
                     inside = f" of the subgraph {path!r}" if path else ""
@@ -136,6 +145,12 @@ class _Checker:
         for call in of_turn:
             if call.state in OPEN:
                 yield from self._misfit_of_call(run, call.tool, edits.get(call.id, call.args), call)
+        for call in _writes_to_be_met_again(database, run, of_turn):
+            if wire_name(call.tool) not in self._tools:
+                yield (
+                    f"The tool {call.tool!r} is gone, and a node that has called it is to run again. Under another "
+                    "name, the call would be made a second time."
+                )
         last = run.messages[-1] if run.messages else None
         if isinstance(last, AIMessage):  # Its calls may wait for middleware, or the run may have crashed before them.
             journalled = {call.tool_call_id for call in of_turn}
@@ -143,6 +158,11 @@ class _Checker:
                 is_made_up = asked["name"] in last.response_metadata.get(replies.MADE_UP, ())
                 if asked["id"] not in journalled and UNUSABLE not in asked["args"] and not is_made_up:
                     yield from self._misfit_of_call(run, asked["name"], asked["args"], None)
+
+    def _in_prompt(self, run: Run) -> Iterator[str]:
+        if isinstance(self._app, Agent):
+            for name in sorted(variables_of_prompt(self._app) - run.variables.keys()):
+                yield f"The system prompt needs the variable {name!r}, which the run does not have."
 
     def _misfit_of_call(self, run: Run, name: str, args: Any, call: CallRecord | None) -> Iterator[str]:
         tools = self._tools.get(wire_name(name))
@@ -182,6 +202,38 @@ def _heads_of(database: Database, run: Run) -> list[Header]:
         if not header.ns:
             break
     return list(heads.values())
+
+
+def _writes_to_be_met_again(database: Database, run: Run, of_turn: list[CallRecord]) -> list[CallRecord]:
+    head = checkpoints.header(database, run.thread_id, "")
+    saved = checkpoints.read(database, head, Unpacker(lenient=True)) if head else None
+    if saved is None:
+        return []
+    finished_tasks = [task for task, channel, _ in saved.writes if channel not in _OF_AN_UNFINISHED_TASK]
+    finished_calls = {call.idempotency_key for call in of_turn if call.is_finished}
+    return [
+        call
+        for call in of_turn
+        if call.is_finished and call.has_begun and not call.read_only and finished_calls.isdisjoint(call.handlers)
+        if call.step >= saved.header.metadata.get("step", -1)
+        if not any(task.endswith(call.task) for task in finished_tasks)
+    ]
+
+
+def _outgrown(values: list[Any]) -> Iterator[str]:
+    """A saved object is rebuilt as it was, without a field that its class has come to need."""
+    for value in values:  # It grows as it is read.
+        if isinstance(value, Send):
+            values.append(value.arg)
+        elif isinstance(value, dict | list | tuple):
+            values += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, BaseModel) or is_dataclass(value):
+            names = type(value).model_fields if isinstance(value, BaseModel) else [one.name for one in fields(value)]
+            for name in names:
+                if hasattr(value, name):
+                    values.append(getattr(value, name))
+                else:
+                    yield f"A saved {type(value).__name__} lacks {name!r}, which its class now has. Give it a default."
 
 
 def _due_nodes(database: Database, saved: Saved) -> list[str]:

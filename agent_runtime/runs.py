@@ -355,7 +355,14 @@ def saved_runs(path: str | os.PathLike[str], own: Runs) -> RunList[Run]:
     file = Path(path).expanduser()
     if not file.is_file():
         raise ValueError(f"There is no file {path}. Give one that runs.save has written, or a list of runs.")
-    return Runs(own._database.as_source(file, None)).list(oldest_first=True)
+    source, in_memory = own._database.as_source(file, None), Database(":memory:")
+    try:  # A run reads its parts on first use, which would keep the file open.
+        failed = importing.import_threads(in_memory, source, lambda done, total: None).failed
+    finally:
+        source.close()
+    for thread_id, why in failed.items():
+        raise ValueError(f"Thread {thread_id!r} cannot be read from {path}. {why}")
+    return Runs(in_memory).list(oldest_first=True)
 
 
 def figures_of(runs: Runs, tenant: str | None) -> figures.Figures:

@@ -107,12 +107,9 @@ def _counts(report: CrashReport) -> list[str]:
 
 def _footnotes(report: CrashReport) -> list[str]:
     lines = list(report.notes)
-    tools = ", ".join(dict.fromkeys(str(trial.tool) for trial in report.in_doubt))
-    if tools:
-        lines.append(
-            f"In doubt, nothing was repeated, but the outcome of {tools} was not known. "
-            "With a reconcile, or an idempotency key and on_crash: retry, such a run goes on by itself."
-        )
+    for fix in dict.fromkeys(trial.fix for trial in report.in_doubt):
+        tools = ", ".join(dict.fromkeys(str(trial.tool) for trial in report.in_doubt if trial.fix == fix))
+        lines.append(f"In doubt, nothing was repeated, but a person would be asked about {tools}. {fix}")
     return lines
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from agent_runtime.display.comparison import Comparison, comparison_table
 from agent_runtime.display.shown import ShownRun
-from agent_runtime.display.story import arguments, text_of
+from agent_runtime.display.story import arguments, comparable, text_of
 from agent_runtime.registry.notebook.markup import (
     Html,
     as_text,
@@ -68,6 +68,7 @@ class EvaluatedRun:
     changes: tuple[WriteChange, ...]
     reason: str | None  # Why the new run did not finish.
     unrecorded_reads: tuple[str, ...]  # The tools that it asked for in vain.
+    not_compared: tuple[str, ...]  # The tools whose handlers had made writes or started runs of their own.
     calls: tuple[int, int]
     tokens: tuple[int, int]
     cost: tuple[float | None, float | None]
@@ -159,6 +160,7 @@ def _row_of(one: EvaluatedRun) -> dict[str, Any]:
         change = None if before is None or after is None else after - before
         found |= {f"{name}_before": before, name: after, f"{name}_change": change}
     found |= {"reason": one.reason, "unrecorded_reads": ", ".join(one.unrecorded_reads)}
+    found["not_compared"] = ", ".join(one.not_compared)
     found["failed_checks"] = ", ".join(one.failed_checks)
     return found | {name: False if isinstance(result, str) else result for name, result in one.checks.items()}
 
@@ -204,12 +206,33 @@ def _from_to(name: str, pairs: Sequence[tuple[Any, Any]], form: str) -> str:
 
 
 def _warnings(result: Evaluation) -> list[str]:
-    tools = Counter(tool for one in result for tool in one.unrecorded_reads)
-    return [
+    lines = [
         f"{count(number, 'run')} asked {tool} for something that was not recorded, and had to go on without it. "
         "Allow live reads to let it run."
-        for tool, number in tools.most_common(3)
+        for tool, number in Counter(tool for one in result for tool in one.unrecorded_reads).most_common(3)
     ]
+    lines += [
+        f"In {count(number, 'run')}, the handler of {tool} had made writes or started runs of its own. Those were not "
+        "compared, since no handler runs. An agent that it starts can be evaluated on its own runs."
+        for tool, number in Counter(tool for one in result for tool in one.not_compared).most_common(3)
+    ]
+    others = [one for one in result if one.verdict == "reworded" and _values_of(one.recorded) != _values_of(one.run)]
+    if others:
+        lines.append(
+            f"In {count(len(others), 'run')}, such as {others[0].thread_id}, the writes are the same, but a number or "
+            "a flag in the output is not. Add a check if that matters."
+        )
+    return lines
+
+
+def _values_of(run: ShownRun) -> list[Any]:
+    found, waiting = [], [comparable(run.output)]
+    for part in waiting:  # It grows as it is read.
+        if isinstance(part, dict | list):
+            waiting += part.values() if isinstance(part, dict) else part
+        elif isinstance(part, int | float):
+            found.append(part)
+    return found
 
 
 def _bar_html(verdict: str, number: int, total: int) -> Html:

@@ -79,15 +79,17 @@ class Case:
             verdict = "reworded"
         else:
             verdict = "same"
+        tokens, cost = _spent_by(source, self._calls.runs_started_by_handlers())
         return EvaluatedRun(
             thread_id=source.thread_id,
             verdict=verdict,
             changes=tuple(changes),
             reason=self._failure,
             unrecorded_reads=tuple(dict.fromkeys(call.tool for call in self._calls.unrecorded_reads)),
+            not_compared=self._calls.tools_with_work_inside(),
             calls=(len([call for call in self._calls.recorded_calls() if not call.invalid]), self._calls.call_count),
-            tokens=(source.usage.thread_tokens, new.usage.thread_tokens),
-            cost=(source.usage.thread_cost, new.usage.thread_cost),
+            tokens=(tokens, new.usage.thread_tokens),
+            cost=(cost, new.usage.thread_cost),
             checks={},
             recorded=source,
             run=new,
@@ -95,4 +97,19 @@ class Case:
 
 
 def _words_of(run: Run) -> Any:
-    return comparable([[message for message in run.messages if message.type == "ai"], run.output])
+    output = None if run.output == {} else run.output  # LangGraph gives an empty state as either.
+    return comparable([[message for message in run.messages if message.type == "ai"], output])
+
+
+def _spent_by(source: Run, left_out: list[Run]) -> tuple[int, float | None]:
+    """On what the new run does too."""
+    tokens, cost = source.usage.thread_tokens, source.usage.thread_cost
+    usages = [getattr(message, "usage_metadata", None) for message in source.messages]
+    in_messages = sum(usage["total_tokens"] for usage in usages if usage)
+    if in_messages > tokens and any(change.status == "forked" for change in source.timeline):  # It counts its own.
+        return in_messages, None
+    for inner in left_out:
+        tokens -= inner.usage.thread_tokens
+        if cost is not None:
+            cost -= inner.usage.thread_cost or 0
+    return tokens, cost

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import math
 import os
 import threading
 from collections import Counter
@@ -31,7 +32,7 @@ from agent_runtime.runs import Runs, saved_runs
 Check: TypeAlias = Callable[..., Any]
 Recorded: TypeAlias = Iterable[Run | str] | Run | str | os.PathLike[str]
 
-_COLUMNS = {"thread_id", "verdict", "changes", "reason", "unrecorded_reads", "failed_checks"}
+_COLUMNS = {"thread_id", "verdict", "changes", "reason", "unrecorded_reads", "not_compared", "failed_checks"}
 _COLUMNS |= {f"{figure}{part}" for figure in ("calls", "tokens", "cost") for part in ("", "_before", "_change")}
 
 
@@ -149,7 +150,7 @@ async def _result_of(check: Check, judged: EvaluatedRun, driver: Driver) -> bool
         if result is None:
             return "It returned None. Return True for a good run."
         if isinstance(result, Real) and not isinstance(result, bool):
-            return float(result)
+            return "It returned NaN." if math.isnan(result) else float(result)
         return bool(result)
     except Exception as error:
         return f"{type(error).__name__}: {error}".rstrip(": ")

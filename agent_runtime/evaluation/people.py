@@ -30,7 +30,7 @@ class RecordedPeople:
         if pending.call_id is not None and pending.kind != "question":  # Only a live read comes this far.
             return "reject", "Nobody can approve it during an evaluation."
         alike = [made for made in self._unused if (made.kind, made.tool) == (pending.kind, pending.tool)]
-        same = [made for made in alike if (made.args, made.question) == (pending.args, pending.question)]
+        same = [made for made in alike if made.args == pending.args and made.question in (None, pending.question)]
         if pending.kind == "approval" and not same:  # Middleware asks. The call will not be run in any case.
             return "approve", None
         if not alike:

@@ -31,6 +31,7 @@ class RecordedCalls:
         self._wording = wording
         self._live_reads = live_reads
         self._lock = threading.Lock()
+        self._source = source
         self._recorded, self._signals = _recorded_in(source)
         self._by_key = {call.idempotency_key: call for call in self._recorded}
         self._used: set[str] = set()
@@ -78,6 +79,27 @@ class RecordedCalls:
 
     def recorded_writes(self) -> list[CallRecord]:
         return [call for call in self.recorded_calls() if self._is_write(call) and not _was_refused(call)]
+
+    def tools_with_work_inside(self) -> tuple[str, ...]:
+        """Those whose recorded handlers made writes or started runs. No handler runs now, so those are not compared."""
+        inside = [call for call in self._recorded if call.handlers and not call.read_only]
+        keys = [next((key for key in call.handlers if not self._was_entered(key)), None) for call in inside]
+        keys += [start.handlers[0] for start in self._starts_by_handlers()]
+        return tuple(dict.fromkeys(self._by_key[key].tool for key in keys if key in self._by_key))
+
+    def runs_started_by_handlers(self) -> list[Run]:
+        database, _ = stored(self._source)
+        requests = [f"{start.handlers[-1]}-{start.id[:8]}" for start in self._starts_by_handlers()]
+        found = [
+            one for request in requests for one in records.started_by_request(database, self._source.thread_id, request)
+        ]
+        return [as_run(database, child) for child in {child.thread_id: child for child, _ in found}.values()]
+
+    def _starts_by_handlers(self) -> list[CallRecord]:
+        database, record = stored(self._source)
+        return [
+            start for start in calls.of_thread(database, record.key, status=(CallState.NESTED_RUN,)) if start.handlers
+        ]
 
     def _was_entered(self, key: str) -> bool:
         return key in self._by_key and self._by_key[key].tool in self._entered

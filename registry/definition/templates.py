@@ -76,6 +76,10 @@ def environment_names(setting: Any) -> set[str]:
     return set()
 
 
+def variable_names(text: str) -> set[str]:
+    return {found["variable"] for found in _PLACEHOLDER.finditer(text) if found["variable"]}
+
+
 def has_placeholders(value: Any) -> bool:
     return any(found["env"] or found["variable"] for found in _PLACEHOLDER.finditer(repr(value)))
 
@@ -96,7 +100,7 @@ def fill(
                     return f"${text}"
                 return text
         if env and found["env"]:
-            return _environment(found["env"])
+            return environment(found["env"])
         return found[0]
 
     return _PLACEHOLDER.sub(value, template)
@@ -131,7 +135,8 @@ def _variable(name: str, variables: Mapping[str, Any]) -> Any:
     return variables[name]
 
 
-def _environment(name: str) -> str:
+def environment(name: str) -> str:
+    """Its value, which is kept out of the current call's errors."""
     if name not in os.environ:
         raise ToolError(f"The environment variable {name} is not set. Set it where the tool runs.")
     keep_secret(name, os.environ[name])

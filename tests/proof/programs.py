@@ -235,3 +235,34 @@ def always_fails():
         raise KeyError("customer")
 
     return chain(broken)
+
+
+def _orders_and_ships(remembered):
+    def order() -> str:
+        remembered["id"] = current_call().idempotency_key
+        return pay_once("7")
+
+    def ship() -> str:
+        if not any("shipped" in line for line in lines()):
+            write(f"shipped it with {remembered['id']}")
+        return "shipped"
+
+    tools = [{"handler": handler, "on_crash": "retry"} for handler in (order, ship)]
+    return Agent(ScriptedModel([{"name": "order"}, {"name": "ship"}, "Done."]), tools)
+
+
+def forgets_an_id():
+    return _orders_and_ships({"id": None})
+
+
+def makes_up_an_id():
+    return _orders_and_ships({"id": uuid.uuid4().hex})
+
+
+def changes_its_arguments():
+    tools = ToolRegistry([{"name": "pay", "handler": pay_once, "on_crash": "retry"}])
+
+    def settle(state):
+        tools.call("pay", {"order": uuid.uuid4().hex})
+
+    return chain(settle)

@@ -79,6 +79,7 @@ def test_an_agents_unfinished_calls_must_still_have_a_tool_that_they_fit(cli, db
             "The tool 'refund', which it has an unfinished call of, is gone.",
         ),
         ("order: str", "order: str, why: str", "why"),
+        (", tools)", ", tools, system_prompt='Help {{sessionvariables.who}}.')", "needs the variable 'who'"),
         ('{"handler"', '{"role": "admin", "handler"', "admin"),
     ]:
         problems = checked(cli, db, AGENT.replace(old, new))
@@ -92,6 +93,7 @@ def test_an_agents_unfinished_calls_must_still_have_a_tool_that_they_fit(cli, db
         ('"send"', '"ship"', "The node 'send', which is to run next, is gone."),
         ('"confirm"', '"ask"', "The node 'confirm' of the subgraph 'send'"),
         ("Parcel", "Box", "Parcel"),
+        ("weight: int", "weight: int\n    size: int", "size"),
         ("parcel: Any = None", "parcel: Any = None\n    carrier: str", "carrier: Field required"),
     ],
 )
@@ -102,6 +104,33 @@ def test_a_graphs_nodes_state_and_classes_must_still_be_there(cli, old, new, pro
     problems = checked(cli, "runs.db", WORKFLOW.replace(old, new))
 
     assert {thread: problem in said for thread, said in problems.items()} == ({"t1": True} if problem else {})
+
+
+JOINING = """
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.types import interrupt
+from agent_runtime.registry import ToolRegistry
+
+tools = ToolRegistry({"reserve": lambda: 1, "notify": lambda: 1, "refund": lambda: 1})
+
+def ask(state):
+    tools.call("refund")
+    interrupt("Close it?")
+
+app = StateGraph(MessagesState).add_node("ask", ask).add_node("close", lambda state: None)
+app.add_node("first", lambda state: tools.call("reserve") and None).add_edge(START, "first").add_edge("first", "ask")
+app.add_node("beside", lambda state: tools.call("notify") and None).add_edge("first", "beside")
+app.add_node("log", lambda state: None).add_edge(START, "log").add_edge(["log", "ask"], "close")
+"""
+
+
+def test_a_rename_that_would_repeat_a_write_or_drop_a_node_is_found(cli):
+    Path("app.py").write_text(JOINING)
+    assert cli("run", "app.py", "Go", "--thread", "t1", "--db", "runs.db").code == 3
+
+    assert checked(cli, "runs.db", JOINING.replace('"reserve"', '"hold"').replace('"notify"', '"tell"')) == {}
+    assert "made a second time" in checked(cli, "runs.db", JOINING.replace('"refund"', '"pay_back"'))["t1"]
+    assert "to 'close', which it is halfway" in checked(cli, "runs.db", JOINING.replace('"log"', '"note"'))["t1"]
 
 
 def test_a_mistyped_database_or_a_renamed_app_does_not_pass_in_silence(cli):

@@ -128,6 +128,19 @@ def test_a_node_that_repeats_its_effect_after_a_question_needs_no_crash():
     assert (fault.node, fault.repeated) == ("ask", ("mailed",))
 
 
+@pytest.mark.parametrize(("name", "said"), [("forgets_an_id", "shipped it with None"), ("makes_up_an_id", "one id")])
+def test_a_wrong_id_is_a_fault_though_ids_differ_in_every_run(name, said):
+    (fault,) = tried(name, only="after-commit:6").faults
+
+    assert (fault.tool, said in fault.problem, "only in the memory" in fault.fix) == ("ship", True, True)
+
+
+def test_a_doubt_that_comes_of_changed_arguments_says_so():
+    assert "with other arguments after the crash" in repr(
+        tried("changes_its_arguments", ORDER, only="after-handler:pay:1")
+    )
+
+
 def test_an_effect_of_loading_the_app_is_found():
     (fault,) = tried("writes_as_it_loads", only="after-commit:2").faults
 

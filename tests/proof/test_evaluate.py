@@ -6,6 +6,7 @@ from typing import TypedDict
 import pandas as pd
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.tools import tool
 from langgraph.config import get_store
 from langgraph.graph import START, StateGraph
@@ -160,6 +161,46 @@ def test_what_a_person_decided_stands(action, value):
     (one,) = agent.evaluate([run], progress=False)
 
     assert (one.verdict, one.run.output, shop.ran) == ("same", run.output, [])
+
+
+@pytest.mark.parametrize("decision", [{"type": "reject"}, {"type": "edit", "edited_action": asking(REFUND, amount=5)}])
+def test_what_a_person_told_langchains_middleware_stands(decision):
+    agent = Shop().agent([REFUND, "Done."], middleware=[HumanInTheLoopMiddleware({"refund": True})])
+    run = agent.run("Refund order 7")
+    agent.runs.decide(run.thread_id, run.pending[0].id, "answer", value={"decisions": [decision]})
+
+    assert agent.evaluate([agent.resume(run.thread_id)], progress=False).counts["same"] == 1
+
+
+def test_work_inside_a_handler_is_said_to_be_left_out_and_so_are_its_tokens():
+    inner = Shop().agent(SCRIPT, name="inner")
+    ask = {"name": "ask", "handler": lambda: inner.run("Refund").output, "on_crash": "retry"}
+    outer = Agent(ScriptedModel([{"name": "ask"}, "Done."]), [ask], checkpointer="runs.db")
+
+    result = outer.evaluate([outer.run("Refund")], progress=False)
+
+    assert (result[0].not_compared, result[0].tokens[0]) == (("ask",), result[0].tokens[1])
+    assert "the handler of ask had made writes or started runs" in repr(result)
+
+
+def test_a_fork_counts_the_tokens_that_it_took_over():
+    agent = Shop().agent(["Hello.", "Goodbye."])
+    agent.run("Hi", thread_id="t1")
+    run = agent.run("Bye", thread_id=agent.runs.fork("t1").thread_id)
+
+    before, after = agent.evaluate([run], progress=False)[0].tokens
+
+    assert before == after
+
+
+def test_an_output_that_differs_in_more_than_words_is_pointed_out():
+    def total(number):
+        def add_up(state):
+            return {"said": number}
+
+        return flow(add_up, checkpointer="runs.db")
+
+    assert "a number or a flag in the output" in repr(total(9999).evaluate([total(10).run({})], progress=False))
 
 
 def test_each_turn_is_given_with_its_variables_and_a_write_counts_in_its_turn():

@@ -157,7 +157,9 @@ def _rest_of(app: Runner, run: Run) -> Rest:
     doubts += [call.tool for call in records if call.state in _UNKNOWN]
     failures = [f"{call.tool}: {call.note}" for call in records if call.state is CallState.FAILED]
     libraries = [name for name, module in sys.modules.items() if _is_of_a_library(name, module)]
-    return Rest(run.status, run.reason, comparable(run.output), tuple(doubts), tuple(failures), tuple(libraries))
+    diverged = tuple(call.tool for call in records if call.diverged)
+    output = comparable(run.output)
+    return Rest(run.status, run.reason, output, tuple(doubts), diverged, tuple(failures), tuple(libraries))
 
 
 def _is_of_a_library(name: str, module: object) -> bool:

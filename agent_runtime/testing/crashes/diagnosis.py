@@ -10,7 +10,10 @@ from agent_runtime.testing.crashes.protocol import Code, CodeKind, Did, Trouble
 
 UNDISTURBED = "undisturbed"
 
-_INTO_A_TOOL = "A node starts again from its top after a crash or a wait. Move this effect into a tool, and call that."
+_INTO_A_TOOL = (
+    "A node, with any middleware in it, starts again from its top after a crash or a wait. Move this effect into a "
+    "tool, and call that."
+)
 _OUT_OF_THE_IMPORT = "It happens each time that a process loads the app. Move it into a tool, or into reset()."
 _NOT_READ_ONLY = "It is marked read_only, and so is run again freely, but it writes. Take read_only away."
 _NOT_IDEMPOTENT = (
@@ -29,7 +32,10 @@ _SENT_AGAIN = (
     "Its handler, or its HTTP client, sent the request again when the reply was lost. Let the error reach the runtime, "
     "or send current_call().idempotency_key with every try."
 )
-_CALLED_AGAIN = "It was called again as a new call. Give it the same arguments each time that its node runs."
+_CALLED_AGAIN = (
+    "It was called again as a new call. Do not catch its OutcomeUnknown to call it again, and give it the same "
+    "arguments each time that its node runs."
+)
 _SKIPPED = (
     "Its handler ran again and left this undone. Record a piece of work as done, with current_call().save or "
     "elsewhere, only after it has taken effect."
@@ -38,6 +44,10 @@ _RECONCILE_DIFFERS = "Its reconcile returned something other than its handler do
 _IN_MEMORY = (
     "Something that it needs was only in the memory of the process that died. Keep that in the graph's state, in a "
     "tool's result, or in a store on a database."
+)
+_ASK_THE_RECEIVER = "With a reconcile, or an idempotency key and on_crash: retry, such a run goes on by itself."
+_OTHER_ARGUMENTS = (
+    "Its node called it with other arguments after the crash. Make them in an earlier node, or in a tool."
 )
 _STUCK = "Look for a lock, a file or a connection that the dead process has left behind."
 
@@ -58,7 +68,10 @@ def judge(seen: Seen, baseline: Baseline) -> Trial:
             repeated = list(filter(baseline.has_had, repeated))
         if repeated:
             return _effects_fault(seen, baseline, Difference(repeated))
-        return Trial(point, moment, "in_doubt" if is_in_doubt else "safe", tool=rest.doubts[0] if is_in_doubt else None)
+        if not is_in_doubt:
+            return Trial(point, moment, "safe")
+        fix = _OTHER_ARGUMENTS if rest.doubts[0] in rest.diverged else _ASK_THE_RECEIVER
+        return Trial(point, moment, "in_doubt", tool=rest.doubts[0], fix=fix)
     difference = baseline.effects.difference(seen.end, baseline.run.end)
     if rest.status != RunStatus.COMPLETED and not baseline.too_much(seen.end):
         problem = f"The run could not finish. It is {rest.status}: {rest.reason}"
@@ -68,6 +81,10 @@ def judge(seen: Seen, baseline: Baseline) -> Trial:
         return _fault(seen, _last_running(seen), problem, _IN_MEMORY, lost=difference.missing)
     if difference.extra or difference.missing:
         return _effects_fault(seen, baseline, difference)
+    broken = baseline.effects.broken_link(seen.end)
+    if broken:
+        problem = f"These have one id in an undisturbed run, and here they do not: {'; '.join(map(str, broken))}"
+        return _fault(seen, next(iter(baseline.makers_of(broken[-1])), None), problem, _IN_MEMORY)
     if baseline.outputs.difference(seen.output, baseline.run.output).extra:
         return _output_fault(seen, baseline)
     return Trial(point, moment, "safe" if was_disturbed else "not_reached")

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, KeysView, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import filterfalse
 from numbers import Real
 from typing import Any
 
@@ -17,8 +18,11 @@ from agent_runtime.registry.notebook.markup import as_text, one_line
 
 Path = tuple[str, ...]
 Part = tuple[tuple[object, ...], str]  # A small piece of a fact, such as a field or a word, with its place there.
+Link = frozenset[tuple[Hashable, object]]  # The facts that hold one id, each with its place there.
 
 _WORD = re.compile(r"""[^\s,;|"'=]+""")
+_NO_VALUE = ("", "none", "null", "nan", "unknown", "undefined", "missing", "n/a", "?", "-", "false")
+_LONG_ID = re.compile(r"(?!.*\d{4}-?\d\d-?\d\dT)(?=.*[a-zA-Z])[\w-]{8,}")  # Two times may be equal by chance.
 _SHOWN_CHARACTERS = 200
 
 
@@ -75,15 +79,40 @@ class Comparer:
     def __init__(self, undisturbed: Sequence[Facts]) -> None:
         of_each = [{part for fact in facts for part in fact.parts} for facts in undisturbed]
         self._steady = set.intersection(*of_each)
-        self._varying_places = {place for place, _ in set.union(*of_each) - self._steady}
+        varying = set.union(*of_each) - self._steady
+        self._varying_places = {place for place, _ in varying}
+        self._filled_places = self._varying_places - {place for place, word in varying if word.lower() in _NO_VALUE}
+        self._links = set.intersection(*(set(self._holders_in(facts, _LONG_ID)) for facts in undisturbed))
 
     @property
     def leaves_out_some(self) -> bool:
         return bool(self._varying_places)
 
     def identity(self, fact: Fact) -> Hashable:
-        parts = frozenset(part for part in fact.parts if part in self._steady or part[0] not in self._varying_places)
-        return parts, fact.number
+        return frozenset(filterfalse(self._varies, fact.parts)), fact.number
+
+    def broken_link(self, facts: Facts) -> Facts:
+        """Facts that share an id in every undisturbed run, as an order and its parcel do, and here do not."""
+        held = self._holders_in(facts, _WORD)
+        for link in self._links:
+            if not any(link <= holders for holders in held):
+                return [fact for fact in facts if any(self.identity(fact) == identity for identity, _ in link)]
+        return []
+
+    def _varies(self, part: Part) -> bool:
+        """Where an id has always stood, a word such as None is no id."""
+        place, word = part
+        if part in self._steady or place not in self._varying_places:
+            return False
+        return place not in self._filled_places or word.lower() not in _NO_VALUE
+
+    def _holders_in(self, facts: Facts, kind: re.Pattern[str]) -> list[Link]:
+        by_word: dict[str, set[tuple[Hashable, object]]] = {}
+        for fact in facts:
+            for place, word in filter(self._varies, fact.parts):
+                if kind.fullmatch(word):
+                    by_word.setdefault(word, set()).add((self.identity(fact), place))
+        return [frozenset(holders) for holders in by_word.values() if len(holders) > 1]
 
     def counted(self, facts: Facts) -> Counter[Hashable]:
         return Counter(map(self.identity, facts))
@@ -119,7 +148,7 @@ def _parts_of(data: Any, place: tuple[object, ...]) -> Iterator[Part]:
         for key, part in data.items() if isinstance(data, dict) else enumerate(data):
             yield from _parts_of(part, (*place, key))
     else:
-        for at, word in enumerate(_WORD.findall(as_text(data))):
+        for at, word in enumerate(_WORD.findall(as_text(data)) or [""]):
             yield (*place, at), word
 
 

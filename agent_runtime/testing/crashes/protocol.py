@@ -78,6 +78,7 @@ class Rest:
     reason: str | None
     output: Any
     doubts: tuple[str, ...]  # The tools that have a call of unknown outcome.
+    diverged: tuple[str, ...]  # Those of them whose node came back with other arguments.
     failures: tuple[str, ...]  # Of calls.
     libraries: tuple[str, ...]  # The modules that the launcher may load once for all.
 
