@@ -39,7 +39,7 @@ POLICY_KEYS = (
     "retries",
     "max_calls",
 )
-KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *POLICY_KEYS, "strict")
+KEYS = ("name", "description", "display_name", *SCHEMA_KEYS, *_BODY_KEYS, "conf", *POLICY_KEYS, "strict", "required")
 _OTHER_FORMATS_KEYS = (  # noqa: SIM905
     "type title auth annotations outputSchema output_schema response returns _meta icons execution displayName "
     "cache_control input_examples examples defer_loading allowed_callers eager_input_streaming $schema"
@@ -92,6 +92,12 @@ class _Parser:
         with self.key(schema_key or body_key):
             unfixed = [parameter for parameter in parameters if parameter.name not in fixed]
             declared, converters = self.declared_schema(schema_key, function, unfixed)
+        if "required" in self.tool:
+            with self.key("required"):
+                params.require(
+                    declared, self.tool["required"], replaces=isinstance(self.tool.get(schema_key or ""), list)
+                )
+        with self.key(schema_key or body_key):
             whole = compile_schema(
                 declared,
                 takes_others=functions.takes_others(parameters, declared, fixed),
@@ -178,12 +184,8 @@ class _Parser:
     ) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
         if key == "params" or (key == "parameters" and isinstance(self.tool[key], list)):
             return params.schema_of(self.tool[key])
-        if key == "parameters" and params.is_by_name(self.tool[key]):
-            return params.schema_of(
-                [{"required": False, **param, "name": name} for name, param in self.tool[key].items()]
-            )
         if key is not None:
-            return standardize(self.tool[key] or {"properties": {}}), {}
+            return params.of_schema_key(key, self.tool[key])
         if isinstance(function, BaseTool):
             return standardize(langchain_tools.schema_of(function)), {}
         if not parameters:

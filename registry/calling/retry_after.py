@@ -16,9 +16,11 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
             seconds = float(text)
     except ValueError:
         try:
-            seconds = (parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds()
+            moment = parsedate_to_datetime(text)
         except (ValueError, TypeError):
             return None
+        moment = moment.replace(tzinfo=moment.tzinfo or UTC)  # A date in the form of asctime names no zone.
+        seconds = (moment - datetime.now(UTC)).total_seconds()
     if not math.isfinite(seconds):
         return None
     return max(seconds, 0)

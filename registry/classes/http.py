@@ -13,15 +13,18 @@ from agent_runtime.registry.calling import outcomes
 from agent_runtime.registry.calling.outcomes import Outcome
 from agent_runtime.registry.calling.retry_after import retry_after
 from agent_runtime.registry.classes.base import ToolClass, check_keys, check_placeholders, flag, positive
-from agent_runtime.registry.classes.http_auth import Auth, tls
-from agent_runtime.registry.classes.http_request import Filler, origin
+from agent_runtime.registry.classes.http_auth import Auth
+from agent_runtime.registry.classes.http_places import places_in
+from agent_runtime.registry.classes.http_request import Filler, origin, tls
 from agent_runtime.registry.compat import http_clients
 from agent_runtime.registry.compat.http_clients import READING_METHODS
 from agent_runtime.registry.context import current_call
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, OutcomeUnknown, ReplyOverdue, ToolError
 
-_KEYS = ("method", "url", "headers", "params", "body", "timeout", "auth", "max_bytes", "read_only")
+_TEMPLATES = ("url", "headers", "params", "body")
+_KEYS = ("method", *_TEMPLATES, "places", "timeout", "auth", "max_bytes", "read_only", "key_header")
+_XML_ENCODING = re.compile(rb"<\?xml[^>]*\sencoding\s*=\s*[\"']([\w.-]+)")
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError, httpx.LocalProtocolError)
 _MAX_REDIRECTS = 5
 _MAX_WAITS = 3
@@ -40,14 +43,25 @@ class HTTPTool(ToolClass):
         self._timeout = positive(conf, "timeout", 30.0)
         self._max_bytes = positive(conf, "max_bytes", 1_000_000)
         self._auth = Auth(conf.get("auth") or self.tool.get("auth"))
-        self._placed: set[str] = set()
-        for key in ("url", "headers", "params", "body"):
+        self._places = places_in(conf.get("places") or {}, parameters)
+        self._placed = set(self._places)
+        for key in _TEMPLATES:
             if key in ("headers", "params") and not isinstance(conf.get(key) or {}, Mapping):
                 raise DefinitionError(f"the setting {key!r} must be a dict.", key=key)
             names = templates.slot_names(json.dumps(conf.get(key), ensure_ascii=False, default=str))
             check_placeholders(key, names, parameters)
             self._placed.update(names)
         self._check_url(parameters)
+        self._check_places()
+
+    def _check_places(self) -> None:
+        for name, place in self._places.items():
+            if (place.where == "path") != (name in templates.slot_names(self.conf["url"])):
+                raise DefinitionError(f"{name!r} stands in 'url' if, and only if, its place is the path.", key="places")
+            if place.where == "header" and place.name.lower() == "host":
+                raise DefinitionError("an argument may not stand in the host.", key="places")
+            if place.where == "body" and not isinstance(self.conf.get("body"), Mapping | None):
+                raise DefinitionError(f"{name!r} is a field of the body, so 'body' must be a dict.", key="places")
 
     def _check_url(self, parameters: Mapping[str, Any]) -> None:
         url = self.conf["url"]
@@ -94,7 +108,7 @@ class HTTPTool(ToolClass):
             wait = _wait_asked_for(response)
             if response.status_code == 401 and self._auth.kind == "OAUTH" and not renewed:
                 renewed = True
-                request.headers.update(self._auth.headers(current_call().variables, renew=True))
+                request.headers.update(self._auth.headers(current_call().variables, refused=request.headers))
             elif wait is not None and waits < _MAX_WAITS and time.monotonic() + wait < deadline:
                 waits += 1
                 time.sleep(wait)
@@ -103,13 +117,13 @@ class HTTPTool(ToolClass):
 
     def _request(self, args: dict[str, Any]) -> httpx.Request:
         call, conf = current_call(), self.conf
-        filler = Filler(args, call.variables)
+        filler = Filler(args, call.variables, self._places)
         headers = httpx.Headers(
             filler.headers(conf.get("headers") or {}) | self._auth.headers(call.variables), encoding="utf-8"
         )
         headers.setdefault("User-Agent", "agent-runtime")
         if self._method not in READING_METHODS or not self.read_only:
-            headers.setdefault("Idempotency-Key", call.idempotency_key)
+            headers.setdefault(conf.get("key_header") or "Idempotency-Key", call.idempotency_key)
         # An argument that no template names goes in a write's JSON object, or else in the query.
         unplaced = {name: value for name, value in args.items() if name not in self._placed}
         body = conf.get("body") or None
@@ -121,9 +135,14 @@ class HTTPTool(ToolClass):
         else:
             for_query = unplaced
         content = None
-        if body is not None or for_body:
+        is_empty_on_purpose = "places" in conf and conf.get("body") == {}
+        if "places" in conf and filler.is_left_out(body):
+            body = None
+        if body is not None or for_body or filler.has_fields() or is_empty_on_purpose:
             content, kind = filler.body(body, for_body, headers.get("Content-Type", "").lower())
             headers.setdefault("Content-Type", kind)
+        elif "places" in conf:
+            headers.pop("Content-Type", None)
         url = filler.url(conf["url"], filler.data(conf.get("params") or {}) | for_query)
         return httpx.Request(self._method, url, headers=headers, content=content)
 
@@ -171,7 +190,7 @@ class HTTPTool(ToolClass):
 
     def _result(self, response: httpx.Response, content: bytes, *, is_write: bool) -> dict[str, Any]:
         truncated = len(content) > self._max_bytes
-        text = content[: self._max_bytes].decode(response.encoding or "utf-8", errors="replace").lstrip("\ufeff")
+        text = content[: self._max_bytes].decode(_encoding_of(response, content), errors="replace").lstrip("\ufeff")
         if "\0" in text:
             text = f"({len(content):,} bytes of {response.headers.get('Content-Type', 'binary data')})"
         text = templates.without_secrets(text, min_length=8)  # A server may echo what it was sent.
@@ -191,6 +210,15 @@ class HTTPTool(ToolClass):
             with suppress(ValueError, RecursionError):
                 body = json.loads(text)
         return {"status": response.status_code, "body": body}
+
+
+def _encoding_of(response: httpx.Response, content: bytes) -> str:
+    declared = _XML_ENCODING.match(content)
+    if declared and response.charset_encoding is None:
+        with suppress(LookupError):
+            b"x".decode(declared[1].decode(), errors="replace")
+            return declared[1].decode()
+    return response.encoding or "utf-8"
 
 
 def _wait_asked_for(response: httpx.Response) -> float | None:

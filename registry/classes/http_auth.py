@@ -2,36 +2,25 @@
 
 import base64
 import logging
-import ssl
-import threading
-import time
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
-import httpx
-
+from agent_runtime.registry.classes import oauth_tokens
 from agent_runtime.registry.classes.base import check_keys
+from agent_runtime.registry.classes.http_request import header_texts
 from agent_runtime.registry.definition import templates
-from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
+from agent_runtime.registry.errors import DefinitionError, suggestion
 
 _NEEDS = {
     "NO_AUTH": (),
     "BEARER_TOKEN": ("token",),
-    "BASIC": ("username", "password"),
+    "BASIC": ("username",),
     "OAUTH": ("clientId", "clientSecret", "issuerIdpEndpoint"),
 }
 _ALIASES = {"NONE": "NO_AUTH", "BEARER": "BEARER_TOKEN", "BASIC_AUTH": "BASIC"}
-_EARLY_SECONDS = 30  # A token is renewed this long before it expires.
 
 # httpx logs each URL, and a key may stand in its query.
 logging.getLogger("httpx").addFilter(lambda _: not templates.has_read_secrets())
-
-
-@cache
-def tls() -> ssl.SSLContext:
-    """Shared, since loading the certificates takes longer than most requests."""
-    return httpx.create_ssl_context()
 
 
 class Auth:
@@ -46,53 +35,27 @@ class Auth:
         optional = ["authType"]
         if self.kind == "OAUTH":
             optional.append("scopes")
+        if self.kind == "BASIC" and "password" in (settings or {}):  # It is empty where a key is the user's name.
+            optional.append("password")
+        elif self.kind == "BASIC":
+            raise DefinitionError("the setting 'password' is missing, or is not text.", key="password")
         check_keys(self._settings, [*optional, *_NEEDS[self.kind]], required=_NEEDS[self.kind])
-        self._token: tuple[dict[str, Any], str, float] | None = None
-        self._lock = threading.Lock()
 
-    def headers(self, variables: Mapping[str, Any], *, renew: bool = False) -> dict[str, str]:
-        settings = templates.fill_settings(self._settings, variables)
+    def headers(self, variables: Mapping[str, Any], *, refused: Mapping[str, str] | None = None) -> dict[str, str]:
+        return self.headers_for(templates.fill_settings(self._settings, variables), refused=refused)
+
+    def headers_for(self, filled: Mapping[str, Any], *, refused: Mapping[str, str] | None = None) -> dict[str, str]:
+        """`refused` are headers that have met a 401. Their OAuth token is not given again."""
         if self.kind == "NO_AUTH":
             return {}
         if self.kind == "BASIC":
             scheme = "Basic"
-            secret = base64.b64encode(f"{settings['username']}:{settings['password']}".encode()).decode()
+            secret = base64.b64encode(f"{filled['username']}:{filled.get('password') or ''}".encode()).decode()
         elif self.kind == "OAUTH":
             scheme = "Bearer"
-            secret = self._oauth(settings, renew)
+            secret = oauth_tokens.token_for(filled, (refused or {}).get("Authorization", "").removeprefix("Bearer "))
         else:
             scheme = "Bearer"
-            secret = str(settings["token"]).strip()
+            secret = str(filled["token"]).strip()
         templates.keep_secret("AUTH", secret)
-        return {"Authorization": f"{scheme} {secret}"}
-
-    def _oauth(self, settings: dict[str, Any], renew: bool) -> str:
-        with self._lock:
-            if renew or self._token is None or self._token[0] != settings or time.monotonic() > self._token[2]:
-                self._token = (settings, *_fetch_token(settings))
-            return self._token[1]
-
-
-def _fetch_token(settings: dict[str, Any]) -> tuple[str, float]:
-    scopes = settings.get("scopes") or ""
-    if not isinstance(scopes, str):
-        scopes = " ".join(scopes)
-    form = {"grant_type": "client_credentials", "scope": scopes}
-    try:
-        reply = httpx.post(
-            settings["issuerIdpEndpoint"],
-            data={key: value for key, value in form.items() if value},
-            auth=(settings["clientId"], settings["clientSecret"]),
-            verify=tls(),
-            timeout=30,
-        )
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise ToolError(f"The OAuth server could not be reached: {type(error).__name__}.") from None
-    try:
-        granted = reply.json()
-        return str(granted["access_token"]), time.monotonic() + float(granted.get("expires_in", 300)) - _EARLY_SECONDS
-    except (ValueError, KeyError, TypeError):
-        raise ToolError(
-            f"The OAuth server gave no token (HTTP {reply.status_code}). Check the client's id and secret, "
-            "and that issuerIdpEndpoint is the token endpoint."
-        ) from None
+        return header_texts({"Authorization": f"{scheme} {secret}"})

@@ -3,13 +3,15 @@
 import html
 import json
 import re
+import ssl
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import httpx
 
+from agent_runtime.registry.classes.http_places import Place
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import ToolError
 from agent_runtime.registry.schema.data import as_list
@@ -20,12 +22,16 @@ _JSON_PART = re.compile(rf'(?P<quoted>"(?:[^"\\]|\\.)*")|{templates.SLOT}')
 
 
 class Filler:
-    def __init__(self, args: Mapping[str, Any], variables: Mapping[str, Any]) -> None:
+    def __init__(self, args: Mapping[str, Any], variables: Mapping[str, Any], places: Mapping[str, Place]) -> None:
         self._args = args
         self._variables = variables
+        self._places = places
 
     def url(self, template: str, query: Mapping[str, Any]) -> httpx.URL:
         def encoded(found: re.Match[str]) -> str:
+            for name in templates.slot_names(found[0]):
+                if name in self._places and self._args.get(name) is not None:
+                    return self._places[name].in_path(self._args[name])
             text = self._text_of(found[0])
             # The environment is the developer's, and may hold a whole base URL.
             if found[0].startswith("$") and "?" not in template[: found.start()]:
@@ -55,18 +61,24 @@ class Filler:
         written = _path_steps(with_each_argument("x"))
         if any(step in ("", ".", "..") and step != original for step, original in zip(steps, written, strict=False)):
             raise ToolError('An argument in the URL\'s path may not be empty, "." or "..".')
-        pairs = _pairs(query)
-        if not pairs:
+        added = [pair for pair in (urlencode(_pairs(query)), *self._pairs_in("query")) if pair]
+        if not added:
             return url
-        queries = [url.query, urlencode(pairs).encode()]
-        return url.copy_with(query=b"&".join(filter(None, queries)))
+        return url.copy_with(query="&".join(filter(None, [url.query.decode(), *added])).encode())
 
     def headers(self, template: Mapping[str, Any]) -> dict[str, str]:
-        headers = {name: as_text(value).strip() for name, value in self.data(template).items() if value is not None}
-        for name, value in headers.items():
-            if re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value):
-                raise ToolError(f"The value for the header {name} may not hold a line break or a control character.")
-        return headers
+        headers = {place.name: place.in_header(value) for place, value in self._given_in("header")}
+        headers |= self.data(template)
+        cookies = self._pairs_in("cookie")
+        if cookies:
+            headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), *cookies]))
+        return header_texts(headers)
+
+    def is_left_out(self, template: Any) -> bool:
+        return isinstance(template, str) and self.data(template) is _ABSENT
+
+    def has_fields(self) -> bool:
+        return any(place.where == "body" and name in self._args for name, place in self._places.items())
 
     def body(self, template: Any, unplaced: Mapping[str, Any], content_type: str) -> tuple[bytes, str]:
         """The content, and the type that it has unless the headers say otherwise."""
@@ -88,7 +100,10 @@ class Filler:
         elif isinstance(data, dict):
             data = data | dict(unplaced)
         if is_form and isinstance(data, dict):
-            return urlencode(_pairs(data)).encode(), content_type
+            return "&".join(filter(None, [urlencode(_pairs(data)), *self._pairs_in("body")])).encode(), content_type
+        if self.has_fields():
+            fields = {name: place for name, place in self._places.items() if place.where == "body"}
+            data = data | {place.name: self._args[name] for name, place in fields.items() if name in self._args}
         if isinstance(data, str) and content_type and "json" not in content_type:
             return data.encode(), content_type
         return _json(data).encode(), "application/json"
@@ -109,6 +124,13 @@ class Filler:
             return templates.slot_value(template, self._args, self._variables)
         return self._text(template, str)
 
+    def _given_in(self, where: str) -> list[tuple[Place, Any]]:
+        places = {name: place for name, place in self._places.items() if place.where == where}
+        return [(place, self._args[name]) for name, place in places.items() if self._args.get(name) is not None]
+
+    def _pairs_in(self, where: str) -> list[str]:
+        return [pair for place, value in self._given_in(where) for pair in place.pairs(value)]
+
     def _in_json_text(self, part: re.Match[str]) -> str:
         if part["quoted"]:
             return self._text(part[0], lambda text: _json(text)[1:-1])
@@ -120,6 +142,20 @@ class Filler:
     def _text_of(self, slot: str) -> str:
         value = templates.slot_value(slot, self._args, self._variables)
         return "" if value is None else as_text(value)
+
+
+@cache
+def tls() -> ssl.SSLContext:
+    """Shared, since loading the certificates takes longer than most requests."""
+    return httpx.create_ssl_context()
+
+
+def header_texts(values: Mapping[str, Any]) -> dict[str, str]:
+    headers = {name: as_text(value).strip() for name, value in values.items() if value is not None}
+    for name, value in headers.items():
+        if re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value):
+            raise ToolError(f"The value for the header {name} may not hold a line break or a control character.")
+    return headers
 
 
 def origin(url: httpx.URL) -> tuple[str, str, int | None]:

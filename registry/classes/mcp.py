@@ -1,13 +1,14 @@
 """MCPTool: one tool of an MCP server."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from agent_runtime.registry.classes import mcp_results
 from agent_runtime.registry.classes.base import ToolClass
+from agent_runtime.registry.classes.mcp_placeholders import Placeholders
 from agent_runtime.registry.classes.mcp_server import Server, keys_of
 from agent_runtime.registry.compat import http_clients
 from agent_runtime.registry.context import current_call
@@ -27,7 +28,7 @@ class MCPTool(ToolClass):
         self._name = settings.pop("tool", None) or tool["name"]
         server = settings.get("server")
         if not isinstance(server, Server):
-            server = Server(settings, folder)
+            server = Server(settings, Placeholders(folder))
         self._server = server
         has_schema = any(tool.get(key) for key in SCHEMA_KEYS)
         if not has_schema:  # With its own schema, a tool starts no server until it is called.
@@ -40,13 +41,13 @@ class MCPTool(ToolClass):
         http_clients.look_away()
         call = current_call()
         result = self._server.session(call.variables).call(self._name, to_jsonable_python(args), call.idempotency_key)
-        blocks = [_block(part) for part in result.content]
+        blocks = mcp_results.blocks_of(result)
         if result.is_error:
-            message = results.text_of_blocks(blocks) or json.dumps(result.structured_content)
+            message = results.text_of_blocks(blocks) or "The MCP server gave an error with no text."
             if (result.meta or {}).get(OUTCOME_UNKNOWN):
                 raise OutcomeUnknown(message)
             raise ToolError(message)
-        if not blocks and result.structured_content is not None:
+        if not result.content and result.structured_content is not None:
             return result.structured_content
         if all(block["type"] == "text" for block in blocks):
             return results.text_of_blocks(blocks)
@@ -54,15 +55,3 @@ class MCPTool(ToolClass):
 
     def close(self) -> None:
         self._server.close()
-
-
-def _block(part: Any) -> dict[str, Any]:
-    """MCP's content as LangChain's."""
-    if part.type in ("image", "audio"):
-        return {"type": part.type, "base64": part.data, "mime_type": part.mime_type}
-    if part.type == "resource_link":
-        return {"type": "text", "text": f"{part.name}: {part.uri}"}
-    holder = part.resource if part.type == "resource" else part
-    if hasattr(holder, "text"):
-        return {"type": "text", "text": holder.text}
-    return {"type": "file", "base64": holder.blob, "mime_type": holder.mime_type or "application/octet-stream"}

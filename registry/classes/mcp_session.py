@@ -6,9 +6,10 @@ import os
 import tempfile
 import threading
 import weakref
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future, wait
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import IO, Any, TypeVar
 
 import httpx2
@@ -16,15 +17,15 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
-from mcp.types import METHOD_NOT_FOUND, PaginatedRequestParams
+from mcp.types import METHOD_NOT_FOUND
 
 from agent_runtime.registry.calling import threads
-from agent_runtime.registry.classes import mcp_outcomes
+from agent_runtime.registry.classes import mcp_listing, mcp_outcomes
 from agent_runtime.registry.errors import ToolError
 
 T = TypeVar("T")
+AuthHeaders = Callable[..., dict[str, str]]
 
-MAX_PAGES = 1000
 MAX_REPLY_BYTES = 100_000_000
 _CLOSING_SECONDS = 10
 
@@ -32,26 +33,18 @@ _CLOSING_SECONDS = 10
 class Session:
     """Its methods block, and work from any thread. The SDK runs on a loop of its own, which outlives a caller's."""
 
-    def __init__(self, settings: Mapping[str, Any], auth: Callable[[], dict[str, str]], timeout: float) -> None:
+    def __init__(self, settings: Mapping[str, Any], auth: AuthHeaders, timeout: float) -> None:
         self._settings = settings
         self._auth = auth
         self._timeout = timeout
         self._link: _Link | None = None
         self._lock = threading.Lock()
 
-    def list_tools(self) -> tuple[list[Any], str]:
+    def list_tools(self) -> tuple[list[dict[str, Any]], str]:
         """The tools, and the server's instructions."""
 
-        async def every_page(client: Client) -> tuple[list[Any], str]:
-            tools = []
-            cursor = None
-            for _ in range(MAX_PAGES):
-                page = await client.session.list_tools(params=PaginatedRequestParams(cursor=cursor))
-                tools += page.tools
-                cursor = page.next_cursor
-                if not cursor:
-                    return tools, client.instructions or ""
-            raise ToolError(f"The MCP server lists more than {MAX_PAGES} pages of tools.")
+        async def every_page(client: Client) -> tuple[list[dict[str, Any]], str]:
+            return await mcp_listing.all_tools(client), client.instructions or ""
 
         try:
             return self._alive().ask(every_page)
@@ -90,7 +83,7 @@ class Session:
 
 
 class _Link:
-    def __init__(self, settings: Mapping[str, Any], auth: Callable[[], dict[str, str]], timeout: float) -> None:
+    def __init__(self, settings: Mapping[str, Any], auth: AuthHeaders, timeout: float) -> None:
         self._pid = os.getpid()
         self._loop = threads.background_loop("mcp")
         self._closing = asyncio.Event()
@@ -149,27 +142,40 @@ class _Link:
 
 
 @asynccontextmanager
-async def _client(
-    settings: Mapping[str, Any], auth: Callable[[], dict[str, str]], complaints: IO[str]
-) -> AsyncIterator[Client]:
+async def _client(settings: Mapping[str, Any], auth: AuthHeaders, complaints: IO[str]) -> AsyncIterator[Client]:
     # Results are not checked against their schemas: one that misses its schema is still that of a call that ran.
+    connect = partial(Client, validate_tool_results=False, middleware=[mcp_listing.without_broken_tools])
     if "url" not in settings:
         pipes = stdio_client(StdioServerParameters(**settings), complaints)  # type: ignore[arg-type]
-        async with Client(pipes, validate_tool_results=False) as client:
+        async with connect(pipes) as client:
             yield client
         return
-
-    async def sign(request: httpx2.Request) -> None:  # The SDK follows no redirect to another origin.
-        request.headers.update(await asyncio.to_thread(auth))
-
     patience = httpx2.Timeout(30, read=None)
-    hooks: dict[str, list[Any]] = {"request": [sign], "response": [mcp_outcomes.note_response]}
-    async with httpx2.AsyncClient(headers=settings["headers"], event_hooks=hooks, timeout=patience) as http:
+    hooks: dict[str, list[Any]] = {"response": [mcp_outcomes.note_response]}
+    headers = settings["headers"]
+    async with httpx2.AsyncClient(headers=headers, auth=_Signing(auth), event_hooks=hooks, timeout=patience) as http:
         transport = streamable_http_client(
             settings["url"], http_client=http, keep_open_on_network_error=True, max_sse_event_size=MAX_REPLY_BYTES
         )
-        async with Client(transport, validate_tool_results=False) as client:
+        async with connect(transport) as client:
             yield client
+
+
+class _Signing(httpx2.Auth):
+    """The SDK follows no redirect to another origin."""
+
+    def __init__(self, auth: AuthHeaders) -> None:
+        self._auth = auth
+
+    async def async_auth_flow(self, request: httpx2.Request) -> AsyncGenerator[httpx2.Request, httpx2.Response]:
+        sent = await asyncio.to_thread(self._auth)
+        request.headers.update(sent)
+        response = yield request
+        if response.status_code == 401:
+            renewed = await asyncio.to_thread(partial(self._auth, refused=sent))
+            if renewed != sent:
+                request.headers.update(renewed)
+                yield request
 
 
 async def _ping(client: Client) -> None:

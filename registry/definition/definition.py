@@ -19,6 +19,7 @@ from agent_runtime.registry.schema.data import place
 from agent_runtime.registry.schema.repair import repair
 from agent_runtime.registry.schema.subschemas import Json
 from agent_runtime.registry.schema.validation import Schema, as_data
+from agent_runtime.registry.schema.wording import within_bounds
 
 OnCrash = Literal["retry", "ask", "report"]
 
@@ -89,11 +90,14 @@ class Definition:
             try:
                 args[name] = self.converters[name](args[name])
             except ValidationError as error:
-                faults += [f"{place([name, *fault['loc']])}: {fault['msg']}" for fault in error.errors()]
+                faults += [
+                    f"{place([name, *fault['loc']])}: {fault['msg']}"
+                    for fault in error.errors(include_input=False)[:100]
+                ]
             except ValueError as error:
                 faults.append(f"{name}: {error}")
         if faults:
-            raise InvalidArguments(f"Invalid arguments for {self.name}: {'; '.join(sorted(faults))}.")
+            raise InvalidArguments(f"Invalid arguments for {self.name}: {'; '.join(within_bounds(sorted(faults)))}.")
         return args | dict(self.fixed)
 
     def handler_args(self, accepted: Json, variables: Mapping[str, Any]) -> Json:

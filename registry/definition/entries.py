@@ -6,6 +6,7 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
+from agent_runtime.registry.definition import other_formats
 from agent_runtime.registry.errors import DefinitionError
 
 SCHEMA_KEYS = ("params", "inputSchema", "input_schema", "parameters")
@@ -20,8 +21,12 @@ def as_dict(tool: Any, name: str | None = None) -> dict[str, Any]:
     """`name` is the key under which the tool was listed, if it was."""
     if inspect.isclass(tool) and (issubclass(tool, BaseTool) or is_tool_object(tool)):
         tool = _instance(tool)
+    elif inspect.isclass(tool):
+        _check_not_a_tool_class(tool)
     if isinstance(tool, Mapping):
         entry = dict(tool)
+        if isinstance(entry.get("toolSpec"), Mapping):  # Bedrock's wrapper.
+            entry = {**entry.pop("toolSpec"), **entry}
         inner = entry.get("function")
         if isinstance(inner, Mapping) and entry.get("type", "function") == "function":
             del entry["function"]  # OpenAI's wrapper. Our keys may stand inside it or beside it.
@@ -47,6 +52,7 @@ def as_dict(tool: Any, name: str | None = None) -> dict[str, Any]:
 
 def dicts_in(tools: object) -> Iterator[dict[str, Any]]:
     """The tools in a dict of them by name, in a list of them, or the one tool that was given alone."""
+    other_formats.refuse_known(tools)
     if isinstance(tools, Mapping) and not is_one_tool(tools):
         yield from (as_dict(tool, name) for name, tool in tools.items())
     elif isinstance(tools, Iterable) and not isinstance(tools, Mapping | BaseTool | str | bytes):
@@ -62,7 +68,31 @@ def is_one_tool(mapping: Mapping[str, Any]) -> bool:
     has_text = any(
         isinstance(mapping.get(key), str) for key in ("name", "description", "type", "class", "handler", "toolkit")
     )
-    return has_text or "mcpServers" in mapping or is_wrapper or has_handler or isinstance(mapping.get("params"), list)
+    is_wrapper = is_wrapper or isinstance(mapping.get("toolSpec"), Mapping)
+    has_servers = mcp_servers_in(mapping) is not None
+    return has_text or has_servers or is_wrapper or has_handler or isinstance(mapping.get("params"), list)
+
+
+def mcp_servers_in(config: Mapping[str, Any]) -> Any:
+    """The servers by name, if this is an MCP client's configuration. A plugin's has nothing round them."""
+    if "mcpServers" in config:
+        return config["mcpServers"]
+    if isinstance(config.get("mcp"), Mapping) and "servers" in config["mcp"]:  # VS Code's settings.json.
+        config = config["mcp"]
+    servers = config.get("servers")
+    if isinstance(servers, Mapping) and not _is_server(servers) and not has_body(servers):
+        return servers
+    if any(map(_is_server, config.values())) and all(isinstance(one, Mapping) for one in config.values()):
+        return config
+    return None
+
+
+def _is_server(settings: object) -> bool:
+    if not isinstance(settings, Mapping) or has_body(settings) or settings.keys() & {"toolkit", *SCHEMA_KEYS}:
+        return False
+    if "description" in settings and not settings.keys() & {"command", "type"}:  # A tool that lacks its class.
+        return False
+    return any(isinstance(settings.get(key), str) for key in ("command", "url", "serverUrl", "httpUrl"))
 
 
 def is_toolkit(tool: object) -> bool:
@@ -71,9 +101,8 @@ def is_toolkit(tool: object) -> bool:
         return False
     conf = tool.get("conf")
     is_mcp = str(tool.get("class") or tool.get("tool_class")).lower() == "mcptool"
-    return (
-        "toolkit" in tool or "mcpServers" in tool or (is_mcp and isinstance(conf, Mapping) and "allowedTools" in conf)
-    )
+    allows_tools = is_mcp and isinstance(conf, Mapping) and "allowedTools" in conf
+    return "toolkit" in tool or allows_tools or (not has_body(tool) and mcp_servers_in(tool) is not None)
 
 
 def has_body(mapping: Mapping[str, Any]) -> bool:
@@ -98,6 +127,16 @@ def name_of(tool: Mapping[str, Any]) -> str:
     if not isinstance(name, str) or not name.strip():
         raise DefinitionError(f"A tool needs a 'name' that is text. This one has the keys {list(tool)!r:.200}.")
     return name
+
+
+def _check_not_a_tool_class(cls: type) -> None:
+    """As a handler it would only be made, and its method would never run."""
+    for method in ("execute", "run", "_run", "forward", "invoke", "call", "__call__"):
+        if any(method in vars(base) for base in cls.__mro__):
+            raise DefinitionError(
+                f"The class {cls.__name__} has a method {method!r}, but is not a tool class as we know them. Give it "
+                f"a 'name', a 'description' and an 'execute', or make {cls.__name__}().{method} a dict's 'handler'."
+            )
 
 
 def _instance(cls: type) -> Any:

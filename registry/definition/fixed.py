@@ -76,7 +76,7 @@ def _fault(whole: Schema, name: str, value: Any) -> str | None:
         data = plain({name: value}, max_depth=MAX_ARGUMENT_DEPTH, max_size=MAX_ARGUMENT_SIZE)
     except NotData:  # An object of the program's own, such as a client.
         return None
-    for error in whole.validator.iter_errors(data):
-        if error.instance_path:  # The value is not quoted: it may be a key.
-            return f"the value of {name!r} breaks that parameter's {error.schema_path[-1]!r}."
-    return None
+    keyword = whole.broken_keyword(name, data[name])
+    if keyword is None:
+        return None
+    return f"the value of {name!r} breaks that parameter's {keyword!r}."  # It is not quoted: it may be a key.

@@ -7,8 +7,9 @@ from collections.abc import Callable, Container
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import Field, PydanticUserError, TypeAdapter, create_model
+from pydantic import Field, PydanticUserError, create_model
 
+from agent_runtime.registry.compat import tagged_unions
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.registry.schema.subschemas import Json, walk
 
@@ -109,7 +110,7 @@ class _Converter:
     def __call__(self, value: Any) -> Any:
         if self._convert is None:
             try:
-                self._convert = TypeAdapter(self._annotation).validate_python
+                self._convert = tagged_unions.validator_for(self._annotation)
             except PydanticUserError:
                 self._convert = lambda same: same
         return None if value is None else self._convert(value)

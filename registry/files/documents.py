@@ -4,14 +4,18 @@ import json
 import os
 import re
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from agent_runtime.registry.errors import DefinitionError
 
-MAX_FILE_BYTES = 10_000_000
-SUFFIXES = (".yaml", ".yml", ".json", ".toml")
+MAX_FILE_BYTES = 50_000_000
+SUFFIXES = (".yaml", ".yml", ".json", ".jsonc", ".toml")
 
+_JSON_TEXT = r'(?P<text>"(?:[^"\\\n]++|\\.)*+"?)'
+_COMMENT = re.compile(rf"{_JSON_TEXT}|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_TRAILING_COMMA = re.compile(rf"{_JSON_TEXT}|,(?=\s*[\]}}])")
 _DECLARATION = re.compile(rb"(?:#.*\n)?#.*?coding[:=][ \t]*([-\w.]+)")
 
 
@@ -61,6 +65,10 @@ def located(value: Any, folder: Path) -> Any:
     return value
 
 
+def path_from(folder: Path, written: str) -> Path:
+    return (folder / Path(written.replace("\\", "/")).expanduser()).resolve()
+
+
 def parse(path: Path, text: str) -> list[Any]:
     """The file's documents. Only YAML can have several, and an empty file has none."""
     if not text.strip():
@@ -80,8 +88,8 @@ def parse(path: Path, text: str) -> list[Any]:
 def _parse(path: Path, text: str) -> list[Any]:
     suffix = path.suffix.lower()
     try:
-        if suffix == ".json":
-            return [json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, path, text))]
+        if suffix in (".json", ".jsonc"):
+            return [_json(path, text)]
         if suffix == ".toml":
             document = tomllib.loads(text)
             return [document] if document else []
@@ -90,8 +98,8 @@ def _parse(path: Path, text: str) -> list[Any]:
         return yaml_files.parse(text, lambda line, problem: FileError(path, line, problem))
     except json.JSONDecodeError as error:
         problem = f"this is not valid JSON: {error.msg}."
-        if re.match(r"[/#]|,?\s*[\]}]", text[error.pos :]):  # Python 3.13 points at the comma, not past it.
-            problem += " JSON allows no comments and no trailing commas."
+        if text[error.pos :].startswith("#"):
+            problem += " A comment begins with //."
         raise FileError(path, error.lineno, problem) from None
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).rpartition(" (at ")
@@ -107,6 +115,19 @@ def _parse(path: Path, text: str) -> list[Any]:
         raise
     except ValueError as error:  # A number of thousands of digits.
         raise FileError(path, None, f"cannot be read: {str(error).partition(':')[0]}.") from None
+
+
+def _json(path: Path, text: str) -> Any:
+    """With comments and trailing commas, as editors allow in their settings."""
+
+    def blanked(found: re.Match[str]) -> str:
+        return found["text"] or re.sub(".", " ", found[0])  # All stays in its place, for an error to name.
+
+    load = partial(json.loads, object_pairs_hook=lambda pairs: _object(pairs, path, text))
+    try:
+        return load(text)
+    except json.JSONDecodeError:
+        return load(_TRAILING_COMMA.sub(blanked, _COMMENT.sub(blanked, text)))
 
 
 def line_of(text: str, name: object, key: object = None) -> int:

@@ -1,13 +1,15 @@
 """YAML without its traps: no alias bombs, no silently repeated keys, and `no`, `12:30` and `007` stay text."""
 
+import gc
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
 
 MAX_DEPTH = 100
-MAX_EXPANDED_SIZE = 20_000_000  # Characters, and 8 for each value, once aliases are written out.
+MAX_EXPANDED_SIZE = 60_000_000  # Characters, and 8 for each value, once aliases are written out.
 
 _TAG = "tag:yaml.org,2002:"
 _FLAGS = {
@@ -70,7 +72,8 @@ for _name, _pattern in {  # YAML 1.2's rules, which are JSON's and a little more
 def parse(text: str, error_at: Callable[[int, str], Exception]) -> list[Any]:
     try:
         _check_limits(text, error_at)
-        return [document for document in yaml.load_all(text, _Loader) if document is not None]
+        with _no_collections():
+            return [document for document in yaml.load_all(text, _Loader) if document is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         problem = f"this is not valid YAML: {error.problem}."
@@ -81,6 +84,18 @@ def parse(text: str, error_at: Callable[[int, str], Exception]) -> list[Any]:
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise error_at(line, "this is not valid YAML: it holds a control character.") from None
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """They would find no garbage, and take as long again as the loading of a large file."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _check_limits(text: str, error_at: Callable[[int, str], Exception]) -> None:

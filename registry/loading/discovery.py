@@ -94,4 +94,6 @@ def _is_dict_tool(value: Any) -> bool:
         return False
     described = "description" in value and "name" in value and any(key in value for key in SCHEMA_KEYS)
     has_body = "handler" in value or "tool_class" in value or {"class", "conf"} <= value.keys()
-    return described or has_body or entries.is_toolkit(value) or _is_dict_tool(value.get("function"))
+    # A dict of addresses by name looks like a plugin's MCP servers, so here only their usual key counts.
+    is_toolkit = entries.is_toolkit(value) and bool(value.keys() & {"toolkit", "mcpServers", "conf"})
+    return described or has_body or is_toolkit or _is_dict_tool(value.get("function"))

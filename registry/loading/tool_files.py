@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from agent_runtime.registry.definition import entries
+from agent_runtime.registry.definition import entries, other_formats
 from agent_runtime.registry.definition.definition import Definition, Origin
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.files import documents, imports
@@ -17,6 +17,12 @@ from agent_runtime.registry.toolkit import Toolkit
 
 _SUFFIXES = (*documents.SUFFIXES, ".py")
 _LISTING_KEYS = ("tools", "name", "description", "guidelines", "resources", "nextCursor", "_meta", "$schema")
+
+# Loaded whole, it would give the operations that some other file has left out or guarded.
+_UNNAMED_SPEC = (
+    "this is an OpenAPI description, and no tool file names it. Add one with `toolkit: openapi` and `spec: {}`, "
+    "or begin this file's name with _ to have it passed over."
+)
 
 Origins = Callable[[Any, Origin], Iterator[Origin]]
 
@@ -37,9 +43,13 @@ class Loader:
         self.read: set[Path] = set()
         self._resources = resources
         self._origins = origins
+        self._specs_in_folders: set[Path] = set()
+        self._specs_named: set[Path] = set()
 
     def load(self, path: Path) -> None:
         self._path(path.expanduser().resolve(), self._resources)
+        for file in sorted(self._specs_in_folders - self._specs_named):
+            self.report(file, None, FileError(file, None, _UNNAMED_SPEC.format(file.name)))
 
     def report(self, file: Path, name: object, error: DefinitionError) -> None:
         if not isinstance(error, FileError):
@@ -69,20 +79,28 @@ class Loader:
                     self._add(found, where)
                 return
             for document in documents.parse(file, documents.read_text(file)):
-                if not (in_folder and is_preset(document)):  # An agent may be kept beside its tools.
+                if other_formats.is_openapi(document) and in_folder:
+                    self._specs_in_folders.add(file)
+                elif other_formats.is_openapi(document):
+                    self._add({"toolkit": "openapi", "spec": document}, where)
+                elif not (in_folder and is_preset(document)):  # An agent may be kept beside its tools.
                     self._document(document, where)
         except DefinitionError as error:
             self.report(file, None, error)
 
     def _document(self, document: Any, where: Origin) -> None:
+        other_formats.refuse_known(document)
         stem = where.file.stem if where.file else ""
+        if entries.is_toolkit(document) and "tools" not in document:
+            self._add(document, where)
+            return
         if not isinstance(document, dict) or not (
             is_preset(document) or isinstance(document.get("tools"), list | dict | str)
         ):
             is_nameless = (
                 isinstance(document, dict)
                 and entries.is_one_tool(document)
-                and not document.keys() & {"function", "toolkit", "mcpServers"}
+                and not document.keys() & {"function", "toolSpec", "toolkit"}
             )
             if is_nameless:
                 document = {"name": stem, **document}
@@ -100,7 +118,7 @@ class Loader:
             where = replace(where, toolkit=(toolkit.name, toolkit.guidelines))
         for item in as_list(document.get("tools") or []):
             if isinstance(item, str):
-                self._path((where.folder / item.replace("\\", "/")).resolve(), where.resources)
+                self._path(documents.path_from(where.folder, item), where.resources)
             else:
                 self._add(item, where)
 
@@ -116,6 +134,8 @@ class Loader:
             parts = [tools]
         for part in parts:
             name = next(iter(part)) if is_listing else None
+            if type(part) is dict and part.get("toolkit") == "openapi" and isinstance(part.get("spec"), str):
+                self._specs_named.add(documents.path_from(where.folder, part["spec"]))
             try:
                 for origin in self._origins(part, where):
                     name = origin.tool.get("name")

@@ -1,10 +1,12 @@
 """Plain JSON data from what callers pass, within limits of size and nesting."""
 
+import json
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
+from itertools import islice
 from numbers import Number
 from typing import Any
 from uuid import UUID
@@ -17,13 +19,12 @@ class NotData(ValueError):
 def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
     """A private copy made of JSON's types. Size counts the characters of texts, and 8 for each value."""
     size = 0
+    path: list[str | int] = []  # Of the item at hand.
 
-    def copy(item: Any, path: tuple[str | int, ...]) -> Any:
+    def copy(item: Any) -> Any:
         nonlocal size
         cls = type(item)
-        size += 8
-        if cls is str:
-            size += len(item)
+        size += 8 + len(item) if cls is str else 8
         if size > max_size:
             raise NotData(f"larger than the limit of {max_size:,} characters")
         if cls is str:
@@ -38,16 +39,31 @@ def plain(value: Any, *, max_depth: int, max_size: int) -> Any:
             return item
         if len(path) >= max_depth:
             raise NotData(f"nested deeper than the limit of {max_depth} levels")
-        if isinstance(item, Mapping):
-            return {copy(str(key), path): copy(part, (*path, str(key))) for key, part in item.items()}
+        if cls is dict or (cls is not list and isinstance(item, Mapping)):
+            by_key = {}
+            for key, part in item.items():
+                name = copy(str(key))
+                path.append(name)
+                by_key[name] = copy(part)
+                path.pop()
+            return by_key
         if isinstance(item, list | tuple):
-            return [copy(part, (*path, at)) for at, part in enumerate(item)]
+            return copy_items(item)
         if isinstance(item, set | frozenset) and not all(_hashes_alike_everywhere(part) for part in item):
             # Its order differs from process to process, and a call is known by its arguments.
-            return sorted((copy(part, (*path, at)) for at, part in enumerate(item)), key=repr)
-        return copy(_jsonable(item, path), path)
+            return sorted(copy_items(item), key=repr)
+        return copy(_jsonable(item, path))
 
-    return copy(value, ())
+    def copy_items(items: Iterable[Any]) -> list[Any]:
+        copies = []
+        path.append(0)
+        for at, item in enumerate(items):
+            path[-1] = at
+            copies.append(copy(item))
+        path.pop()
+        return copies
+
+    return copy(value)
 
 
 def place(path: Sequence[str | int]) -> str:
@@ -59,6 +75,29 @@ def place(path: Sequence[str | int]) -> str:
         else:
             text += f".{step}"
     return text.removeprefix(".") or "the top level"
+
+
+def short(text: str, limit: int = 240) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
+
+
+def shown(value: Any) -> str:
+    """A value for a message. Only its beginning is looked at, however large it is."""
+
+    def beginning(part: Any, depth: int) -> Any:
+        if isinstance(part, str):
+            return short(part, 120)
+        if isinstance(part, dict | list) and depth == 0:
+            return "..."
+        if isinstance(part, dict):
+            return {short(key, 120): beginning(inner, depth - 1) for key, inner in islice(part.items(), 12)}
+        if isinstance(part, list):
+            return [beginning(inner, depth - 1) for inner in part[:12]] + ["..."] * (len(part) > 12)
+        return part
+
+    return short(json.dumps(beginning(value, 3), ensure_ascii=False, default=str))
 
 
 def as_list(value: Any) -> list[Any]:

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,7 @@ _CONSTRAINTS = (  # noqa: SIM905
     "dependentRequired dependentSchemas unevaluatedProperties allOf anyOf oneOf not if then else "
     "title example examples deprecated nullable readOnly writeOnly contentEncoding contentMediaType $comment $ref $defs"
 ).split()
+_OTHER_KEYWORDS = ("type", "description", "required", "default", "definitions", "dependencies")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 _log = logging.getLogger("agent_runtime.registry")
@@ -57,7 +59,39 @@ def schema_of(params: object) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
     return standardize(schema), converters
 
 
-def is_by_name(parameters: object) -> bool:
+def of_schema_key(key: str, declared: Any) -> tuple[Json, dict[str, Callable[[Any], Any]]]:
+    """What stands where a JSON Schema belongs. Read as one, anything else would declare nothing, and pass unseen."""
+    if key != "parameters" and isinstance(declared, Mapping) and declared.keys() in ({"json"}, {"jsonSchema"}):
+        (declared,) = declared.values()  # Bedrock's wrapper, or that of Vercel's SDK. It may hold JSON as text.
+        with suppress(TypeError, ValueError, RecursionError):
+            declared = json.loads(declared)
+    if _is_by_name(declared) and (key == "parameters" or not any(map(_is_keyword, declared))):
+        return schema_of([{"required": False, **param, "name": name} for name, param in declared.items()])
+    if isinstance(declared, Mapping) and declared and not any(map(_is_keyword, declared)):
+        raise DefinitionError(
+            f"this is no JSON Schema, since {next(iter(declared))!r} is not one of its keywords. "
+            "Put the arguments under 'properties', each with its 'type'."
+        )
+    return standardize(declared or {"properties": {}}), {}
+
+
+def require(schema: Json, names: object, *, replaces: bool) -> None:
+    """For a list that stands beside the schema, and not in it."""
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise DefinitionError(f"it must be a list of the required parameters' names, not {names!r:.60}.")
+    known = schema.get("properties", {})
+    for name in names:
+        if name not in known:
+            raise DefinitionError(f"{name!r} is not a parameter. {suggestion(name, known)}")
+    earlier = [] if replaces else schema.get("required", [])
+    schema["required"] = list(dict.fromkeys([*earlier, *names]))
+
+
+def _is_keyword(key: object) -> bool:
+    return key in (*_CONSTRAINTS, *_OTHER_KEYWORDS) or str(key).startswith(("$", "x-"))
+
+
+def _is_by_name(parameters: object) -> bool:
     """Whether this is `{name: {type: ...}}`, which as a JSON Schema would declare nothing."""
     if not isinstance(parameters, Mapping) or not parameters or "properties" in parameters:
         return False
@@ -71,7 +105,7 @@ def warn_of_broken_defaults(tool: str, schema: Schema) -> None:
     defaults = {
         name: child["default"] for name, child in schema.properties.items() if child.get("default") not in (None, "")
     }
-    broken = {str(error.instance_path[0]) for error in schema.validator.iter_errors(defaults) if error.instance_path}
+    broken = {name for name, default in defaults.items() if schema.broken_keyword(name, default) is not None}
     for name in sorted(broken):
         _log.warning("Tool %r: the default of %r does not fit its type, so it is not filled in.", tool, name)
 

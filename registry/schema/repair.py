@@ -5,84 +5,78 @@ A null for an optional argument that cannot be null, which strict mode forces a 
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from jsonschema_rs import ValidationError, ValidationErrorKind
-
 from agent_runtime.registry.errors import InvalidArguments
+from agent_runtime.registry.schema.faults import Fault, Search
 from agent_runtime.registry.schema.subschemas import Json, Path
 from agent_runtime.registry.schema.validation import Schema, as_data
 
 _ROUNDS = 4  # Decoding an object can lay bare near misses inside it.
-_MAX_MENDS = 200  # Each costs a validation.
+_MAX_FAULTS = 1000
+_WRONG_TYPE = ("type", "enum", "const")
 _NOT_JSON = object()
 
 
 def repair(schema: Schema, args: Json) -> Json:
     """Changes `args`, which must be the caller's own copy."""
-    decoded: set[Path] = set()
+    search = Search(schema.parts, _MAX_FAULTS)
+    tried: set[Path] = {()}
     for _ in range(_ROUNDS):
-        if schema.validator.is_valid(args):
+        misses = {fault.path for fault in _within(search.faults_in(args), set()) if fault.keyword in _WRONG_TYPE}
+        earlier = {path: _holder_of(args, path)[path[-1]] for path in misses - tried}
+        mended = [path for path in earlier if _mend(args, path)]
+        if not mended:
             break
-        misses = {tuple(error.instance_path) for error in _wrong_types(schema.validator.iter_errors(args))}
-        places = sorted(misses - decoded - {()}, key=len, reverse=True)[:_MAX_MENDS]
-        if not [path for path in places if _mend(schema, args, path)]:
-            break
-        decoded.update(places)
+        tried |= misses
+        still_wrong = _wrong_under_every_choice(search.faults_in(args), {})
+        for path in still_wrong.intersection(mended):
+            _holder_of(args, path)[path[-1]] = earlier[path]
     return args
 
 
-def _wrong_types(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
-    kinds = ValidationErrorKind
-    for error in errors:
-        if isinstance(error.kind, kinds.AnyOf | kinds.OneOfNotValid):
-            yield from _wrong_types(inner for branch in error.kind.context for inner in branch)
-        elif isinstance(error.kind, kinds.Type | kinds.Enum | kinds.Constant):
-            yield error
+def _within(faults: list[Fault], seen: set[Fault]) -> Iterator[Fault]:
+    """Choices share their faults, so each is visited once."""
+    for fault in faults:
+        if fault not in seen:
+            seen.add(fault)
+            yield fault
+            for choice in fault.choices:
+                yield from _within(choice, seen)
 
 
-def _mend(schema: Schema, args: Json, path: Path) -> bool:
-    """Try the one change that fits this place, and undo it unless the place is then free of faults."""
+def _wrong_under_every_choice(faults: list[Fault], known: dict[Fault, set[Path]]) -> set[Path]:
+    """The places that have the wrong type, or lack a value."""
+    places = set()
+    for fault in faults:
+        if fault.choices:
+            if fault not in known:
+                known[fault] = set.intersection(*(_wrong_under_every_choice(one, known) for one in fault.choices))
+            places |= known[fault]
+        elif fault.keyword in (*_WRONG_TYPE, "required"):
+            places.add(fault.path)
+    return places
+
+
+def _holder_of(args: Json, path: Path) -> Any:
     holder: Any = args
     for step in path[:-1]:
-        holder = holder[_key_in(holder, step)]
-    key = _key_in(holder, path[-1])
-    value = holder[key]
-    if value is None and isinstance(holder, dict):
+        holder = holder[step]
+    return holder
+
+
+def _mend(args: Json, path: Path) -> bool:
+    """Make the one change that fits this place, if there is one."""
+    holder, key = _holder_of(args, path), path[-1]
+    if holder[key] is None and isinstance(holder, dict):
         del holder[key]
-        if not any(_misses(error, path) for error in schema.validator.iter_errors(args)):
-            return True
-    elif isinstance(value, str):
-        meant = _decode(value)
-        if meant is _NOT_JSON:
-            return False
-        holder[key] = meant
-        if not _refuses_type(schema.validator.iter_errors(args), path):
-            return True
-    holder[key] = value
-    return False
-
-
-def _key_in(holder: Any, step: str | int) -> str | int:
-    if isinstance(holder, list):
-        return step
-    return str(step)
-
-
-def _misses(error: ValidationError, path: Path) -> bool:
-    required = isinstance(error.kind, ValidationErrorKind.Required)
-    return required and (*error.instance_path, getattr(error.kind, "property", None)) == path
-
-
-def _refuses_type(errors: Iterable[ValidationError], path: Path) -> bool:
-    for error in errors:
-        if isinstance(error.kind, ValidationErrorKind.AnyOf | ValidationErrorKind.OneOfNotValid):
-            if all(_refuses_type(branch, path) for branch in error.kind.context):
-                return True
-        elif tuple(error.instance_path) == path and any(_wrong_types([error])):
-            return True
-    return False
+        return True
+    meant = _decode(holder[key]) if isinstance(holder[key], str) else _NOT_JSON
+    if meant is _NOT_JSON:
+        return False
+    holder[key] = meant
+    return True
 
 
 def _decode(text: str) -> Any:

@@ -65,10 +65,10 @@ def pointer(path: Path) -> str:
     return "".join(["#", *("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)])
 
 
-def in_place(root: Json) -> list[Json]:
-    """The subschemas that speak of the arguments object itself: the root, its branches, and what they refer to."""
+def in_place(root: Json, start: Json | None = None) -> list[Json]:
+    """The subschemas that speak of one value: the root or `start`, its branches, and what they refer to."""
     found: dict[int, Json] = {}
-    waiting: list[Any] = [root]
+    waiting: list[Any] = [root if start is None else start]
     while waiting:
         node = waiting.pop(0)
         if isinstance(node, list):

@@ -2,16 +2,18 @@
 
 import datetime
 import difflib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any, Literal
 
 import jsonschema_rs
 
 from agent_runtime.registry.errors import DefinitionError, InvalidArguments, suggestion
-from agent_runtime.registry.schema import spellings, subschemas
-from agent_runtime.registry.schema.data import NotData, as_list, place, plain
+from agent_runtime.registry.schema import patterns, spellings, subschemas, wording
+from agent_runtime.registry.schema.data import NotData, as_list, place, plain, short
+from agent_runtime.registry.schema.faults import Parts, Search
 from agent_runtime.registry.schema.subschemas import Json
 
 MAX_SCHEMA_DEPTH = 64
@@ -22,12 +24,13 @@ MAX_ARGUMENT_SIZE = 10_000_000
 _JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 _OPENERS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
 _MAX_FAULTS = 50
-_DRAFTS: dict[str, Any] = {
-    "2020-12": jsonschema_rs.Draft202012Validator,
-    "2019-09": jsonschema_rs.Draft201909Validator,
-    "draft-07": jsonschema_rs.Draft7Validator,
-    "draft-06": jsonschema_rs.Draft6Validator,
-    "draft-04": jsonschema_rs.Draft4Validator,
+_MAX_SPELLINGS = 200  # Of names that are looked at for a slip.
+_DRAFTS: dict[str, tuple[Any, int]] = {
+    "2020-12": (jsonschema_rs.Draft202012Validator, jsonschema_rs.Draft202012),
+    "2019-09": (jsonschema_rs.Draft201909Validator, jsonschema_rs.Draft201909),
+    "draft-07": (jsonschema_rs.Draft7Validator, jsonschema_rs.Draft7),
+    "draft-06": (jsonschema_rs.Draft6Validator, jsonschema_rs.Draft6),
+    "draft-04": (jsonschema_rs.Draft4Validator, jsonschema_rs.Draft4),
 }
 
 
@@ -49,6 +52,7 @@ _LOCAL_TIMES: dict[str, Callable[[str], bool]] = {
 class Schema:
     json: Json
     validator: jsonschema_rs.Validator
+    parts: Parts
     properties: dict[str, Any]  # Of the root and its branches.
     # Which names beyond `properties` pass. A schema that is silent on this lets them all through, but a misspelt
     # argument must not pass like that, leaving its default to apply.
@@ -56,27 +60,30 @@ class Schema:
     local_times: bool
 
     def faults(self, args: Json) -> list[str]:
-        """All that is wrong with the arguments, each by its path."""
-        unknown = [name for name in args if name not in self.properties and self._refuses(name, args)]
-        if not unknown and self.validator.is_valid(args):
-            return []
+        """What is wrong with the arguments, each by its path."""
+        unknown = self._unknown_among(args)
         found = [
             f"{name[:100]}: there is no such argument. {suggestion(name, self.properties)}"
             for name in unknown[:_MAX_FAULTS]
         ]
         if unknown:
-            args = {name: args[name] for name in args.keys() - set(unknown)}
-        for error in self.validator.iter_errors(args):
-            found += _in_words(error)
-            if len(found) > _MAX_FAULTS:
-                return [*found[:_MAX_FAULTS], "and more"]
-        return list(dict.fromkeys(found))
+            args = {name: args[name] for name in self.properties if name in args}
+        found += wording.in_words(Search(self.parts, _MAX_FAULTS + 1).faults_in(args))
+        return wording.within_bounds(found)
 
-    def _refuses(self, name: str, args: Json) -> bool:
-        if self.others != "unless misspelt":
-            return self.others == "none"
+    def broken_keyword(self, name: str, value: Any) -> str | None:
+        """Of one argument, whatever the others are."""
+        faults = Search(self.parts, _MAX_FAULTS + len(self.properties)).faults_in({name: value})
+        return next((fault.keyword or "schema" for fault in faults if fault.path[:1] == (name,)), None)
+
+    def _unknown_among(self, args: Json) -> list[str]:
+        if self.others == "by the schema":
+            return []
+        others = list(islice((name for name in args if name not in self.properties), _MAX_SPELLINGS))
+        if self.others == "none":
+            return others
         absent = [known.lower() for known in self.properties if known not in args]
-        return bool(difflib.get_close_matches(name[:100].lower(), absent, n=1, cutoff=0.75))
+        return [name for name in others if difflib.get_close_matches(name[:100].lower(), absent, n=1, cutoff=0.75)]
 
     def check(self, tool: str, args: Json) -> None:
         faults = self.faults(args)
@@ -101,7 +108,8 @@ def as_data(tool: str, args: object) -> Json:
 
 def faults_against(schema: Json, value: Any) -> list[str]:
     """What is wrong with any value, by a schema for that value."""
-    return [text for error in _validator(schema).iter_errors(value) for text in _in_words(error)][:_MAX_FAULTS]
+    _, parts = _validator(schema)
+    return wording.within_bounds(wording.in_words(Search(parts, _MAX_FAULTS).faults_in(value)))
 
 
 def standardize(declared: object) -> Json:
@@ -128,7 +136,7 @@ def compile_schema(schema: Json, *, takes_others: bool, local_times: bool = Fals
     if "object" not in schema.setdefault("type", "object"):
         raise DefinitionError(f"the schema must describe an object of arguments, but its type is {schema['type']!r}.")
     formats = _LOCAL_TIMES if local_times else None
-    validator = _validator(schema, formats)
+    validator, of_parts = _validator(schema, formats)
     parts = subschemas.in_place(schema)
     properties: dict[str, Any] = {}
     for part in parts:
@@ -138,10 +146,10 @@ def compile_schema(schema: Json, *, takes_others: bool, local_times: bool = Fals
         properties |= {name: {} for name in part.get("required", ()) if name not in properties}
     opened = any(part.get(keyword, False) is not False for part in parts for keyword in _OPENERS)
     if opened or not any("properties" in part for part in parts):
-        return Schema(schema, validator, properties, "by the schema", local_times)
+        return Schema(schema, validator, of_parts, properties, "by the schema", local_times)
     if schema.get("additionalProperties") is False or not takes_others:
-        return Schema(schema, validator, properties, "none", local_times)
-    return Schema(schema, validator, properties, "unless misspelt", local_times)
+        return Schema(schema, validator, of_parts, properties, "none", local_times)
+    return Schema(schema, validator, of_parts, properties, "unless misspelt", local_times)
 
 
 def _standardize(node: Json) -> None:
@@ -167,17 +175,19 @@ def _standardize(node: Json) -> None:
             node["required"] = list(dict.fromkeys([*node.get("required", []), *marked]))
 
 
-def _validator(schema: Json, formats: dict[str, Callable[[str], bool]] | None = None) -> jsonschema_rs.Validator:
+def _validator(
+    schema: Json, formats: dict[str, Callable[[str], bool]] | None = None
+) -> tuple[jsonschema_rs.Validator, Parts]:
     named = [draft for name, draft in _DRAFTS.items() if name in str(schema.get("$schema"))]
-    unlabelled = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
+    unlabelled = patterns.made_strict({keyword: value for keyword, value in schema.items() if keyword != "$schema"})
     errors = []
-    for draft in named or _DRAFTS.values():  # With no draft named, it is the newest that the schema fits.
+    for kind, draft in named or _DRAFTS.values():  # With no draft named, it is the newest that the schema fits.
+        make = partial(kind, formats=formats, validate_formats=True, offline=True)
         try:
-            validator: jsonschema_rs.Validator = draft(unlabelled, formats=formats, validate_formats=True, offline=True)
+            parts = Parts(unlabelled, make, draft)
+            return parts.whole(unlabelled), parts
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             errors.append(error)
-        else:
-            return validator
     for path, node in subschemas.walk(schema):
         ref = node.get("$ref")
         if isinstance(ref, str) and subschemas.resolve(schema, ref) is None:
@@ -191,36 +201,4 @@ def _validator(schema: Json, formats: dict[str, Callable[[str], bool]] | None = 
     if isinstance(first, jsonschema_rs.ValidationError):
         where = first.instance_path
         why = first.message
-    raise DefinitionError(f"the schema is not valid JSON Schema at {place(where)}: {_short(why)}.")
-
-
-def _in_words(error: jsonschema_rs.ValidationError) -> Iterator[str]:
-    kind = error.kind
-    path = error.instance_path
-    kinds = jsonschema_rs.ValidationErrorKind
-    if isinstance(kind, kinds.Required):
-        yield f"{place([*path, str(kind.property)])}: is required"
-    elif isinstance(kind, kinds.AdditionalProperties | kinds.UnevaluatedProperties):
-        yield from (f"{_short(place([*path, name]))}: is not allowed here" for name in kind.unexpected)
-    elif isinstance(kind, kinds.Enum):
-        yield f"{place(path)}: {_short(repr(error.instance))} is not one of {_short(repr(kind.options), 600)}"
-    elif isinstance(kind, kinds.AnyOf | kinds.OneOfNotValid) and kind.context:
-        # The branches of the right type say what to fix. Failing those, the types that would do.
-        of_right_type = [branch for branch in kind.context if not _has_wrong_type(branch, path)]
-        options = []
-        for branch in (of_right_type or kind.context)[:5]:
-            options.append(" and ".join(text for inner in branch[:5] for text in _in_words(inner)))
-        yield ", or else ".join(dict.fromkeys(options))
-    else:
-        yield f"{place(path)}: {_short(error.message)}"
-
-
-def _has_wrong_type(errors: list[jsonschema_rs.ValidationError], path: list[str | int]) -> bool:
-    wrong_type = jsonschema_rs.ValidationErrorKind.Type
-    return any(isinstance(error.kind, wrong_type) and error.instance_path == path for error in errors)
-
-
-def _short(text: str, limit: int = 240) -> str:
-    if len(text) <= limit:
-        return text
-    return f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
+    raise DefinitionError(f"the schema is not valid JSON Schema at {place(where)}: {short(why)}.")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from agent_runtime.registry import toolkits
+from agent_runtime.registry.definition import entries
 from agent_runtime.registry.errors import DefinitionError, suggestion
-from agent_runtime.registry.files.documents import located
+from agent_runtime.registry.files.documents import located, path_from
 from agent_runtime.registry.parsing import POLICY_KEYS
 from agent_runtime.registry.schema.data import as_list
 from agent_runtime.registry.toolkit import Toolkit
@@ -25,11 +26,13 @@ def toolkit_of(entry: Mapping[str, Any], resources: Mapping[str, Any], folder: P
             "with 'only' or 'exclude', or mark single tools under 'configure'.",
             key="read_only",
         )
+    if entries.mcp_servers_in(entry) is entry:  # Each key is the name of a server.
+        return mcp_kit.from_settings(entry, folder)
     own = []
     if entry.get("toolkit") == "sql":
         own.append("timeout")  # The statement's, which the database enforces.
     options = {key: value for key, value in entry.items() if key not in _SHAPING or key in own}
-    if "mcpServers" in entry:
+    if entries.mcp_servers_in(entry) is not None:
         # Other clients keep settings of their own beside it. Those pass, but not a slip in one of ours.
         for key in options:
             near = difflib.get_close_matches(key, _SHAPING, n=1, cutoff=0.75)
@@ -54,6 +57,9 @@ def _built_in(name: Any, options: dict[str, Any], resources: Mapping[str, Any], 
         inspect.signature(make).bind(**options)
     except TypeError as error:
         raise DefinitionError(f"Toolkit {name!r}: {error}.", key="toolkit") from None
+    spec = options.get("spec")
+    if isinstance(spec, str) and "://" not in spec:
+        options["spec"] = resources.get(spec) or path_from(folder, spec)
     for key in options.keys() & {"url", "root"}:
         if isinstance(options[key], int | float | list | dict | None):
             raise DefinitionError(f"Toolkit {name!r}: {key!r} must be text, not {options[key]!r:.60}.", key=key)

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from agent_runtime.registry.classes.base import check_keys
-from agent_runtime.registry.classes.mcp_server import Server, keys_of
+from agent_runtime.registry.classes.mcp_server import keys_of
 from agent_runtime.registry.definition.definition import Origin
 from agent_runtime.registry.definition.entries import SCHEMA_KEYS
 from agent_runtime.registry.errors import DefinitionError, suggestion
 from agent_runtime.registry.files import documents
 from agent_runtime.registry.parsing import POLICY_KEYS, parse
 from agent_runtime.registry.toolkit import Toolkit
-
-_CLIENTS_KEYS = ("disabled", "autoApprove", "alwaysAllow", "description")  # What other clients keep beside a server.
+from agent_runtime.registry.toolkits import mcp_configs
+from agent_runtime.registry.toolkits.mcp_configs import Configured
 
 _log = logging.getLogger("agent_runtime.registry")
 
@@ -23,38 +23,42 @@ _log = logging.getLogger("agent_runtime.registry")
 def mcp(server: Mapping[str, Any] | str | os.PathLike[str], *, name: str = "mcp") -> Toolkit:
     """The tools of an MCP server, with its instructions as guidelines. The server is started or reached now.
 
-    `server` is a URL, one server's settings (`command`, `args`, `env`, or `url`, `headers`, `auth`), or the usual
-    `{"mcpServers": {...}}`, as a dict or the path of its file.
+    `server` is a URL, one server's settings (`command`, `args`, `env`, or `url`, `headers`, `auth`), or a client's
+    configuration, such as `{"mcpServers": {...}}`, as a dict or the path of its file.
     With several servers, a tool's name starts with its server's.
     """
     if isinstance(server, Mapping):
-        return from_settings({"name": name, **server}, Path.cwd())
+        return from_settings(server, Path.cwd(), name)
     if isinstance(server, str) and server.startswith(("http://", "https://")):
-        return from_settings({"name": name, "url": server}, Path.cwd())
+        return from_settings({"url": server}, Path.cwd(), name)
     path = Path(server).expanduser().resolve()
-    found = documents.parse(path, documents.read_text(path))
+    text = documents.read_text(path)
+    found = documents.parse(path, text)
     if len(found) != 1 or not isinstance(found[0], dict):
-        raise documents.FileError(path, None, "it must hold one mapping, with the key 'mcpServers'.")
-    return from_settings({"name": name, **found[0]}, path.parent)
+        raise documents.FileError(path, None, "it must hold one mapping, with the key 'mcpServers' or 'servers'.")
+    try:
+        return from_settings(found[0], path.parent, name)
+    except DefinitionError as error:
+        raise documents.FileError(path, documents.line_of(text, None, error.key), str(error)) from None
 
 
-def from_settings(settings: Mapping[str, Any], folder: Path) -> Toolkit:
-    name = settings.get("name", "mcp")
-    guards = settings.keys() & {"only", "exclude", "configure", *POLICY_KEYS}
+def from_settings(config: Mapping[str, Any], folder: Path, name: str = "mcp") -> Toolkit:
+    if isinstance(config.get("name"), str):
+        name = config["name"]
+    servers = mcp_configs.servers_in(config, name)
+    guards = (config.keys() - servers.keys()) & {"only", "exclude", "configure", *POLICY_KEYS}
+    if any(settings is config for settings in servers.values()):
+        guards -= {"timeout", "enabled"}
     if guards:
         raise DefinitionError(
             f"{min(guards)!r} is not a setting of a server. Use the toolkit's only, exclude or configure."
         )
-    servers = settings.get("mcpServers", {name: {key: value for key, value in settings.items() if key != "name"}})
-    if not isinstance(servers, Mapping) or not all(isinstance(one, Mapping) for one in servers.values()):
-        raise DefinitionError("'mcpServers' maps each server's name to its settings.", key="mcpServers")
     tools: list[dict[str, Any]] = []
     guidelines = []
-    for label, one in servers.items():
-        if one.get("disabled"):
-            continue
+    for label, settings in servers.items():
         try:
-            found, instructions = _tools(one, folder)
+            configured = mcp_configs.configured(settings, config, folder)
+            found, instructions = _tools(configured, folder) if configured else ([], "")
         except DefinitionError as error:
             raise DefinitionError(f"MCP server {label!r}: {error}", key=error.key or label) from None
         if len(servers) > 1:
@@ -81,33 +85,55 @@ def from_entry(entry: Mapping[str, Any], folder: Path) -> Toolkit:
     return toolkit
 
 
-def _tools(settings: Mapping[str, Any], folder: Path) -> tuple[list[dict[str, Any]], str]:
-    server = Server({k: v for k, v in settings.items() if k not in (*_CLIENTS_KEYS, "allowedTools")}, folder)
-    listed, instructions = server.listing()
+def _tools(configured: Configured, folder: Path) -> tuple[list[dict[str, Any]], str]:
+    allowed = [_allowed(entry) for entry in configured.allowed or ()]
+    listed: dict[str, dict[str, Any]] = {}
+    instructions = ""
+    if configured.allowed is None or not all("inputSchema" in entry["tool"] for entry in allowed):
+        listed, instructions = configured.server.listing()
+    if configured.allowed is None:
+        allowed = [{"tool": tool} for tool in listed.values()]
+    _warn_of_slips(configured.disabled, listed)
     tools = []
-    allowed = settings.get("allowedTools")
-    if "allowedTools" in settings and not (
-        isinstance(allowed, list) and all(isinstance(one, str | Mapping) for one in allowed)
-    ):
-        raise DefinitionError("'allowedTools' must be a list of names, or of dicts with a 'name'.", key="allowedTools")
-    wanted = listed if allowed is None else allowed
-    for entry in wanted:
-        if isinstance(entry, str):
-            entry = {"name": entry}
-        check_keys(entry, ("name", "instruction", "argOverrides"), required=["name"])
-        name = entry["name"]
-        if name not in listed:
+    for entry in allowed:
+        described, name = entry["tool"], entry["tool"]["name"]
+        if name in configured.disabled:
+            continue
+        if "inputSchema" not in described and name not in listed:
             raise DefinitionError(f"it has no tool {name!r}. {suggestion(name, listed)}")
-        tool = {"name": name, "class": "MCPTool", "conf": {"server": server, "tool": name}, **keys_of(listed[name])}
+        tool = {"name": name, "class": "MCPTool", "conf": {"server": configured.server, "tool": name}}
+        tool |= keys_of(listed.get(name, {}) | described)
         tool["description"] = "\n\n".join(filter(None, [tool["description"], entry.get("instruction")]))
         tool["fixed"] = entry.get("argOverrides") or {}
+        if configured.timeout:
+            tool["timeout"] = configured.timeout
         try:
             parse(Origin(tool, {}, folder))
         except DefinitionError as error:
-            if allowed is not None:
+            if configured.allowed is not None:
                 raise
             # One broken schema must not cost the server's other tools.
             _log.warning("An MCP tool is left out. %s", error)
         else:
             tools.append(tool)
     return tools, instructions
+
+
+def _allowed(entry: str | Mapping[str, Any]) -> dict[str, Any]:
+    """In Oracle's spelling, which has what a server would list under `tool`."""
+    if isinstance(entry, str):
+        return {"tool": {"name": entry}}
+    check_keys(entry, ("name", "tool", "instruction", "argOverrides"))
+    tool = entry.get("tool", {"name": entry.get("name")})
+    if not isinstance(tool, Mapping) or not isinstance(tool.get("name"), str):
+        raise DefinitionError(
+            "an allowed tool needs a 'name', or a 'tool' that is a dict with one.", key="allowedTools"
+        )
+    return {**entry, "tool": {key: value for key, value in tool.items() if value is not None}}
+
+
+def _warn_of_slips(disabled: list[str], listed: Mapping[str, Any]) -> None:
+    """No error, since a client keeps the names of tools that its server has dropped."""
+    for name in disabled:
+        if listed and name not in listed:
+            _log.warning("The disabled MCP tool %r is not one of its server's. %s", name, suggestion(name, listed))

@@ -1,3 +1,4 @@
+import base64
 import json
 import logging
 import threading
@@ -172,3 +173,34 @@ def test_a_write_that_was_sent_and_gets_no_reply_is_unknown(web, trouble):
 def test_conf_is_checked_at_registration(url, conf, said):
     with pytest.raises(DefinitionError, match=said):
         tool(url, "v", **conf)
+
+
+def _with_oauth(web, secret):
+    auth = {"authType": "OAUTH", "clientId": "a b", "clientSecret": secret, "issuerIdpEndpoint": f"{web.url}/token"}
+    return ToolRegistry([{"name": "t", "class": "HTTPTool", "conf": {"url": web.url, "auth": auth}}])
+
+
+@pytest.mark.parametrize(("secret", "expected"), [("x+y/=", b"a+b:x%2By%2F%3D"), ("x+z/=", b"a b:x+z/=")])
+def test_a_clients_secret_is_form_encoded_or_else_sent_as_it_is(web, secret, expected):
+    def answer(request):
+        is_refused = request.path == "/token" and base64.b64decode(request.headers["Authorization"][6:]) != expected
+        return (401, {"error": "invalid_client"}, {}) if is_refused else {"access_token": "t0k", "expires_in": None}
+
+    web.answer = answer
+
+    assert _with_oauth(web, secret).call("t")["status"] == 200
+
+
+def test_the_oauth_servers_own_words_are_shown_without_the_secret(web):
+    web.answer = lambda request: (400, {"error": "invalid_scope", "error_description": "Not for hunter2"}, {})
+
+    with pytest.raises(ToolError, match=r"HTTP 400, invalid_scope, Not for \$\{AUTH\}"):
+        _with_oauth(web, "hunter2").call("t")
+
+
+def test_xml_is_read_in_its_own_encoding_and_an_asctime_date_is_waited_for(web):
+    xml = '<?xml version="1.0" encoding="ISO-8859-1"?><a>Müller</a>'
+    answers = [(429, b"", {"Retry-After": "Sun Nov  6 08:49:37 1994"}), (200, xml.encode("latin-1"), {})]
+    web.answer = lambda request: answers.pop(0)
+
+    assert ToolRegistry([{"name": "t", "class": "HTTPTool", "conf": {"url": web.url}}]).call("t")["body"] == xml

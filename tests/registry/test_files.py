@@ -169,7 +169,7 @@ def test_every_broken_file_is_reported_with_its_line_and_nothing_changes():
     good = "handler: echo.py:run\n"
     files = {
         "a.yaml": f"- name: fine\n  {good}- name: a\n  {good}  aproval: true\n- name: a2\n  {good}  timeout: soon\n",
-        "b.json": '{\n\n"name": "b",}',
+        "b.json": '{\n\n"name": b}',
         "c.toml": 'name = "c"\nhandler =',
         "d.py": "x = 1\nraise KeyError('boom')",
         "e.yaml": "name: e\napproval: true\napproval: false",
@@ -191,7 +191,7 @@ def test_every_broken_file_is_reported_with_its_line_and_nothing_changes():
     expected = [
         ("a.yaml, line 5", "Did you mean 'approval'"),
         ("a.yaml, line 8", "'timeout'"),
-        ("b.json, line 3", "trailing commas"),
+        ("b.json, line 3", "not valid JSON"),
         ("c.toml, line 2", "not valid TOML"),
         ("d.py, line 2", "KeyError: 'boom'"),
         ("e.yaml, line 3", "twice"),
@@ -255,7 +255,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}']
         ("a.yaml", "[" * 100_000, "nest"),
         ("a.json", "[" * 100_000, "too deeply"),
         ("a.toml", "a = " + "[" * 100_000, "too deeply"),
-        ("a.json", " " * 10_000_001, "10,000,000 bytes"),
+        ("a.json", " " * 50_000_001, "50,000,000 bytes"),
         ("a.json", "```json\n{}\n```", "code fence"),
         ("a.toml", "name =\xa0'a'", "no-break space"),
         ("a.json", '{"handler": "builtins:dict", "timeout": NaN}', "not nan"),

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from agent_runtime.registry import ToolRegistry, toolkits
 from tests.conftest import need
 from tests.support.processes import ROOT
 from tests.support.served import TOKENS, Served, call, steps
@@ -40,3 +41,21 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_specificati
 
         assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
         assert "Tested: 20" in done.stdout and "Traceback" not in served.log()
+
+
+def test_our_own_description_gives_tools_that_drive_the_server(served):
+    tools = ToolRegistry(toolkits.openapi(f"{served.url}api/openapi.json", auth=TOKENS["operator"]))
+    by_request = {
+        (tool["conf"]["method"], tool["conf"]["url"].partition("/api")[2]): name for name, tool in tools.items()
+    }
+    paths = served.http.get("/openapi.json").json()["paths"]
+    assert len(tools) == sum(map(len, paths.values()))
+
+    thread_id = tools.call(by_request["POST", "/runs"], {"input": "Hello", "thread_id": "by a tool"})["body"][
+        "thread_id"
+    ]
+    served.settled(thread_id)
+
+    assert (
+        tools.call(by_request["GET", "/runs/{{thread_id}}"], {"thread_id": thread_id})["body"]["status"] == "completed"
+    )
