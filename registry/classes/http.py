@@ -124,6 +124,7 @@ class HTTPTool(ToolClass):
         headers.setdefault("User-Agent", "agent-runtime")
         if self._method not in READING_METHODS or not self.read_only:
             headers.setdefault(conf.get("key_header") or "Idempotency-Key", call.idempotency_key)
+            filler.check_query_is_whole()
         # An argument that no template names goes in a write's JSON object, or else in the query.
         unplaced = {name: value for name, value in args.items() if name not in self._placed}
         body = conf.get("body") or None

@@ -9,7 +9,7 @@ from agent_runtime.registry.classes import oauth_tokens
 from agent_runtime.registry.classes.base import check_keys
 from agent_runtime.registry.classes.http_request import header_texts
 from agent_runtime.registry.definition import templates
-from agent_runtime.registry.errors import DefinitionError, suggestion
+from agent_runtime.registry.errors import DefinitionError, ToolError, suggestion
 
 _NEEDS = {
     "NO_AUTH": (),
@@ -56,6 +56,8 @@ class Auth:
             secret = oauth_tokens.token_for(filled, (refused or {}).get("Authorization", "").removeprefix("Bearer "))
         else:
             scheme = "Bearer"
-            secret = str(filled["token"]).strip()
+            secret = str(filled["token"] or "").strip()
+            if not secret:
+                raise ToolError("The tool's token is empty. Give its variable a value.")
         templates.keep_secret("AUTH", secret)
         return header_texts({"Authorization": f"{scheme} {secret}"})

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -30,6 +30,7 @@ class Place:
     name: str  # In the request.
     style: str
     explode: bool
+    fields: Mapping[str, "Place"] = field(default_factory=dict)  # Of a whole form: those with a style of their own.
 
     def in_path(self, value: Any) -> str:
         """Encoded."""
@@ -44,10 +45,13 @@ class Place:
 
     def pairs(self, value: Any) -> list[str]:
         """Each is `name=value`, encoded."""
+        if self.where == "body" and self.name and self.style != "json" and value in (None, []):
+            return [f"{_encoded(self.name)}="]  # Which is how a form clears a field.
         if self.style == "json" or not self.explode:
             return [f"{_encoded(self.name)}={self._joined(value, _DELIMITERS.get(self.style, ','), _encoded)}"]
         if not self.name and isinstance(value, dict):  # It is the whole of a form.
-            return [pair for key, part in value.items() for pair in replace(self, name=key).pairs(part)]
+            places = {key: self.fields.get(key) or replace(self, name=key) for key in value}
+            return [pair for key, part in value.items() for pair in places[key].pairs(part)]
         is_flat = isinstance(value, list) and not any(isinstance(item, dict | list) for item in value)
         if is_flat and self.style != "deepObject":
             found = [(self.name, item) for item in value]
@@ -55,17 +59,17 @@ class Place:
             found = [pair for key, part in value.items() for pair in _nested(key, part)]
         else:
             found = list(_nested(self.name, value))
-        return [f"{_encoded(name)}={_encoded(as_text(part))}" for name, part in found if part is not None]
+        return [f"{_encoded(name)}={_encoded(_text(part))}" for name, part in found if part is not None]
 
     def _joined(self, value: Any, delimiter: str, encode: Callable[[str], str]) -> str:
         if self.style == "json":
             return encode(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=as_text))
         if isinstance(value, dict):
             between = "=" if self.explode else delimiter
-            return delimiter.join(f"{encode(key)}{between}{encode(as_text(part))}" for key, part in value.items())
+            return delimiter.join(f"{encode(key)}{between}{encode(_text(part))}" for key, part in value.items())
         if isinstance(value, list):
-            return delimiter.join(encode(as_text(item)) for item in value)
-        return encode(as_text(value))
+            return delimiter.join(encode(_text(item)) for item in value)
+        return encode(_text(value))
 
 
 def places_in(setting: Any, parameters: Mapping[str, Any]) -> dict[str, Place]:
@@ -75,16 +79,28 @@ def places_in(setting: Any, parameters: Mapping[str, Any]) -> dict[str, Place]:
     for argument, given in setting.items():
         if argument not in parameters:
             raise DefinitionError(f"{argument!r} is not a parameter. {suggestion(argument, parameters)}", key="places")
-        check_keys(given, ("in", "name", "style", "explode"), required=["in"])
-        where = given["in"]
-        if where not in STYLES:
-            raise DefinitionError(f"{where!r} is no place in a request. {suggestion(where, STYLES)}", key="places")
-        style = given.get("style", STYLES[where][0])
-        if style not in STYLES[where]:
-            raise DefinitionError(f"{style!r} is no style for the {where}. {suggestion(style, STYLES[where])}")
-        explode = style == "deepObject" or bool(given.get("explode", style == "form"))
-        places[argument] = Place(where, str(given.get("name", argument)), style, explode)
+        places[argument] = _place(argument, given)
     return places
+
+
+def _place(name: str, given: Mapping[str, Any]) -> Place:
+    check_keys(given, ("in", "name", "style", "explode", "fields"), required=["in"])
+    where = given["in"]
+    if where not in STYLES:
+        raise DefinitionError(f"{where!r} is no place in a request. {suggestion(where, STYLES)}", key="places")
+    style = given.get("style", STYLES[where][0])
+    if style not in STYLES[where]:
+        raise DefinitionError(f"{style!r} is no style for the {where}. {suggestion(style, STYLES[where])}")
+    explode = style == "deepObject" or bool(given.get("explode", style == "form"))
+    fields = {key: _place(key, {**own, "in": where}) for key, own in given.get("fields", {}).items()}
+    return Place(where, str(given.get("name", name)), style, explode, fields)
+
+
+def _text(value: Any) -> str:
+    """JSON Schema takes 5.0 for an integer, and a server that reads one from text does not."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    return as_text(value)
 
 
 def _nested(name: str, value: Any) -> Iterator[tuple[str, Any]]:

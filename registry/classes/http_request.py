@@ -74,6 +74,13 @@ class Filler:
             headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), *cookies]))
         return header_texts(headers)
 
+    def check_query_is_whole(self) -> None:
+        """For a write. Sent without a filter that it was given, a DELETE could remove everything."""
+        for name, place in self._places.items():
+            value = self._args.get(name, _ABSENT)
+            if place.where == "query" and value is not _ABSENT and (value is None or not place.pairs(value)):
+                raise ToolError(f"{name} is empty, which a URL cannot say. Give it a value, or leave it out.")
+
     def is_left_out(self, template: Any) -> bool:
         return isinstance(template, str) and self.data(template) is _ABSENT
 
@@ -126,7 +133,8 @@ class Filler:
 
     def _given_in(self, where: str) -> list[tuple[Place, Any]]:
         places = {name: place for name, place in self._places.items() if place.where == where}
-        return [(place, self._args[name]) for name, place in places.items() if self._args.get(name) is not None]
+        given = [(place, self._args[name]) for name, place in places.items() if name in self._args]
+        return [(place, value) for place, value in given if value is not None or (where == "body" and place.name)]
 
     def _pairs_in(self, where: str) -> list[str]:
         return [pair for place, value in self._given_in(where) for pair in place.pairs(value)]

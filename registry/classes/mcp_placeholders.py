@@ -49,6 +49,8 @@ class Placeholders:
 
     def _value(self, found: re.Match[str], variables: Mapping[str, Any]) -> str:
         if found["braced"]:
+            if templates.fill_settings(found[0], variables) in (None, ""):
+                raise ToolError(f"The placeholder {found[0]} has no value, since the run's variable is empty.")
             return templates.fill(found[0], variables)
         name, rest = found["name"] or found["bare"], found["rest"]
         if name == "input" and rest:

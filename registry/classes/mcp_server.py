@@ -21,6 +21,7 @@ from agent_runtime.registry.context import Attempt, Call, active_attempt
 from agent_runtime.registry.definition import templates
 from agent_runtime.registry.errors import DefinitionError, ToolError
 from agent_runtime.registry.files import documents
+from agent_runtime.registry.schema.results import as_text
 from agent_runtime.registry.schema.subschemas import Json
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ class Server:
     def _process(self, filled: Json) -> Json:
         workspace = self._placeholders.workspace
         env = _read_env_file(workspace / filled["envFile"]) if "envFile" in filled else {}
-        env |= {name: str(value) for name, value in filled.get("env", {}).items() if value is not None}
+        env |= {name: as_text(value) for name, value in filled.get("env", {}).items() if value is not None}
         return {
             "command": os.path.expanduser(filled["command"]),
             "args": [_command_argument(arg) for arg in filled.get("args", ())],

@@ -1,6 +1,7 @@
 """Everything that can stand for a tool, as the one kind of dict."""
 
 import inspect
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -31,6 +32,8 @@ def as_dict(tool: Any, name: str | None = None) -> dict[str, Any]:
         if isinstance(inner, Mapping) and entry.get("type", "function") == "function":
             del entry["function"]  # OpenAI's wrapper. Our keys may stand inside it or beside it.
             entry = {**inner, **entry}
+        if re.fullmatch(r"[a-z_]+_20\d{6}", str(entry.get("type"))) and not entry.keys() & set(SCHEMA_KEYS):
+            _check_handler_names_arguments(entry)
     elif not isinstance(tool, BaseTool) and is_tool_object(tool):
         entry = {key: getattr(tool, key) for key in _ATTRIBUTES if hasattr(tool, key)}
         entry["handler"] = getattr(tool, "execute", None) or tool.run
@@ -127,6 +130,16 @@ def name_of(tool: Mapping[str, Any]) -> str:
     if not isinstance(name, str) or not name.strip():
         raise DefinitionError(f"A tool needs a 'name' that is text. This one has the keys {list(tool)!r:.200}.")
     return name
+
+
+def _check_handler_names_arguments(entry: Mapping[str, Any]) -> None:
+    handler = entry.get("handler")
+    parameters = inspect.signature(handler).parameters.values() if inspect.isfunction(handler) else None
+    if parameters is not None and all(one.kind is one.VAR_KEYWORD for one in parameters):
+        raise DefinitionError(
+            f"The type {entry['type']!r} is one of Anthropic's own tools, whose arguments only Anthropic knows. "
+            "Give it an 'input_schema', or a handler that names them."
+        )
 
 
 def _check_not_a_tool_class(cls: type) -> None:

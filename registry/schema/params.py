@@ -67,9 +67,9 @@ def of_schema_key(key: str, declared: Any) -> tuple[Json, dict[str, Callable[[An
             declared = json.loads(declared)
     if _is_by_name(declared) and (key == "parameters" or not any(map(_is_keyword, declared))):
         return schema_of([{"required": False, **param, "name": name} for name, param in declared.items()])
-    if isinstance(declared, Mapping) and declared and not any(map(_is_keyword, declared)):
+    for stray in _stray_arguments(declared):
         raise DefinitionError(
-            f"this is no JSON Schema, since {next(iter(declared))!r} is not one of its keywords. "
+            f"this is no JSON Schema, since {stray!r} is not one of its keywords. "
             "Put the arguments under 'properties', each with its 'type'."
         )
     return standardize(declared or {"properties": {}}), {}
@@ -89,6 +89,16 @@ def require(schema: Json, names: object, *, replaces: bool) -> None:
 
 def _is_keyword(key: object) -> bool:
     return key in (*_CONSTRAINTS, *_OTHER_KEYWORDS) or str(key).startswith(("$", "x-"))
+
+
+def _stray_arguments(declared: object) -> list[object]:
+    """Keys that are no keywords, and that look like arguments, in a schema that declares none."""
+    if not isinstance(declared, Mapping) or declared.get("properties"):
+        return []
+    unknown = [key for key in declared if not _is_keyword(key)]
+    if "type" not in declared and not declared.keys() & {"properties", "$ref", "allOf", "anyOf", "oneOf"}:
+        return unknown
+    return [key for key in unknown if isinstance(declared[key], Mapping) and "type" in declared[key]]
 
 
 def _is_by_name(parameters: object) -> bool:

@@ -5,7 +5,7 @@ import difflib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, Literal
 
 import jsonschema_rs
@@ -23,6 +23,7 @@ MAX_ARGUMENT_SIZE = 10_000_000
 
 _JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 _OPENERS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
+_MAX_HINTS = 5  # Each costs a comparison with every argument's name.
 _MAX_FAULTS = 50
 _MAX_SPELLINGS = 200  # Of names that are looked at for a slip.
 _DRAFTS: dict[str, tuple[Any, int]] = {
@@ -62,9 +63,10 @@ class Schema:
     def faults(self, args: Json) -> list[str]:
         """What is wrong with the arguments, each by its path."""
         unknown = self._unknown_among(args)
+        hints = [suggestion(name, self.properties) for name in unknown[:_MAX_HINTS]]
         found = [
-            f"{name[:100]}: there is no such argument. {suggestion(name, self.properties)}"
-            for name in unknown[:_MAX_FAULTS]
+            f"{name[:100]}: there is no such argument. {hint}".strip()
+            for name, hint in zip_longest(unknown[:_MAX_FAULTS], hints, fillvalue="")
         ]
         if unknown:
             args = {name: args[name] for name in self.properties if name in args}

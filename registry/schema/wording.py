@@ -51,4 +51,10 @@ def _likeliest(fault: Fault) -> list[list[Fault]]:
         for choice in of_right_type
     ]
     with_right_tag = [choice for choice, wrong in zip(of_right_type, wrong_tags, strict=True) if not wrong]
-    return with_right_tag or wrong_tags or list(fault.choices)
+    complete = [choice for choice in with_right_tag if not _lacks_a_key(choice, fault)]
+    return complete or with_right_tag or wrong_tags or list(fault.choices)
+
+
+def _lacks_a_key(choice: list[Fault], fault: Fault) -> bool:
+    """A choice whose required keys are all there was more likely meant, though one of them is wrong."""
+    return any(one.keyword == "required" and one.path[:-1] == fault.path for one in choice)

@@ -28,6 +28,7 @@ _SPELLINGS = {
 }
 # They say how a client shows, watches or trusts a server, and have no bearing here.
 _FOR_CLIENTS = ("name", "description", "autoApprove", "alwaysAllow", "trust", "gallery", "version", "dev", "watchPaths")
+_SWITCH_SERVERS_OFF = ("mcp.excluded", "excludeMCPServers", "disabledMcpServers", "disabledMcpjsonServers")
 _OF_ITS_TOOLS = ("disabled", "enabled", "timeout", "allowedTools", "disabledTools")
 
 
@@ -47,7 +48,28 @@ def servers_in(config: Mapping[str, Any], name: str) -> dict[str, Mapping[str, A
         return {name: config}
     if not isinstance(servers, Mapping) or not all(isinstance(one, Mapping) for one in servers.values()):
         raise DefinitionError("'mcpServers' maps each server's name to its settings.", key="mcpServers")
-    return dict(servers)
+    return _without_excluded(dict(servers), config)
+
+
+def _without_excluded(servers: dict[str, Any], config: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    """Some clients switch servers and tools off at the top of their files."""
+    for name in [name for key in _SWITCH_SERVERS_OFF for name in _names_under(config, key) or ()]:
+        if name in servers:
+            servers[name] = {**servers[name], "disabled": True}
+    for allowed in (_names_under(config, key) for key in ("mcp.allowed", "allowMCPServers")):
+        for name in servers.keys() - allowed if allowed is not None else ():
+            servers[name] = {**servers[name], "disabled": True}
+    for key in ("excludeTools", "disabledTools", "tools.exclude"):
+        if _names_under(config, key):
+            raise DefinitionError(f"{key!r} is not read at the top. Put it in its server's settings.", key=key)
+    return servers
+
+
+def _names_under(config: Mapping[str, Any], dotted: str) -> list[str] | None:
+    found: Any = config
+    for key in dotted.split("."):
+        found = found.get(key) if isinstance(found, Mapping) else None
+    return list(map(str, found)) if isinstance(found, list) else None
 
 
 def configured(settings: Mapping[str, Any], config: Mapping[str, Any], folder: Path) -> Configured | None:

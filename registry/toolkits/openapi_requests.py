@@ -13,7 +13,7 @@ from agent_runtime.registry.toolkits.openapi_schemas import Schemas
 
 _FORM = "application/x-www-form-urlencoded"
 _NOT_THE_MODELS = ("accept", "authorization", "content-length", "content-type", "host")
-_KEY_HEADER = re.compile(r"idempoten|^paypal-request-id$", re.IGNORECASE)
+_KEY_HEADER = re.compile(r"idempoten(t|cy|ce)([-_]?(key|token|id))?$|^paypal-request-id$", re.IGNORECASE)
 _OF_A_PLAIN_OBJECT = {"type", "description", "default", "properties", "required", "additionalProperties"}
 
 
@@ -27,6 +27,7 @@ class Request:
         self._required: list[str] = []
         self._places: dict[str, Json] = {}
         self._conf: Json = {**given, "headers": dict(given.get("headers", {})), "places": self._places}
+        self._declared = {str(parameter["name"]) for parameter in self._parameters()}
         for parameter in self._parameters():
             self._add_parameter(parameter)
         self._add_body()
@@ -37,7 +38,11 @@ class Request:
         return self._schemas.with_components(schema | {"additionalProperties": False})
 
     def conf(self, server: str) -> Json:
-        return {"method": self._operation.method.upper(), "url": server + self._path(), **self._conf}
+        server, _, query = server.partition("?")
+        url = server.rstrip("/") + self._path()
+        if query:
+            url += f"{'&' if '?' in url else '?'}{query}"
+        return {"method": self._operation.method.upper(), "url": url, **self._conf}
 
     def _path(self) -> str:
         arguments = {place["name"]: name for name, place in self._places.items() if place["in"] == "path"}
@@ -93,7 +98,7 @@ class Request:
         media = body["content"][kind] or {}
         if "*" in kind:
             kind = "application/json"
-        self._conf["headers"]["Content-Type"] = kind
+        self._conf["headers"]["Content-Type"] = re.sub(r"(?i)(?<=charset=)[^;]*", "utf-8", kind)  # As it is sent.
         schema = self._schemas.opened(self._schemas.converted(media.get("schema", {})))
         if kind.startswith("text/") and "json" not in kind:
             schema = schema if schema.get("type") == "string" else {"type": "string"}
@@ -105,8 +110,8 @@ class Request:
         if body.get("description"):
             schema.setdefault("description", body["description"])
         if kind.startswith(_FORM):
-            styles = [one.get("style") for one in (media.get("encoding") or {}).values()]
-            place = {"in": "body", "name": "", "style": "deepObject" if "deepObject" in styles else "form"}
+            styles = {field: _style_in(encoding) for field, encoding in (media.get("encoding") or {}).items()}
+            place = {"in": "body", "name": "", "fields": styles}
             self._add("body", schema | {"type": "object"}, place, is_required=is_required)
         else:
             self._conf["body"] = f"{{{{{self._add('body', schema, None, is_required=is_required)}}}}}"
@@ -114,11 +119,7 @@ class Request:
     def _add_fields(self, schema: Json, encodings: Json, *, is_form: bool) -> None:
         required = schema.get("required", ())
         for name, field in (dict.fromkeys(required, True) | schema["properties"]).items():
-            place = {"in": "body", "name": name}
-            encoding = encodings.get(name, {}) if is_form else {}
-            place |= {key: encoding[key] for key in ("style", "explode") if key in encoding}
-            if "json" in encoding.get("contentType", "") and "style" not in encoding:
-                place["style"] = "json"
+            place = {"in": "body", "name": name} | _style_in(encodings.get(name, {}) if is_form else {})
             self._add(name, dict(field) if isinstance(field, dict) else {}, place, is_required=name in required)
 
     def _add(self, wire_name: str, schema: Json, place: Json | None, *, is_required: bool) -> str:
@@ -126,7 +127,8 @@ class Request:
         name = re.sub(r"[^A-Za-z0-9_.-]+", "_", wire_name)[:56]
         if name != wire_name:
             name = name.strip("_")
-        if not re.match("[A-Za-z_]", name) or name in self._properties:
+        is_anothers = name != wire_name and name in self._declared
+        if not re.match("[A-Za-z_]", name) or name in self._properties or is_anothers:
             name = f"{place['in'] if place else 'request'}_{name}".rstrip("_")
         while name in self._properties:
             name += "_"
@@ -148,6 +150,12 @@ class Request:
         kinds = [kind for response in successes for kind in response.get("content") or () if "json" in kind]
         if kinds and "accept" not in map(str.lower, self._conf["headers"]) and not re.search("[*{]", kinds[0]):
             self._conf["headers"]["Accept"] = "application/json" if "application/json" in kinds else kinds[0]
+
+
+def _style_in(encoding: Json) -> Json:
+    if "json" in encoding.get("contentType", "") and "style" not in encoding:
+        return {"style": "json"}
+    return {key: encoding[key] for key in ("style", "explode") if key in encoding}
 
 
 def _kind_to_send(content: Json) -> str:

@@ -20,7 +20,7 @@ _AS_THEY_ARE = set(
     "exclusiveMaximum multipleOf minItems maxItems uniqueItems minProperties maxProperties dependentRequired".split()
 )
 _ONE_SCHEMA = {"items", "additionalProperties", "not", "if", "then", "else", "contains", "propertyNames"}
-_SCHEMAS = {"allOf", "anyOf", "oneOf", "prefixItems"}
+_SCHEMAS = {"anyOf", "oneOf", "prefixItems"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +37,8 @@ class Schemas:
         self._references: dict[str, str] = {}
         self._components: dict[str, _Component] = {}
 
-    def converted(self, node: Any) -> Any:
-        """Its `$ref`s lead to what `with_components` adds."""
+    def converted(self, node: Any, read_only: frozenset[str] = frozenset()) -> Any:
+        """Its `$ref`s lead to what `with_components` adds. `read_only` is of an `allOf` that it is a part of."""
         if isinstance(node, bool):
             return node
         if not isinstance(node, dict):
@@ -49,6 +49,8 @@ class Schemas:
                 schema[keyword] = value
             elif keyword in _ONE_SCHEMA:
                 schema[keyword] = self.converted(value)
+            elif keyword == "allOf":
+                schema[keyword] = [self.converted(part, read_only | self._read_only_in(node)) for part in value]
             elif keyword in _SCHEMAS:
                 # The choices of many a oneOf overlap, which would refuse what its server takes.
                 schema[keyword.replace("oneOf", "anyOf")] = [self.converted(part) for part in value]
@@ -58,7 +60,7 @@ class Schemas:
                 schema[keyword] = {pattern: self.converted(part) for pattern, part in value.items()}
             elif keyword == "$ref":
                 schema[keyword] = _DEFINITIONS + self._name_of(value)
-        schema |= self._properties_of(node)
+        schema |= self._properties_of(node, read_only)
         _in_newer_words(schema)
         return _or_null(schema) if node.get("nullable") is True else schema
 
@@ -117,10 +119,10 @@ class Schemas:
         kind = {"type": whole["type"]} if isinstance(whole, dict) and "type" in whole else {}
         return kind | {"description": f"A {name}."}
 
-    def _properties_of(self, node: Json) -> Json:
+    def _properties_of(self, node: Json, of_its_whole: frozenset[str]) -> Json:
         """Without those that only a response has."""
         given = node.get("properties") or {}
-        hidden = {name for name, part in given.items() if self._is_read_only(part)}
+        hidden = self._read_only_in(node) | of_its_whole
         found: Json = {}
         if "properties" in node:
             found["properties"] = {name: self.converted(part) for name, part in given.items() if name not in hidden}
@@ -132,6 +134,11 @@ class Schemas:
         if set(required) - hidden:
             found["required"] = [str(name) for name in dict.fromkeys(required) if name not in hidden]
         return found
+
+    def _read_only_in(self, node: Json) -> frozenset[str]:
+        parts = [node, *(self._document.followed(part) for part in node.get("allOf", ()) if isinstance(part, dict))]
+        properties = [pair for part in parts for pair in (part.get("properties") or {}).items()]
+        return frozenset(name for name, schema in properties if self._is_read_only(schema))
 
     def _is_read_only(self, node: Any) -> bool:
         if isinstance(node, dict) and "$ref" in node and "readOnly" not in node:

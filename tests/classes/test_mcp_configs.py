@@ -210,3 +210,30 @@ def test_a_revoked_token_is_renewed_and_the_call_is_made_once(stub, web):
 
     assert tools.call("pay") == "paid"
     assert [token for token, _, _ in stub.calls] == ["token-1"] == stub.tokens[1:]
+
+
+@pytest.mark.parametrize("top", [{"mcp": {"excluded": ["old"]}}, {"mcp": {"allowed": ["bank"]}}])
+def test_a_server_that_is_switched_off_at_the_top_is_not_started(stub, top):
+    servers = {"bank": {"url": stub.url}, "old": {"command": "no-such-program"}}
+
+    assert [name.rpartition("_")[2] for name in ToolRegistry(toolkits.mcp({"mcpServers": servers} | top))] == [
+        "pay",
+        "wipe",
+    ]
+
+
+def test_tools_that_are_excluded_at_the_top_are_not_offered_all_the_same(stub):
+    with pytest.raises(DefinitionError, match="'excludeTools' is not read at the top"):
+        toolkits.mcp({"mcpServers": {"bank": {"url": stub.url}}, "excludeTools": ["wipe"]})
+
+
+@pytest.mark.parametrize("token", [None, ""])
+def test_an_empty_token_is_never_sent(stub, token):
+    auth = {"authType": "BEARER_TOKEN", "token": "{{sessionvariables.token}}"}
+    conf = {"endpoint": stub.url, "auth": auth, "allowedTools": [{"tool": PAY}]}
+    agent = Agent(
+        ScriptedModel([{"name": "pay", "args": {}}, "No."]), [{"name": "b", "class": "MCPTool", "conf": conf}]
+    )
+
+    assert "is empty" in agent.run("Pay.", variables={"token": token}).calls[0].error
+    assert stub.requests == []

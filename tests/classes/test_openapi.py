@@ -297,3 +297,54 @@ def test_a_description_at_a_url_has_its_relative_server_there(web, spec):
 def test_what_is_wrong_with_the_whole_is_an_error(spec, top, options, said):
     with pytest.raises(DefinitionError, match=said):
         toolkits.openapi(spec(**top), **options)
+
+
+def parameter(name, where, schema=TEXT):
+    return {"name": name, "in": where, "schema": schema}
+
+
+def test_only_a_header_for_the_key_is_given_the_key(sent):
+    headers = [parameter("Idempotency-Key", "header"), parameter("Idempotency-TTL", "header", {"type": "integer"})]
+
+    request = sent({"Idempotency-TTL": 60}, {"parameters": headers})
+
+    assert (len(request.headers["Idempotency-Key"]), request.headers["Idempotency-TTL"]) == (32, "60")
+
+
+@pytest.mark.parametrize("empty", [[], None])
+def test_a_write_is_not_sent_without_a_filter_that_was_given_empty(sent, web, empty):
+    ids = parameter("ids", "query", {"type": "array", "nullable": True}) | {"required": True}
+
+    with pytest.raises(ToolError, match="ids is empty"):
+        sent({"ids": empty}, {"parameters": [ids]}, method="delete")
+
+    assert web.requests == []
+
+
+def test_a_form_clears_the_fields_that_are_given_empty(sent):
+    form = fields(coupon=TEXT | {"nullable": True}, tags={"type": "array"})
+
+    assert sent({"coupon": None, "tags": []}, body(form, FORM), method="patch").body == b"coupon=&tags="
+
+
+def test_a_form_that_is_one_argument_keeps_its_encodings(sent):
+    form = fields(["tags"], tags={"type": "array"}, more={"type": "object"})
+    encoding = {"tags": {"explode": False}, "more": {"contentType": "application/json"}}
+
+    request = sent({"body": {"tags": ["a", "b"], "more": {"n": 1}}}, body(form, FORM, False, encoding=encoding))
+
+    assert unquote(request.body.decode()) == 'tags=a,b&more={"n":1}'
+
+
+def test_a_url_keeps_its_query_and_parameters_keep_their_own_names_and_whole_numbers(sent, web):
+    parameters = [parameter("$top", "query", {"type": "integer"}), parameter("top", "query", {"type": "integer"})]
+
+    request = sent({"top": 5.0}, {"parameters": parameters}, options={"url": f"{web.url}/v2?version=3"})
+
+    assert request.path == "/v2/orders?version=3&top=5"
+
+
+def test_a_read_only_field_is_not_required_by_another_part_of_its_whole(sent):
+    line = {"allOf": [fields(id=TEXT | {"readOnly": True}, sku=TEXT), {"required": ["id", "sku"]}]}
+
+    assert json.loads(sent({"line": {"sku": "7"}}, body(fields(line=line))).body) == {"line": {"sku": "7"}}

@@ -95,3 +95,16 @@ def test_a_format_that_is_not_taken_is_refused_by_its_name(document, name):
 
     with pytest.raises(DefinitionError, match=f"^tools.json, line 1: this is .*{name}"):
         ToolRegistry("tools.json")
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        {"parameters": {"city": "string", "format": "string"}},
+        {"parameters": {"type": "object", "city": {"type": "string"}}},
+        {"type": "bash_20250124"},
+    ],
+)
+def test_a_definition_that_would_lose_its_arguments_is_refused(definition):
+    with pytest.raises(DefinitionError, match=r"'city' is not one of its keywords|only Anthropic knows"):
+        ToolRegistry([{"name": "weather", "handler": echo, **definition}])
