@@ -14,7 +14,7 @@ from agent_runtime import official_savers
 from agent_runtime.agent import Agent, with_options
 from agent_runtime.checkpointers.saver import Checkpointer, open_checkpointer
 from agent_runtime.context import budget
-from agent_runtime.interface.graph import DurableGraph, made_durable
+from agent_runtime.durable_graph import DurableGraph, made_durable
 from agent_runtime.notices.recipients import Notify
 from agent_runtime.registry.errors import DefinitionError
 from agent_runtime.runner import Runner, budget_of, program_of, set_budget

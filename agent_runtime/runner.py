@@ -9,6 +9,7 @@ from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mappi
 from contextlib import aclosing, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from types import MappingProxyType
 from typing import Any, TypeVar, Unpack
 
 from agent_runtime import prices, recovery, schedules
@@ -29,6 +30,8 @@ from agent_runtime.execution import supervision, tool_finding
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions, SubmitOptions
 from agent_runtime.execution.progress import Progress
+from agent_runtime.interface import outcomes, tidying
+from agent_runtime.interface.submitted import SubmittedExecution
 from agent_runtime.journal import excerpts, rehearsing
 from agent_runtime.notices import courier, recipients
 from agent_runtime.notices.recipients import Notify
@@ -48,6 +51,8 @@ App = TypeVar("App", bound="Runner")
 
 
 class Runner(ABC):
+    _hosting: Mapping[str, Any] = MappingProxyType({})  # See `host`.
+
     def __init__(
         self,
         checkpointer: Storage,
@@ -372,22 +377,32 @@ class Runner(ABC):
 
     def _deliver_notices(self) -> None:
         self._escalate()
-        courier.wake_if_due(self._database, self._routes)
+        self._wake_couriers()
         courier.finish(self._database)
 
+    def _wake_couriers(self) -> None:
+        courier.wake_if_due(self._database, [*self._routes, outcomes.webhook_route(self._database, self.name)])
+
     def _can_take(self, run: Run) -> bool:
+        if "make_anew" in self._hosting:  # Its tools are not known until its graph is made.
+            return True
         return recovery.can_take(run, self._program().traits, self._lacks)
 
     @property
     def _factory(self) -> ExecutionFactory:
+        changes = dict(self._hosting)
         program = self._program()
+        if "store" in changes:
+            changes["graph"] = program.graph.copy({"store": changes.pop("store")})
         scratch = rehearsing.scratch_database()
         routes = self._routes if scratch is None and probe.active.lets_notices_out else ()
-        program = replace(program, routes=routes, budget=self._budget, rehearsal=rehearsing.current())
+        program = replace(program, routes=routes, budget=self._budget, rehearsal=rehearsing.current(), **changes)
         if self._context is not None:
             program = replace(program, find_context=self._context_of)
         database = scratch or self._database
-        return ExecutionFactory(database, self.name, self._lease_seconds, self._role, program, self._graph_input)
+        return ExecutionFactory(
+            database, self.name, self._lease_seconds, self._role, program, self._graph_input, SubmittedExecution
+        )
 
     def _factory_given(self, options: RunOptions) -> tuple[ExecutionFactory, Options]:
         rest: Any = dict(options)
@@ -423,6 +438,15 @@ def copy_of(app: App, **changes: Any) -> App:
     return changed
 
 
+def host(app: Runner, **changes: Any) -> None:
+    """As a server of LangGraph's would. `changes` are fields of its `Program`, or a `store` for its graph."""
+    app._hosting = {**app._hosting, **changes}
+
+
+def tidy(app: Runner) -> None:
+    tidying.tidy(app._database)
+
+
 def factory_of(app: Runner) -> ExecutionFactory:
     return app._factory
 
@@ -449,7 +473,7 @@ def queue_due(app: Runner) -> None:
     """A worker's sweep: fire the app's schedules, queue its due runs, and set its notices going."""
     waking.queue_due(app._database, app.name)
     app._escalate()
-    courier.wake_if_due(app._database, app._routes)
+    app._wake_couriers()
     app._fire_schedules()
 
 
@@ -476,7 +500,7 @@ async def advance_on_loop(app: Runner, thread_id: str, drain: Flag, on_event: Ca
     drain.listen(execution.control.heed_drain)
     try:
         with suppress(RunFailed, ThreadBusy):
-            if app._program().needs_thread:
+            if execution.program.needs_thread:
                 await asyncio.to_thread(on_a_thread)
             else:
                 async for event in app._astream(execution, live=on_event is not None):

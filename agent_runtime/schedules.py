@@ -1,6 +1,7 @@
 """Defining an app's schedules, and firing those that are due."""
 
 import logging
+import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -44,7 +45,9 @@ def define(
     role: str | int | None,
     labels: Mapping[str, str] | None,
     actor: Actor,
+    cron_job: dict[str, Any] | None = None,
 ) -> Schedule:
+    """`cron_job` is for LangGraph's server API. It has the `settings` of its runs, `enabled` and `ends_at`."""
     name = checked_name(name, "schedule")
     times = cron.read(line, timezone)
     if input is None:
@@ -62,9 +65,11 @@ def define(
         "labels": checked_labels(labels),
         "traits": asdict(traits) if traits else None,
     }
+    if cron_job is not None:
+        request["cron_job"] = cron_job
     principals.require(actor, request["role"], f"Starting a run as {request['role']}")
     when = {"cron": times.line, "timezone": str(times.zone)}
-    stored = schedules.put(factory.database, factory.name, name, when, request, times.next_after, actor)
+    stored = schedules.put(factory.database, factory.name, name, when, request, _next_time(times, cron_job), actor)
     return as_schedule(stored)
 
 
@@ -75,7 +80,7 @@ def fire_due(factory: "ExecutionFactory", due: list[ScheduleRecord]) -> list[str
         traits = schedule.request["traits"]
         if traits and factory.program.traits and not factory.program.traits.may_continue(AppTraits(**traits)):
             continue  # It is that of another app with the default name.
-        next_time = cron.read(schedule.cron, schedule.timezone).next_after
+        next_time = _next_time(cron.read(schedule.cron, schedule.timezone), schedule.request.get("cron_job"))
         try:
             claim = replace(factory.claim(_thread_for(schedule)), queues=True)
             actor = Actor(**schedule.request["actor"])
@@ -110,12 +115,27 @@ def as_schedule(record: ScheduleRecord) -> Schedule:
         by=Actor(**record.request["actor"]).shown,
         cron=record.cron,
         timezone=record.timezone,
-        next_at=datetime.fromtimestamp(record.due_at, UTC),
+        next_at=None if record.due_at == schedules.NEVER else datetime.fromtimestamp(record.due_at, UTC),
         last_at=None if record.last_at is None else datetime.fromtimestamp(record.last_at, UTC),
         last_thread_id=record.last_thread_id,
         skipped=record.skipped,
         **given,
     )
+
+
+def cron_jobs(database: Database, tenant: str | None) -> list[tuple[Schedule, dict[str, Any]]]:
+    found = [record for record in schedules.every(database, tenant) if "cron_job" in record.request]
+    return [(as_schedule(record), record.request["cron_job"]) for record in found]
+
+
+def _next_time(times: cron.Cron, cron_job: dict[str, Any] | None) -> schedules.NextTime:
+    def next_time(after: float) -> float:
+        due_at = times.next_after(after)
+        if cron_job is not None and not (cron_job["enabled"] and due_at <= (cron_job["ends_at"] or due_at)):
+            return schedules.NEVER
+        return due_at
+
+    return next_time
 
 
 def _checked_thread(factory: "ExecutionFactory", thread_id: str, actor: Actor) -> str:
@@ -142,6 +162,10 @@ def _thread_for(schedule: ScheduleRecord) -> str:
 def _request_for(factory: "ExecutionFactory", schedule: ScheduleRecord) -> Request:
     given = schedule.request
     request_id = digest("schedule", schedule.name, schedule.due_at).hex()
+    settings = given.get("cron_job", {}).get("settings")
+    if settings is not None:
+        request_id = str(uuid.UUID(request_id))
+    interrupts = settings is not None and settings["multitask_strategy"] == IfBusy.INTERRUPT
     return Request(
         input=factory.graph_input(given["input"]),
         variables=given["variables"],
@@ -150,5 +174,6 @@ def _request_for(factory: "ExecutionFactory", schedule: ScheduleRecord) -> Reque
         fingerprint=request_id,
         labels=given["labels"],
         at=When(0, is_from_now=True),
-        if_busy=IfBusy.ENQUEUE,
+        if_busy=IfBusy.INTERRUPT if interrupts else IfBusy.ENQUEUE,
+        submission=settings,
     )

@@ -6,11 +6,13 @@ Those connections are what make a store safe across threads and forks, and able 
 import asyncio
 import os
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from langgraph.store.base import BaseStore, Op, PutOp, Result
-from sqlalchemy import Connection, func, inspect, select, text
+from langgraph.store.memory import InMemoryStore
+from sqlalchemy import URL, Connection, func, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from agent_runtime.checkpointers.db.database import Database
@@ -18,6 +20,7 @@ from agent_runtime.checkpointers.db.sqlite import Sqlite
 from agent_runtime.checkpointers.errors import StorageError, Unstorable
 from agent_runtime.registry.classes.base import needs_extra
 from agent_runtime.registry.errors import DefinitionError
+from agent_runtime.tenant_store import TenantStore
 
 
 def open_store(store: BaseStore | str | os.PathLike[str] | None) -> BaseStore | None:
@@ -55,10 +58,38 @@ class DatabaseStore(BaseStore):
         return f"DatabaseStore({self._database.location!r})"
 
 
+class _StoreBeside(DatabaseStore):
+    """It is opened when it is first used, so a server whose graphs keep no memory needs no extra for it."""
+
+    def __init__(self, url: URL) -> None:
+        self._url = url
+
+    @cached_property
+    def _database(self) -> "_StoreDatabase":  # type: ignore[override]
+        return _StoreDatabase(self._url)
+
+
+_stores_beside: WeakKeyDictionary[Database, BaseStore] = WeakKeyDictionary()
+
+
+def beside(database: Database) -> BaseStore:
+    """A server's own store, in the database of its runs."""
+    if database not in _stores_beside:
+        dialect = database.dialect
+        url = dialect.engine.url.update_query_dict({"schema": dialect.schema} if dialect.schema else {})
+        is_in_memory = isinstance(dialect, Sqlite) and dialect.path is None
+        _stores_beside[database] = InMemoryStore() if is_in_memory else _StoreBeside(url)
+    return _stores_beside[database]
+
+
+def for_tenant(store: BaseStore, tenant: str | None) -> BaseStore:
+    return store if tenant is None else TenantStore(store, tenant)
+
+
 class _StoreDatabase(Database):
     """Holds LangGraph's tables in place of ours."""
 
-    def __init__(self, target: str | os.PathLike[str]) -> None:
+    def __init__(self, target: str | os.PathLike[str] | URL) -> None:
         super().__init__(target)
         self._is_sqlite = isinstance(self.dialect, Sqlite)
         self._store_class = _store_class(is_sqlite=self._is_sqlite)

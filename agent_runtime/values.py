@@ -106,7 +106,7 @@ class Schedule:
     labels: dict[str, str]
     tenant: str | None
     by: str | None  # Who defined it, and so asks for its runs.
-    next_at: datetime
+    next_at: datetime | None  # None for a cron job of LangGraph's server API that is paused, or has ended.
     last_at: datetime | None  # When it last started a run.
     last_thread_id: str | None
     skipped: str | None  # Why its latest time started no run.

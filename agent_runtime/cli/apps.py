@@ -9,19 +9,19 @@ from typing import Any
 
 from agent_runtime import Agent, Workflow
 from agent_runtime.agent import direct_tools
-from agent_runtime.app_loading import PRESETS, Loader, loading_only, split
+from agent_runtime.app_loading import PRESETS, Loader, Served, loading_only, split
 from agent_runtime.cli import exporting, output
 from agent_runtime.cli.options import WrongUse, parse_json
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.tools import unset_environment
-from agent_runtime.workers.job import check_names
+from agent_runtime.workers.job import apps_of
 
 
-def load_all(references: list[str], db: str | None) -> list[Agent | Workflow]:
-    loader = Loader(db)
-    loaded = [_ready(loader.app(reference), runs_tools=True) for reference in references]
-    check_names(loaded)
-    return loaded
+def load_all(loader: Loader, references: list[str]) -> list[Served]:
+    served = [one for reference in references for one in loader.served(reference)]
+    for app in apps_of(served):
+        _ready(app, runs_tools=True)
+    return served
 
 
 def load(reference: str, db: str | None, *, runs_tools: bool = True) -> Agent | Workflow:

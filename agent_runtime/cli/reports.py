@@ -52,7 +52,7 @@ def schedules(found: "list[Schedule]") -> None:
             one.app,
             one.cron,
             one.timezone,
-            local.zoned(one.next_at),
+            local.zoned(one.next_at) if one.next_at else "never",
             one.last_thread_id or "",
             one.skipped or "",
         )

@@ -30,7 +30,7 @@ _log = logging.getLogger("agent_runtime")
 def serve(
     app: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[APP]...", help="The agents or workflows. Left out, runs can be seen and decided."),
+        typer.Argument(metavar="[APP]...", help="Apps, or a langgraph.json. Left out, runs can be seen and decided."),
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
@@ -40,11 +40,19 @@ def serve(
             min=0, max=1000, help=f"Runs at once for each app. 0 leaves them to workers. Default: {CONCURRENCY}."
         ),
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="Let pages of this origin call, as http://localhost:3000."),
+    ] = None,
+    allow_webhook_host: Annotated[
+        list[str] | None, typer.Option(metavar="HOST", help="Let clients send a run's webhook to this host.")
+    ] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
     """Serve the console and the HTTP API. Tokens come from $AGENT_RUNTIME_TOKENS, as name=role:token,..."""
     from agent_runtime import Runs
+    from agent_runtime.app_loading import Loader
     from agent_runtime.cli import apps, output
 
     with _extra("server", "serve"):
@@ -53,7 +61,9 @@ def serve(
     if not app and concurrency is not None:
         raise WrongUse("--concurrency needs an APP to run.")
     with redirect_stdout(sys.stderr):
-        loaded = apps.load_all(app or [], db)
+        loader = Loader(db)
+        served = apps.load_all(loader, app or [])
+        loaded = [one.app for one in served]
         allowed = callers.ByEnvironment(makes_a_token=True)  # After the apps, which may have read an env file.
         tokens = allowed.tokens
         os.environ.pop(access.VARIABLE, None)  # So that no tool hands it to another program.
@@ -61,7 +71,9 @@ def serve(
         is_empty = not runs.list(limit=1)
         if concurrency is None:
             concurrency = CONCURRENCY
-        server = serving.Server(Host(runs, loaded, concurrency), allowed)
+        origins = [*loader.origins, *(allow_origin or ())]
+        held = Host(runs, served, concurrency, origins=origins, webhook_hosts=allow_webhook_host or ())
+        server = serving.Server(held, allowed)
         listener = serving.listen(host, port)
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
@@ -84,6 +96,8 @@ def serve(
             else:
                 output.say(f"Console: {url}", "bold")
             output.say(f"API:     {url}api/openapi.json")
+            if loaded:
+                output.say(f"LangGraph's clients: {url.rstrip('/')}, with a token as their API key")
         output.show_log(as_json=as_json)
         if is_empty and not loaded:
             _log.warning("That database has no runs yet. If you meant another, name it with --db.")
@@ -97,16 +111,17 @@ def serve(
 
 
 def worker(
-    app: Annotated[list[str], typer.Argument(metavar="APP...", help="As for run.", show_default=False)],
+    app: Annotated[list[str], typer.Argument(metavar="APP...", help="As for serve.", show_default=False)],
     concurrency: Annotated[int, typer.Option(min=1, max=1000, help="Runs at once for each app.")] = CONCURRENCY,
     db: Db = None,
     as_json: Json = False,
 ) -> int:
     """Take the apps' queued, crashed and due runs, and fire their schedules. SIGTERM drains."""
+    from agent_runtime.app_loading import Loader
     from agent_runtime.cli import apps, output
 
     with redirect_stdout(sys.stderr):
-        loaded = apps.load_all(app, db)
+        loaded = [one.app for one in apps.load_all(Loader(db), app)]
         takers = [_taker(one, concurrency) for one in loaded]
         signalled = threading.Event()
 

@@ -22,6 +22,7 @@ RUNTIME: str = checks.need(_CONSTANTS, "CONFIG_KEY_RUNTIME")
 SCRATCHPAD: str = checks.need(_CONSTANTS, "CONFIG_KEY_SCRATCHPAD")
 SEND: str = checks.need(_CONSTANTS, "CONFIG_KEY_SEND")
 INTERRUPT: str = checks.need(_CONSTANTS, "INTERRUPT")
+NULL_TASK_ID: str = checks.need(_CONSTANTS, "NULL_TASK_ID")  # Under which a command's writes are saved.
 RESUME: str = checks.need(_CONSTANTS, "RESUME")
 SENDS: str = checks.need(_CONSTANTS, "TASKS")  # The channel that holds a step's `Send`s.
 _NO_TASK: str = checks.need(_CONSTANTS, "NULL_TASK_ID")

@@ -1,6 +1,7 @@
 """What an execution needs to know of an agent or a workflow."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,17 @@ from agent_runtime.context.policies import Policies
 from agent_runtime.context.stand_ins import Rehearsal
 from agent_runtime.notices.recipients import Route
 from agent_runtime.registry.definition.definition import Definition
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """What a graph's factory is asked for a graph for, and by whom."""
+
+    purpose: str  # In the words of LangGraph's `ServerRuntime`.
+    config: RunnableConfig
+    context: Any = None
+    user: dict[str, str | None] | None = None
+    tenant: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +52,7 @@ class Program:
     budget: Budget = field(default_factory=Budget)
     routes: Sequence[Route] = ()  # Where its notices go.
     rehearsal: Rehearsal | None = None
+    make_anew: "Callable[[Access], AbstractContextManager[Program]] | None" = None  # If its graph has a factory.
     # What one caller gives it, and what is never stored.
     config: RunnableConfig = field(default_factory=lambda: RunnableConfig(configurable={}))
     context: Any = None

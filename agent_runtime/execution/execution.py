@@ -21,7 +21,7 @@ from agent_runtime.checkpointers.runs.claims import Claim
 from agent_runtime.checkpointers.runs.endings import Ending
 from agent_runtime.checkpointers.runs.lease import Lease, Turn
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+from agent_runtime.checkpointers.runs.states import CANCELLED, RunMove, RunStatus
 from agent_runtime.context import failures, tracing
 from agent_runtime.context.control import Control
 from agent_runtime.context.program import Program
@@ -81,6 +81,7 @@ class Execution:
         self._journal: RunJournal | None = None
         self._ending = threading.Lock()
         self._ended: RunStatus | None = None  # What it was left as.
+        self._reason: str | None = None
         self.ended_turn: RunRecord | None = None  # Only if an enqueued message has begun the next one.
 
     async def run(self, driver: Driver, emit: Emit | None) -> RunRecord:
@@ -91,7 +92,7 @@ class Execution:
             span = tracing.RunSpan(lease, self._claim.name, is_agent=self.program.is_agent)
             try:
                 self._say_begun(lease)
-                lease.keep_alive(lambda: self.control.stop("Cancelled."), self.control.abandon, driver.has_closed)
+                lease.keep_alive(lambda: self.control.stop(CANCELLED), self.control.abandon, driver.has_closed)
                 await self._advance(lease, driver, emit, span)
             except BaseException as error:
                 self.error = self.control.cause or error
@@ -217,6 +218,7 @@ class Execution:
             if released is None:
                 return False
             self._ended, self.ended_turn = released.status, released.record
+            self._reason = ending.reason
         if ending.reason is None:
             self._say(f"is {self._ended}.")
         else:

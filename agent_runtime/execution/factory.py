@@ -80,6 +80,7 @@ class ExecutionFactory:
     role: str
     program: Program
     graph_input: Callable[[Any], Any]
+    submitted: type[Execution]  # For a run that is carried on from what is stored.
 
     def given(self, *, context: Any = None, config: RunnableConfig | None = None) -> "ExecutionFactory":
         if config is not None and not isinstance(config, Mapping):
@@ -114,12 +115,13 @@ class ExecutionFactory:
     def begin(self, input: Any, **options: Unpack[Options]) -> Execution:
         claim, request, nesting = self._request(input, **options)
         if nesting is None:
-            return Execution(self.program, claim, partial(claims.begin_turn, claim, request))
+            kind = self.submitted if self.program.make_anew else Execution
+            return kind(self.program, claim, partial(claims.begin_turn, claim, request))
         return Execution(self.program, claim, partial(nesting.take_lease, claim, request), nesting=nesting)
 
     def resume(self, thread_id: str, *, only: tuple[RunStatus, ...] = ()) -> Execution:
         claim = self._claim_to_resume(thread_id)
-        return Execution(self.program, claim, partial(claims.resume, claim, only=only))
+        return self.submitted(self.program, claim, partial(claims.resume, claim, only=only))
 
     def begin_or_resume(self, input: Any, options: Options) -> Execution:
         if input is None:
@@ -147,7 +149,7 @@ class ExecutionFactory:
     def job(self, thread_id: str, is_drained: Callable[[], bool]) -> Execution:
         claim = self._claim_to_resume(thread_id)
         take_lease = partial(claims.resume, claim, only=DUE, as_worker=True)
-        return Execution(self.program, claim, take_lease, is_drained=is_drained)
+        return self.submitted(self.program, claim, take_lease, is_drained=is_drained)
 
     def replay(self, recording: Recording, thread_id: str | None) -> list[Execution]:
         """One for each turn."""

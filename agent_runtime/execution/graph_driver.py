@@ -1,7 +1,7 @@
 """Passes over a run's graph: taking in a turn's input, carrying on from a checkpoint, handing over answers."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -220,7 +220,7 @@ class GraphDriver:
             await reader.take(chunk, ended)
 
         async def on_loop() -> None:
-            async for chunk in self._graph.astream(graph_input, **options):
+            async for chunk in self._astream(graph_input, options):
                 await take(chunk)
 
         try:
@@ -244,6 +244,9 @@ class GraphDriver:
             if self._saver.has_unsaved:
                 await self._off_loop(self._flush)
         return ended
+
+    def _astream(self, graph_input: Any, options: dict[str, Any]) -> AsyncIterator[Any]:
+        return self._graph.astream(graph_input, **options)
 
     def _flush(self) -> None:
         if not self._journal.control.abandoned.is_set:

@@ -7,6 +7,7 @@ from langchain_core.callbacks import BaseCallbackHandler, BaseCallbackManager
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
+from agent_runtime.checkpointers.runs.states import AT_A_BREAKPOINT
 from agent_runtime.compat.running_task import INTERRUPT
 from agent_runtime.execution.progress import Emit, Progress, SubAgents
 
@@ -18,7 +19,7 @@ class Pass:
     state: Any = None
     paused: bool = False
     interrupts: list[Interrupt[Any]] = field(default_factory=list)
-    reason: str = "It reached a breakpoint of its graph."  # If it has paused, and waits for nothing.
+    reason: str = AT_A_BREAKPOINT  # If it has paused, and waits for nothing.
     is_held_up: bool = False  # From now on a task may report work that is not saved. See `RunSaver.hold`.
     saved_state: Any = None  # The last one before that.
 

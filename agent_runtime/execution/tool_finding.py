@@ -14,6 +14,7 @@ from threading import Thread
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from langchain.agents.middleware import AgentMiddleware
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
@@ -98,6 +99,10 @@ def _check_limits(tool: Definition | BaseTool, limits: Sequence[Limit]) -> None:
 
 def models_in(graph: object) -> list[BaseChatModel]:
     return held_by_graph(graph, BaseChatModel)
+
+
+def middleware_in(graph: object) -> list[AgentMiddleware[Any, Any, Any]]:
+    return held_by_graph(graph, AgentMiddleware)
 
 
 def held_by_graph(graph: object, kind: type) -> list[Any]:

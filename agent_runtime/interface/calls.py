@@ -84,7 +84,7 @@ class StreamCall:
     def _execution(self, waits_for_reader: bool) -> Execution:
         command, config = None, self._config
         factory = self._factory
-        _check_address(factory, config)
+        check_address(factory, config)
         take_lease: Callable[[], Lease | None]
         if self._input is None or isinstance(self._input, Command):
             self._check_steering()
@@ -183,7 +183,7 @@ def _reopen(claim: Claim, *, may_create: bool) -> Lease:
         raise NothingToResume(str(error)) from None
 
 
-def _check_address(factory: ExecutionFactory, config: RunnableConfig) -> None:
+def check_address(factory: ExecutionFactory, config: RunnableConfig) -> None:
     """LangGraph would take a checkpoint that is not there for an empty one, and start the thread afresh."""
     where = config["configurable"]
     if not where.get("checkpoint_id"):

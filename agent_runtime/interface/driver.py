@@ -57,10 +57,7 @@ class CallersDriver(GraphDriver):
     async def first(self, turns: Sequence[Turn]) -> Pass:
         is_addressed = self._saver.addressed is not None
         if self._lease.was is None and is_addressed:
-            await self._take_in_all(turns[:-1])
-            await self._go_back()
-            self._saver.turn = turns[-1].number
-            return await self._pass(turns[-1].input)
+            return await self._begin_at_checkpoint(turns)
         if self._command is None and not is_addressed:
             return await super().first(turns)
         await self._take_in_all(turns)
@@ -85,6 +82,12 @@ class CallersDriver(GraphDriver):
         if self._program.is_agent and not (isinstance(state, dict) and state.get("messages")):
             return None
         return self._program.output(state)
+
+    async def _begin_at_checkpoint(self, turns: Sequence[Turn]) -> Pass:
+        await self._take_in_all(turns[:-1])
+        await self._go_back()
+        self._saver.turn = turns[-1].number
+        return await self._pass(turns[-1].input)
 
     async def _take_in_all(self, turns: Sequence[Turn]) -> None:
         for turn in turns:
@@ -169,8 +172,9 @@ class Update:
 class UpdatingDriver(CallersDriver):
     """For `update_state`, which replaces the step that the thread stands at."""
 
-    def __init__(self, parts: Parts, *, update: Update) -> None:
-        super().__init__(parts, stream=CallersStream({"stream_mode": []}), command=None, waits_for_reader=False)
+    def __init__(self, parts: Parts, *, update: Update, actor: Actor = NOBODY) -> None:
+        stream = CallersStream({"stream_mode": []})
+        super().__init__(parts, stream=stream, command=None, waits_for_reader=False, actor=actor)
         self._update = update
 
     async def first(self, turns: Sequence[Turn]) -> Pass:
@@ -187,6 +191,8 @@ class UpdatingDriver(CallersDriver):
         finally:
             await self._off_loop(self._flush)
         values = [update[0] for superstep in self._update.supersteps for update in superstep]
-        await self._off_loop(partial(going_back.note, self._lease, "update_state", NOBODY, values=repr(values)[:2000]))
+        await self._off_loop(
+            partial(going_back.note, self._lease, "update_state", self._actor, values=repr(values)[:2000])
+        )
         state = await self._off_loop(graph.get_state, self._thread)
         return Pass(state.values, paused=bool(state.tasks), reason="Its state was updated.")

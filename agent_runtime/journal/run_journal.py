@@ -31,13 +31,13 @@ from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest
 from agent_runtime.journal.scratch_store import ScratchStore
 from agent_runtime.journal.spending import Spending
-from agent_runtime.journal.tenant_store import TenantStore
 from agent_runtime.journal.tries import PASS
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking, run_on_loop
 from agent_runtime.registry.calling.invocation import Answer, Invocation
 from agent_runtime.registry.calling.waits import Wait
 from agent_runtime.registry.definition.definition import wire_name
 from agent_runtime.registry.errors import InvalidArguments, OutcomeUnknown, ToolError
+from agent_runtime.tenant_store import TenantStore
 
 _NOT_RUN_AGAIN = (
     "A retried node was given the saved result of %s. If that tool only reads, give it the policy read_only."

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from langchain.agents.middleware import ModelResponse
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolCallChunk, ToolMessage
+from langchain_core.utils.utils import LC_ID_PREFIX
 
 from agent_runtime.model import content, endings
 from agent_runtime.model.call_blocks import with_calls
@@ -77,8 +78,11 @@ def clean(
     if structured is not None:
         notes[STRUCTURED] = True
     message = with_notes(with_calls(message, old_ids, calls), notes)
-    # The id is what a call is known by in the journal, and some servers give every reply the same one.
-    message.id = None
+    # The id is what a call is known by in the journal, and some servers give every reply the same one. Where it can,
+    # a reply keeps the id that its tokens were streamed under, or a front end would show it twice.
+    if message.id in used_ids or (calls and not str(message.id).startswith(LC_ID_PREFIX)):
+        message.id = None
+    used_ids.add(message.id or "")
     return Reply(storable(message), results, structured, fault)
 
 

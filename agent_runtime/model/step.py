@@ -77,7 +77,7 @@ class ModelCalls:
         self._settings = settings
         self._steps = 0
         self._bad_replies = 0
-        self._call_ids: set[str] | None = None
+        self._used_ids: set[str] | None = None
 
     async def make(
         self, journal: RunJournal, request: ModelRequest[Any], handler: Handler, driver: Driver
@@ -109,11 +109,11 @@ class ModelCalls:
         if self._steps >= self._settings.max_steps:
             raise GraphDrained(failures.out_of_steps(self._settings.max_steps))
         self._steps += 1
-        if self._call_ids is None:
-            self._call_ids = _call_ids_in(request.state["messages"])
+        if self._used_ids is None:
+            self._used_ids = _ids_in(request.state["messages"])
         received = await sender.send(exchange.next_request())
         exchange.silence = None
-        reply = replies.clean(received.response, received.fragments, self._call_ids, known, received.sent.names)
+        reply = replies.clean(received.response, received.fragments, self._used_ids, known, received.sent.names)
         message = exchange.noted(reply.message, received.sent.notes)
         ending = endings.ending_of(message)
         verdicts.raise_if_hopeless(message, ending)
@@ -172,11 +172,11 @@ def _offered(tools: list[Any], role: str) -> list[Any]:
     return [tool for tool in usable if not isinstance(tool, BaseTool)]
 
 
-def _call_ids_in(history: list[AnyMessage]) -> set[str]:
+def _ids_in(history: list[AnyMessage]) -> set[str]:
     ids: set[str] = set()
     for message in history:
         if isinstance(message, AIMessage):
-            ids.update(call["id"] or "" for call in message.tool_calls)
+            ids.update([message.id or "", *(call["id"] or "" for call in message.tool_calls)])
     return ids
 
 

@@ -78,6 +78,10 @@ def send(webhook: Webhook, notice: Notice) -> None:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": signer.sign(notice.id, now, body),
     }
+    post(url, body, headers)
+
+
+def post(url: httpx.URL | str, body: str, headers: dict[str, str]) -> None:
     try:
         with httpx.stream("POST", url, content=body, headers=headers, timeout=TIMEOUT_SECONDS) as reply:
             if not reply.is_success:

@@ -29,9 +29,11 @@ class ByEnvironment:
 
     async def of(self, request: Request) -> Actor:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if not scheme:  # As LangGraph's clients send it.
+            scheme, token = "bearer", request.headers.get("x-api-key", "")
         token = token.strip()
         if not token:
-            raise Refused(401, "Send a token, as in Authorization: Bearer TOKEN.")
+            raise Refused(401, "Send a token, as in Authorization: Bearer TOKEN, or X-Api-Key: TOKEN.")
         actor = self.tokens.actor_of(token) if scheme.lower() == "bearer" else None
         if actor is not None:
             return actor

@@ -1,15 +1,17 @@
 """A run's events for those who follow it.
 
-Stored events are always read from the database, by id, so none can be missed or come out of order. What this process
-sees of its own runs only says when to read, and brings their tokens, which are not stored.
+Stored events are always read from the database, by id, so none can be missed or come out of order. What a run
+streams only says when to read, and brings its tokens. From a run in another process, that comes through the tail.
 """
 
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 
 from agent_runtime import Event, Runs
+from agent_runtime.checkpointers.runs import chunks
+from agent_runtime.server.tail import Batch, Tail
 
 _POLL_SECONDS = 0.5  # For what other processes do. It grows with the number of runs that are followed.
 _POLLS_A_SECOND = 50
@@ -20,6 +22,8 @@ _LOOKERS = 2  # Threads for reads on the off chance, which must not hold up the 
 _READERS = 8  # Threads for all followers together, so that they cannot crowd out other requests.
 _NEVER_STORED = ("token", "custom")  # Custom data travels as a token does.
 _ENDS_A_REPLY = ("tool_started", "waiting", "done")
+
+_Replies = dict[str, tuple[str | None, list[str]]]
 
 
 class _Inbox:
@@ -41,25 +45,32 @@ class _Inbox:
 
 
 class Feed:
-    def __init__(self, runs: Runs) -> None:
+    def __init__(self, runs: Runs, tail: Tail) -> None:
+        self._tail = tail
         self._runs = runs
         self._inboxes: dict[str, set[_Inbox]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._readers = asyncio.Semaphore(_READERS)
         self._lookers = asyncio.Semaphore(_LOOKERS)
         self._next_reads: dict[tuple[str, int, bool], asyncio.Task[list[Event]]] = {}
-        self._replies: dict[str, tuple[str | None, list[str]]] = {}  # By thread: the one that is being written.
+        self._replies: _Replies = {}  # By thread: the one that is being written.
         self._is_closed = False
 
     def publish(self, event: Event) -> None:
         """From any thread."""
-        self._note(event)
+        _note(self._replies, event)
         if self._loop is not None and event.thread_id in self._inboxes:
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._deliver, event)
 
     def said_so_far(self, thread_id: str) -> str:
-        return "".join(self._replies.get(thread_id, (None, ()))[1])
+        replies = self._replies
+        if thread_id not in replies:
+            replies = {}
+            for row in chunks.newest(self._tail.database, thread_id, None, chunks.PAGE):
+                for event in _events_in(thread_id, self._tail.as_batch(row)):
+                    _note(replies, event)
+        return "".join(replies.get(thread_id, (None, ()))[1])
 
     def close(self) -> None:
         """End every stream. Its client asks again, with the id that it got last."""
@@ -74,7 +85,7 @@ class Feed:
         spoke_at = loop.time()
         caught_up = False
         is_over = False
-        with self._inbox(thread_id) as inbox:
+        async with self._inbox(thread_id) as inbox:
             while not self._is_closed:
                 # This read answers them all.
                 cues = {id(event): event for event in inbox.live if event.kind not in _NEVER_STORED}
@@ -107,7 +118,10 @@ class Feed:
             places = self._readers if has_news else self._lookers
             async with places:
                 del self._next_reads[key]
-                return await asyncio.to_thread(self._runs.events, thread_id, after=after, limit=_PAGE)
+                stored = await asyncio.to_thread(self._runs.events, thread_id, after=after, limit=_PAGE)
+                if stored:  # Tokens from before them may still be on their way.
+                    await self._tail.catch_up()
+                return stored
 
         if key not in self._next_reads:
             self._next_reads[key] = asyncio.create_task(read())
@@ -129,28 +143,39 @@ class Feed:
             except TimeoutError:
                 return
 
-    @contextmanager
-    def _inbox(self, thread_id: str) -> Iterator[_Inbox]:
+    @asynccontextmanager
+    async def _inbox(self, thread_id: str) -> AsyncIterator[_Inbox]:
+        def take(batch: Batch) -> None:
+            if batch.submission is None and not batch.is_own:
+                inbox.live.extend(_events_in(thread_id, batch))
+                inbox.filled.set()
+
         inbox = _Inbox()
         others = self._inboxes.setdefault(thread_id, set())
         others.add(inbox)
         try:
-            yield inbox
+            async with self._tail.listening(thread_id, take):
+                yield inbox
         finally:
             others.discard(inbox)
             if not others:
                 del self._inboxes[thread_id]
 
-    def _note(self, event: Event) -> None:
-        if event.kind == "token":
-            reply = self._replies.get(event.thread_id)
-            if reply is None or reply[0] != event.reply_id:
-                reply = self._replies[event.thread_id] = event.reply_id, []
-            reply[1].append(event.text)
-        elif event.kind in (*_ENDS_A_REPLY, "started"):
-            self._replies.pop(event.thread_id, None)
-
     def _deliver(self, event: Event) -> None:
         for inbox in self._inboxes.get(event.thread_id, ()):
             inbox.live.append(event)
             inbox.filled.set()
+
+
+def _note(replies: _Replies, event: Event) -> None:
+    if event.kind == "token":
+        reply = replies.get(event.thread_id)
+        if reply is None or reply[0] != event.reply_id:
+            reply = replies[event.thread_id] = event.reply_id, []
+        reply[1].append(event.text)
+    elif event.kind in (*_ENDS_A_REPLY, "started"):
+        replies.pop(event.thread_id, None)
+
+
+def _events_in(thread_id: str, batch: Batch) -> list[Event]:
+    return [Event(item.mode, thread_id, **item.data) for item in batch.items]  # type: ignore[arg-type]

@@ -6,6 +6,7 @@ A program's own `auth` may go by a cookie, so a request from another site's page
 import asyncio
 import logging
 import re
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -20,8 +21,10 @@ from agent_runtime.server.replies import MAX_BODY_BYTES, TOO_LARGE, Refused, ref
 BODY_PAUSE_SECONDS = 10.0
 BODY_SECONDS = 120.0
 
-_OPEN = ("/", "/api/health", "/api/openapi.json")  # These, and the console's files, say nothing of any run or tool.
+# These, and the console's files, say nothing of any run or tool.
+_OPEN = ("/", "/api/health", "/api/openapi.json", "/ok", "/info")
 _SECRET = re.compile(rb"token|key|auth|bearer", re.IGNORECASE)
+_CROSS_SITE = "Requests from a page of another site are refused. Call from your server, or give --allow-origin."
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
@@ -38,7 +41,8 @@ _log = logging.getLogger("agent_runtime.server")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, callers: Callers) -> None:
+    def __init__(self, app: ASGIApp, callers: Callers, origins: Sequence[str]) -> None:
+        self._origins = origins
         self._app = app
         self._callers = callers
 
@@ -59,8 +63,8 @@ class Guard:
         path = ours["path"].removeprefix(ours["root_path"])
         if path in _OPEN or path.startswith("/static/"):
             return None
-        if _is_cross_site(request.headers):
-            return refusal(403, "Requests from a page of another site are refused. Call the API from your server.")
+        if _is_cross_site(request.headers) and request.headers.get("origin") not in self._origins:
+            return refusal(403, _CROSS_SITE)
         try:
             ours["state"] = {"caller": await self._callers.of(request)}
         except HTTPException as error:
@@ -84,6 +88,8 @@ def _as_routes_see_it(scope: Scope) -> Scope:
     prefix = "/".join(sent.split("/")[: prefix.count("/") + 1])
     # A token in a URL is never taken, and must not reach a span either.
     pairs = [pair for pair in scope["query_string"].split(b"&") if not _SECRET.search(pair.partition(b"=")[0])]
+    if sent.removeprefix(prefix) == "/store/items":  # There a key is an item's name.
+        pairs += [pair for pair in scope["query_string"].split(b"&") if pair.startswith(b"key=")]
     return {**scope, "path": sent, "root_path": prefix, "query_string": b"&".join(pairs), "path_params": {}}
 
 

@@ -1,14 +1,18 @@
 """The apps that one server holds, and the workers inside it that run their queued work."""
 
 import os
+import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 
-from agent_runtime import Agent, Runs, Workflow
+from agent_runtime import Agent, Runs
+from agent_runtime.app_loading import Served
 from agent_runtime.direct_calls import DirectCalls
 from agent_runtime.registry import DefinitionError
 from agent_runtime.server.feed import Feed
-from agent_runtime.workers.job import Job, check_names
+from agent_runtime.server.tail import Tail
+from agent_runtime.workers.job import Job, apps_of
 from agent_runtime.workers.polling import Poller
 
 _DIRECT_CALLS = 8  # At once. They have places of their own, so they never wait behind an agent's runs.
@@ -17,8 +21,16 @@ _DIRECT_CALLS = 8  # At once. They have places of their own, so they never wait 
 class Host:
     """With a `concurrency` of 0, the apps' runs are left to workers."""
 
-    def __init__(self, runs: Runs, apps: Sequence[Agent | Workflow], concurrency: int) -> None:
-        check_names(apps)
+    def __init__(
+        self,
+        runs: Runs,
+        served: Sequence[Served],
+        concurrency: int,
+        *,
+        origins: Sequence[str] = (),
+        webhook_hosts: Sequence[str] = (),
+    ) -> None:
+        apps = apps_of(served)
         for app in apps:
             if app.runs.location != runs.location:
                 raise DefinitionError(
@@ -28,7 +40,13 @@ class Host:
         self.runs = runs
         self.apps = {app.name: app for app in apps}
         self.direct = {app.name: DirectCalls(app) for app in apps if isinstance(app, Agent)}
-        self.feed = Feed(runs)
+        self.graphs = {one.graph_id: one for one in served}
+        self.origins = [_checked_origin(origin) for origin in origins]
+        self.webhook_hosts = [_checked_host(host) for host in webhook_hosts]
+        self.started_at = datetime.now(UTC)
+        self.tail = Tail(runs)
+        self.feed = Feed(runs, self.tail)
+        self.on_drain: set[Callable[[], None]] = set()
         self.is_draining = False
         self._sizes = [(app, concurrency) for app in apps] + [(one, _DIRECT_CALLS) for one in self.direct.values()]
         self._workers: dict[Poller, threading.Thread] = {}
@@ -48,7 +66,7 @@ class Host:
 
     def start_again(self) -> None:
         if self.is_draining:
-            self.feed, self.is_draining, self._pid = Feed(self.runs), False, None
+            self.feed, self.is_draining, self._pid = Feed(self.runs, self.tail), False, None
         self.start()
 
     def wake(self) -> None:
@@ -58,6 +76,8 @@ class Host:
     def drain(self) -> None:
         self.is_draining = True
         self.feed.close()
+        for listener in list(self.on_drain):
+            listener()
         for poller in self._workers:
             poller.drain()
 
@@ -66,3 +86,18 @@ class Host:
         for worker in self._workers.values():
             while worker.is_alive():
                 worker.join(0.1)
+
+
+def _checked_origin(origin: str) -> str:
+    """As a browser sends it."""
+    if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*\s]+/?", str(origin).lower()):
+        raise DefinitionError(f"{origin!r:.100} is no origin. Name each one in full, as in http://localhost:3000.")
+    return origin.lower().removesuffix("/")
+
+
+def _checked_host(host: str) -> str:
+    if not re.fullmatch(r"[^/*@\s]+", str(host)):
+        raise DefinitionError(
+            f"{host!r:.100} is no host. Write it as hooks.example.com, or with a port as localhost:9000."
+        )
+    return host.lower()

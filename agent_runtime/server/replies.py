@@ -55,7 +55,8 @@ async def for_error(request: Request, error: Exception) -> Response:
             status = 422
         return refusal(status, text, error.headers)
     if isinstance(error, RequestValidationError):
-        return refusal(422, " ".join(map(_fault, error.errors()[:20])))
+        is_of_our_api = request.scope["path"].removeprefix(request.scope["root_path"]).startswith("/api/")
+        return refusal(422, " ".join(_fault(one, is_of_our_api=is_of_our_api) for one in error.errors()[:20]))
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             if status == 503:
@@ -72,10 +73,14 @@ def _for_caller(request: Request, text: str) -> str:
     return text.replace(request.app.state.host.runs.location, "the database")
 
 
-def _fault(fault: Mapping[str, Any]) -> str:
+def _fault(fault: Mapping[str, Any], *, is_of_our_api: bool) -> str:
     where, *path = fault["loc"]
     if fault["type"] == "json_invalid":
         return f"The body is not JSON: {fault['ctx']['error']}, at character {path[0]}."
+    if fault["type"] == "extra_forbidden" and not is_of_our_api:
+        return f"{'.'.join(map(str, path))[:100]}: this option is not supported."
+    if fault["type"] == "value_error" and not path:
+        return str(fault["ctx"]["error"])
     if where == "body" and not path:
         return "The body must be a JSON object, sent with Content-Type: application/json."
     return f"{'.'.join(map(str, path))[:100]}: {fault['msg']}."

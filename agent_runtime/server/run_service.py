@@ -109,7 +109,7 @@ class RunService:
     def schedule(self, name: str, /, *, cron: str, input: Any, **options: Any) -> Schedule:
         app, options["role"] = self._app_and_role(input, options["thread_id"], options["role"])
         self._check_schedules(name, app.name, self.caller.tenant)
-        _check_size(input, options["variables"])
+        _check_sizes(input, options["variables"])
         try:
             return app.schedule(name, cron, input, by=self.caller, **options)
         except TypeError as error:
@@ -139,7 +139,7 @@ class RunService:
 
     def fork(self, source: str, at: str | int | None, thread_id: str | None) -> Run:
         self.steered(source, "Forking it")
-        _check_new_id(thread_id)
+        check_new_id(thread_id)
         return self.runs.fork(source, at=at, thread_id=thread_id, by=self.caller)
 
     def decide(self, thread_id: str, pending_id: str, action: str, value: Any, by: str | None) -> Run:
@@ -166,7 +166,7 @@ class RunService:
         return Refused(409, f"That is already decided: {made.action}{by}.")
 
     def said_so_far(self, run: Run) -> str:
-        """Of a reply that a model in this process is still writing."""
+        """Of a reply that a model is still writing."""
         return self._host.feed.said_so_far(run.thread_id) if run.status == "running" else ""
 
     def for_caller(self, text: str) -> str:
@@ -229,7 +229,7 @@ class RunService:
             try:
                 run = self.steered(thread_id, "Sending it a message")
             except UnknownThread:
-                _check_new_id(thread_id)
+                check_new_id(thread_id)
         if run and self.runner_of(run) is not self.app:
             if run.name in self.apps:
                 raise Refused(409, f"Thread {run.thread_id!r} belongs to {run.name!r}, not to {self.app.name!r}.")
@@ -244,8 +244,11 @@ class RunService:
             if schedule.name != name or app_name not in (None, schedule.app):
                 continue
             needed = schedule.role or "admin"
-            if not schedule.role and not schedule.thread_id and schedule.app in self.apps:
+            if not schedule.role and schedule.app in self.apps:
                 needed = self.apps[schedule.app].role
+            if not schedule.role and schedule.thread_id:
+                with suppress(UnknownThread):
+                    needed = self.runs.get(schedule.thread_id).role or needed
             self._require(needed, f"Changing the schedule {name!r}")
 
     def _require(self, needed: str, what: str) -> None:
@@ -273,7 +276,7 @@ class RunService:
         return run
 
     def _submit(self, app: Agent | Workflow, input: Any, **options: Any) -> Run:
-        _check_size(input, options.get("variables"))
+        _check_sizes(input, options.get("variables"))
         try:
             run = app.submit(input, **options)
         except TypeError as error:
@@ -292,18 +295,22 @@ def outcome(run: Run) -> dict[str, Any]:
     return {"status": call.status, "result": call.result, "error": call.error}
 
 
-def _check_size(input: Any, variables: Any) -> None:
-    for name, value in (("The input", input), ("A variable", variables)):
-        try:
-            plain(value, max_depth=MAX_DEPTH + 1, max_size=_MAX_SIZE)
-        except ValueError as error:
-            raise ValueError(f"{name} is {error}.") from None
+def check_size(name: str, value: Any) -> None:
+    try:
+        plain(value, max_depth=MAX_DEPTH + 1, max_size=_MAX_SIZE)
+    except ValueError as error:
+        raise ValueError(f"{name} is {error}.") from None
+
+
+def _check_sizes(input: Any, variables: Any) -> None:
+    check_size("The input", input)
+    check_size("A variable", variables)
 
 
 def _not_ours(run: Run) -> Refused:
     return Refused(409, f"Thread {run.thread_id!r} belongs to {run.name!r}, which this server does not run.")
 
 
-def _check_new_id(thread_id: str | None) -> None:
+def check_new_id(thread_id: str | None) -> None:
     if thread_id in (".", ".."):
         raise ValueError(f"A URL cannot hold the thread id {thread_id!r}. Choose another.")

@@ -9,13 +9,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from agent_runtime import Agent, Event, Run, UnknownThread, Workflow
+from agent_runtime.app_loading import Served
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.registry import DefinitionError
 from agent_runtime.registry.calling import threads
 from agent_runtime.registry.calling.flags import Flag
-from agent_runtime.runner import advance_on_loop, queue_due
+from agent_runtime.runner import advance_on_loop, queue_due, tidy
 
 _LOOK_SECONDS = 0.5  # For what has come due.
+_TIDY_SECONDS = 10.0
 _AFTER_ERROR_SECONDS = 5.0
 _AFTER_REFUSAL_SECONDS = 300.0
 
@@ -25,13 +27,14 @@ _log = logging.getLogger("agent_runtime.workers")
 class Job:
     """`advance`, with a memory of the runs that it could not move, so that they are not tried without pause."""
 
-    def __init__(self, app: Agent | Workflow, on_event: Callable[[Event], None] | None = None) -> None:
+    def __init__(self, app: Agent | Workflow, on_event: Callable[[Event], None] = lambda event: None) -> None:
+        """Its runs' tokens are passed on through the database, whether or not anybody here listens."""
         self.app = app
         self.draining = threading.Event()
         self._drain = Flag()  # The same, for the runs under way.
         self._readers = ThreadPoolExecutor(2, "agent-runtime-worker")
         self._on_event = on_event
-        self._next_look = 0.0
+        self._next_look = self._next_tidying = 0.0
         # Until when, by thread and newest event. With no event, for a run that could not even be read.
         self._put_off: dict[tuple[str, int | None], float] = {}
 
@@ -80,6 +83,9 @@ class Job:
         self._next_look = time.monotonic() + _LOOK_SECONDS
         try:
             queue_due(self.app)
+            if time.monotonic() > self._next_tidying:
+                self._next_tidying = time.monotonic() + _TIDY_SECONDS
+                tidy(self.app)
         except Exception as error:  # One damaged schedule must not keep a worker from its runs.
             _log.warning("Could not look for what is due: %s", cause_of(error))
             self._next_look = time.monotonic() + _AFTER_ERROR_SECONDS
@@ -104,7 +110,9 @@ def cause_of(error: BaseException) -> str:
     return type(error).__name__
 
 
-def check_names(apps: Sequence[Agent | Workflow]) -> None:
-    for name, count in Counter(app.name for app in apps).items():
-        if count > 1:
-            raise DefinitionError(f"{count} of the apps have the name {name!r}. Give each a name= of its own.")
+def apps_of(served: Sequence[Served]) -> list[Agent | Workflow]:
+    for names in ([one.graph_id for one in served], [one.app.name for one in served]):
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise DefinitionError(f"{count} of the apps have the name {name!r}. Give each a name= of its own.")
+    return [one.app for one in served]

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import URL, Column, Connection, Engine, Select, Table, make_url, select
@@ -29,6 +30,8 @@ _FIRST_PAUSE = 0.01
 _THREADS = 6  # Fewer than the connections to Postgres, so that the heartbeat finds one free.
 
 _log = logging.getLogger("agent_runtime.checkpointers")
+
+_joined: ContextVar["tuple[Database, Connection] | None"] = ContextVar("agent_runtime_transaction", default=None)
 
 
 class Database:
@@ -141,6 +144,30 @@ class Database:
             self._upgrade()
         return self._run(work, write=True)
 
+    def atomically(self, work: Callable[[Connection], T]) -> T:
+        """`write`, in which each read and write of this database is a part of that one transaction."""
+
+        def joined(connection: Connection) -> T:
+            token = _joined.set((self, connection))
+            try:
+                return work(connection)
+            finally:
+                _joined.reset(token)
+
+        return self.write(joined)
+
+    def write_in_line(self, work: Callable[[Connection], T]) -> T:
+        """See `Dialect.transaction_in_line`. It outlives the process, but perhaps not the machine."""
+        self._prepare()
+        self.upgrade_if_older()
+        return self._run(work, write=True, in_line=True)
+
+    def upgrade_if_older(self) -> None:
+        if self.exists():
+            self._prepare()
+            if self.format < migrations.FORMAT:
+                self._upgrade()
+
     def insert_missing(self, upsert: Upsert, rows: list[dict[str, Any]]) -> None:
         if rows:
             self.write(lambda connection: connection.execute(self.dialect.upsert(upsert), rows).close())
@@ -209,9 +236,14 @@ class Database:
     def _version(self) -> int:
         return self._run(lambda connection: migrations.version(connection, self.dialect), write=False)
 
-    def _run(self, work: Callable[[Connection], T], *, write: bool) -> T:
+    def _run(self, work: Callable[[Connection], T], *, write: bool, in_line: bool = False) -> T:
+        joined = _joined.get()
+        if joined is not None and joined[0] is self:
+            return work(joined[1])
+
         def attempt() -> T:
-            with self.dialect.transaction(write=write) as connection:
+            transaction = self.dialect.transaction_in_line() if in_line else self.dialect.transaction(write=write)
+            with transaction as connection:
                 return work(connection)
 
         token = encryption.active.set(self._cipher)

@@ -42,6 +42,10 @@ class Dialect(ABC):
         """A connection in a transaction. A write is durable once the block ends."""
 
     @abstractmethod
+    def transaction_in_line(self) -> AbstractContextManager[Connection]:
+        """A write that does not wait for the disk. These take turns, so rows are numbered as they commit."""
+
+    @abstractmethod
     def append(self, guard: Guard, rows: Sequence[NewRow]) -> bool:
         """A short cut for the usual write: commit the rows if the guard holds, straight on the driver.
 

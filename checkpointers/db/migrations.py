@@ -38,6 +38,10 @@ _TABLES_ADDED_IN_2 = (
     tables.limit_buckets,
     tables.limit_uses,
     tables.audit,
+    tables.thread_details,
+    tables.submissions,
+    tables.assistants,
+    tables.chunks,
 )
 _INDEXES_ADDED_IN_2 = (
     tables.runs_by_wake,

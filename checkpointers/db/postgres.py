@@ -45,6 +45,7 @@ _DURABLE = "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_confi
 # The time-out ends the transaction of a frozen runner, whose row lock would otherwise block its successor.
 _SET_UP_WRITE = f"SELECT set_config('idle_in_transaction_session_timeout', '5s', true), {_DURABLE}"
 _BEGIN_WRITE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP_WRITE}"
+_IN_LINE = f"SELECT set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock({_MIGRATION_LOCK + 1})"
 
 # SQLSTATE prefixes: connection, rollback (deadlock), resources (disk, connections), shutdown, idle time-out.
 _TRANSIENT = ("08", "40", "53", "57P", "25P03", "55P03")
@@ -108,6 +109,12 @@ class Postgres(Dialect):
                     yield connection
             else:
                 yield connection
+
+    @contextmanager
+    def transaction_in_line(self) -> Iterator[Connection]:
+        with self.transaction(write=True) as connection:
+            connection.exec_driver_sql(_IN_LINE)
+            yield connection
 
     @contextmanager
     def _connection(self, engine: Engine) -> Iterator[Connection]:

@@ -86,6 +86,20 @@ class Sqlite(Dialect):
         with self.lock, self._watching(write=write), self._connection(write=write) as connection:
             yield connection
 
+    @contextmanager
+    def transaction_in_line(self) -> Iterator[Connection]:
+        with self.lock, self._watching(write=True), self._connection(write=True) as connection:
+            driver: Any = connection.connection.driver_connection
+            driver.rollback()  # The setting can change only between transactions.
+            try:
+                driver.execute("PRAGMA synchronous=NORMAL")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+                connection.exec_driver_sql("COMMIT")
+            finally:
+                driver.rollback()
+                driver.execute("PRAGMA synchronous=FULL")
+
     def _watching(self, *, write: bool) -> AbstractContextManager[None]:
         has_joined = self._membership is not None and self._membership.alive
         if not has_joined and self._may_have_files and not self.read_only:

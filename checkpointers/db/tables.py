@@ -328,6 +328,56 @@ audit = Table(
     sqlite_autoincrement=True,
 )
 
+# For LangGraph's server API: see thread_details.py, submissions.py and assistants.py.
+thread_details = Table(
+    "agent_runtime_thread_details",
+    metadata,
+    Column("thread", Serial, primary_key=True, autoincrement=False),
+    Column("tenant", AnyText),
+    Column("metadata", Payload, nullable=False),
+    Column("settings", Payload),
+    Column("is_edited", Boolean, nullable=False),
+    Column("is_temporary", Boolean, nullable=False),  # It was made for a run that named no thread.
+    Column("keep_seconds", Double),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Index("agent_runtime_thread_details_by_keep", "keep_seconds"),
+)
+submissions = Table(
+    "agent_runtime_submissions",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("id", AnyText, nullable=False),
+    Column("settings", Payload, nullable=False),
+    Column("turn", Integer),  # Only of one that brings no input.
+    Column("after_event", Integer, nullable=False),
+    Column("start", Payload),
+    Column("created_at", Double, nullable=False),
+    Index("agent_runtime_submissions_by_id", "thread", "id", unique=True),
+)
+assistants = Table(
+    "agent_runtime_assistants",
+    metadata,
+    Column("tenant", AnyText, primary_key=True),  # Empty for none.
+    Column("id", AnyText, primary_key=True),
+    Column("content", Payload, nullable=False),
+)
+
+# What runs are streaming: see chunks.py.
+chunks = Table(
+    "agent_runtime_chunks",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread_id", AnyText, nullable=False),
+    Column("submission", AnyText),
+    Column("batch", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("data", Payload, nullable=False),
+    Index("agent_runtime_chunks_by_thread", "thread_id", "seq"),
+    sqlite_autoincrement=True,
+)
+
 # Those whose rows belong to a thread's run, and all whose rows belong to a thread.
-of_runs = (runs, labels, turns, enqueued, events, recordings, calls, gates, signals, notices)
-of_threads = (*of_runs, pieces, checkpoints, writes)
+of_runs = (runs, labels, turns, enqueued, events, recordings, calls, gates, signals, notices, submissions)
+of_threads = (*of_runs, thread_details, pieces, checkpoints, writes)

@@ -78,7 +78,7 @@ def read(connection: Connection, database: Database, key: int) -> Bundle:
 def create(connection: Connection, database: Database, thread_id: str, bundle: Bundle, origin: str) -> int | None:
     """Store it as a new thread, and return its key. None if the id is taken."""
     key = threads.hold(connection, database, thread_id, alone=True).key
-    for table in (runs, checkpoints, writes):
+    for table in (runs, checkpoints, writes, tables.thread_details):
         if connection.scalar(select(table.c.thread).where(table.c.thread == key).limit(1)):
             return None
     for run in bundle.rows[runs]:
@@ -110,6 +110,8 @@ def set_origin(connection: Connection, key: int, origin: str) -> None:
 def remove(connection: Connection, keys: list[int]) -> None:
     for table in tables.of_threads:
         connection.execute(table.delete().where(table.c.thread.in_(keys)))
+    ids = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(keys))
+    connection.execute(tables.chunks.delete().where(tables.chunks.c.thread_id.in_(ids)))
     word_index.remove(connection, keys)
     connection.execute(tables.threads.delete().where(tables.threads.c.key.in_(keys)))
 

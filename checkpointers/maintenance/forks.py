@@ -82,6 +82,8 @@ def _read(database: Database, thread_id: str) -> Bundle | None:
 
 
 def _create(database: Database, thread_id: str, bundle: Bundle, note: Callable[[Connection], None]) -> None:
+    for row in bundle.rows[tables.thread_details]:
+        row |= {"is_temporary": False, "keep_seconds": None, "created_at": time.time(), "updated_at": time.time()}
     mark = uuid.uuid4().hex  # Tells our own commit, if its acknowledgement is lost, from someone else's thread.
 
     def work(connection: Connection) -> None:
@@ -172,7 +174,7 @@ def _carry_run(
         _guard_again(bundle, earlier)
     bundle.rows[tables.calls] = [*earlier, *reopened]
     bundle.rows[tables.turns] = [row for row in bundle.rows[tables.turns] if row["turn"] <= turn]
-    for table in (tables.gates, tables.signals, tables.enqueued, tables.notices):
+    for table in (tables.gates, tables.signals, tables.enqueued, tables.notices, tables.submissions):
         bundle.rows[table] = []
     bundle.rows[tables.events] = _events_before(bundle, turn, datetime.fromisoformat(start.saved_at).timestamp())
 

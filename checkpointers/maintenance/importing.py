@@ -14,7 +14,7 @@ from agent_runtime.checkpointers.errors import StorageError, ThreadBusy, Unreada
 from agent_runtime.checkpointers.graph import threads
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.bundles import Bundle
-from agent_runtime.checkpointers.runs import audit, limits, records, schedules, steering
+from agent_runtime.checkpointers.runs import assistants, audit, limits, records, schedules, steering
 from agent_runtime.checkpointers.runs.states import RunStatus
 
 _TAKEN = "A thread with this id is already here, and did not come from this source. Delete it to import this one."
@@ -101,7 +101,7 @@ def import_threads(target: Database, source: Database, on_progress: Callable[[in
             report.failed[thread_id] = str(error)
         on_progress(done, total)
     if source.location != target.location:
-        for part in (schedules, limits, audit):
+        for part in (schedules, assistants, limits, audit):
             part.copy_missing(source, target)
     return report
 

@@ -19,9 +19,9 @@ from agent_runtime.checkpointers.graph import plain_threads
 from agent_runtime.checkpointers.graph.threads import find
 from agent_runtime.checkpointers.maintenance import bundles
 from agent_runtime.checkpointers.maintenance.lineage import Lineage, Node
-from agent_runtime.checkpointers.runs import audit, limits, notices, run_rows, steering
+from agent_runtime.checkpointers.runs import audit, limits, notices, run_rows, steering, thread_details, timeline
 from agent_runtime.checkpointers.runs.actors import NOBODY, Actor
-from agent_runtime.checkpointers.runs.states import RunStatus
+from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 Choice = Callable[[Lineage], set[Node]]  # The checkpoints to keep.
 
@@ -48,18 +48,20 @@ class Pruned:
     spared: list[str]
 
 
-def delete(database: Database, thread_id: str, actor: Actor = NOBODY) -> bool:
-    """False if there is no such thread."""
+def delete(database: Database, thread_id: str, actor: Actor = NOBODY, *, if_outlived: bool = False) -> bool:
+    """False if there is no such thread, or if it was to have outlived its time, and has been used since."""
     seen = []
 
     def work(connection: Connection) -> None:
         key = find(connection, thread_id, lock=True)
         if key is None:
             return
-        if actor.tenant is not None:
+        if actor.tenant is not None and thread_details.for_first_run(connection, key)[0] != actor.tenant:
             run_rows.lock_existing(connection, database, thread_id, actor)
-        seen.append(key)
         run = steering.idle_run(connection, key, thread_id)
+        if if_outlived and not thread_details.has_outlived(connection, key):
+            return
+        seen.append(key)
         if run is not None:
             parent = _unfinished_ancestor(connection, database, run.parent_id)
             if parent is not None:
@@ -73,7 +75,7 @@ def delete(database: Database, thread_id: str, actor: Actor = NOBODY) -> bool:
 
     if database.exists():
         database.write(work)
-    if seen:
+    if seen and not if_outlived:
         database.give_back_disk(thoroughly=False)
     return bool(seen)
 
@@ -114,6 +116,20 @@ def shorten(database: Database, thread_id: str, choose: Choice) -> None:
         if not plan.checkpoints or database.write(partial(plan.apply, thread_id=thread_id)):
             return
     raise ThreadBusy(f"Thread {thread_id!r} is being written to. Prune it when its graph has stopped.")
+
+
+def roll_back(connection: Connection, database: Database, thread_id: str, turn: int, actor: Actor) -> None:
+    """Take the newest turn of a stopped run out of its state. `connection` is that of `Database.atomically`."""
+    run = run_rows.lock_existing(connection, database, thread_id, actor)
+    if run.turn != turn or run.status not in RunMove.ROLL_BACK.sources:
+        raise ThreadBusy(f"Thread {thread_id!r} has gone on since, so that run cannot be rolled back.")
+    earlier = [change for change in timeline.changes(database, run.thread) if change.turn < turn]
+    shorten(database, thread_id, lambda lineage: {node for node in lineage.nodes if (node.row["turn"] or 0) < turn})
+    run_rows.update(connection, run.thread, applied_turn=turn)
+    audit.note(connection, "roll_back", actor, thread_id, run.tenant, turn=turn)
+    if not earlier or earlier[-1].status == RunStatus.COMPLETED:
+        run_rows.update(connection, run.thread, status=RunMove.ROLL_BACK.target, reason=None)
+        timeline.note(connection, run.thread, turn, RunMove.ROLL_BACK.target)
 
 
 class _Plan:

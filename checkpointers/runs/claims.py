@@ -25,6 +25,8 @@ from agent_runtime.checkpointers.runs import (
     records,
     run_rows,
     steering,
+    submissions,
+    thread_details,
     timeline,
     token_counts,
     waits,
@@ -64,6 +66,8 @@ class Claim:
 
     @property
     def carrying_on(self) -> RunMove:
+        if self.queues and self.reopens:
+            return RunMove.QUEUE_AGAIN
         if self.queues:
             return RunMove.QUEUE
         if self.reopens:
@@ -92,6 +96,7 @@ class Request:
     # Only of one that is submitted:
     at: When | None = None
     if_busy: IfBusy = IfBusy.REJECT
+    submission: dict[str, Any] | None = None  # Its settings: see submissions.py.
 
 
 class _Packed(NamedTuple):
@@ -117,8 +122,11 @@ def _packed(request: Request) -> _Packed:
 
 def _begin(connection: Connection, claim: Claim, request: Request, packed: _Packed, token: str) -> Lease | None:
     key, run, is_thread_new = _lock_or_make_thread(connection, claim)
-    if not is_thread_new and request.tenant is not None and (run is None or run.tenant != request.tenant):
-        raise records.unknown(claim.database, claim.thread_id)
+    if not is_thread_new:
+        tenant, its_labels = thread_details.for_first_run(connection, key) if run is None else (run.tenant, {})
+        if request.tenant not in (None, tenant):
+            raise records.unknown(claim.database, claim.thread_id)
+        request = replace(request, tenant=tenant, labels=its_labels | dict(request.labels))
     if request.replay and _is_taken(connection, key, run, token):
         raise ValueError(f"There is already a thread {claim.thread_id!r}. A replay needs a new one.")
     variables = packed.variables
@@ -169,6 +177,8 @@ def _note_request(connection: Connection, claim: Claim, request: Request, run: A
     if role != run.role:
         audit.note(connection, "role", *about, before=run.role, after=role)
     labels.add(connection, run, request.labels)
+    if request.submission is not None and request.id is not None:
+        submissions.add(connection, claim.database, run, request.id, request.submission)
 
 
 def _enqueue(connection: Connection, claim: Claim, request: Request, packed: _Packed, run: Any) -> None:
@@ -238,6 +248,16 @@ def reopen(claim: Claim, *, may_create: bool) -> Lease:
         taken = resume(claim)
     assert taken is not None
     return taken
+
+
+def queue_again(connection: Connection, claim: Claim) -> None:
+    """`reopen`, which leaves the run to a worker."""
+    claim = replace(claim, reopens=True, queues=True)
+    key, run, _ = _lock_or_make_thread(connection, claim)
+    if run is None and plain_threads.head(connection, key) is None:
+        _open_run_with_no_input(connection, claim, key, uuid.uuid4().hex)
+    else:
+        resume(claim)
 
 
 def _take_up(connection: Connection, claim: Claim, run: Any, token: str) -> Lease | None:
@@ -336,9 +356,10 @@ def _adopt(connection: Connection, claim: Claim, key: int, token: str) -> Lease 
 
 
 def _open_run_with_no_input(connection: Connection, claim: Claim, key: int, token: str) -> Lease | None:
-    run = _insert(
-        connection, claim, key, token, role=claim.default_role, applied_turn=1, submitted=claim.queues, **_FRESH
-    )
+    tenant, its_labels = thread_details.for_first_run(connection, key)
+    values = _FRESH | {"role": claim.default_role, "tenant": tenant, "submitted": claim.queues}
+    run = _insert(connection, claim, key, token, applied_turn=1, **values)
+    labels.add(connection, run, its_labels)
     row = {"thread": key, "turn": 1, "role": run.role, "fingerprint": "", "input": dump(None), "variables": dump({})}
     connection.execute(turns.insert(), row)
     return _lease(claim, run, was=RunStatus.STOPPED)

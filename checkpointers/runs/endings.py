@@ -22,7 +22,7 @@ from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.notices import Recipient
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+from agent_runtime.checkpointers.runs.states import CANCELLED, RunMove, RunStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ def release(lease: Lease, ending: Ending, app: str, recipients: Sequence[Recipie
 
 def _as_cancelled(lease: Lease, ending: Ending) -> Ending:
     if lease.cancelled and ending.move in (RunMove.WAIT, RunMove.HAND_BACK):
-        return replace(ending, move=RunMove.STOP, reason="Cancelled.", waits=())
+        return replace(ending, move=RunMove.STOP, reason=CANCELLED, waits=())
     return ending
 
 
@@ -114,6 +114,12 @@ def _store_notice(
 ) -> None:
     """Before the waits are opened, so that those which were open already are known, and are not told of again."""
     status = ending.move.target
+    if status is not RunStatus.QUEUED:
+        always = [one for one in recipients if one.notice_id]
+        notices.store(
+            connection, lease.key, always, notices.Change(app, lease.tenant, lease.turn, status.value, None, ())
+        )
+    recipients = [one for one in recipients if not one.notice_id]
     if status is RunStatus.COMPLETED and lease.was is RunStatus.COMPLETED:  # As by `invoke(None)` or `update_state`.
         return
     if status in unsettled.ENDED:

@@ -1,6 +1,6 @@
 """A run's labels. Its row holds them, and a table of their hashes finds them, also in an encrypted database."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, Select, select
@@ -13,18 +13,24 @@ from agent_runtime.checkpointers.runs.calls import digest
 MAX_LABELS = 50
 
 
-def add(connection: Connection, run: Any, given: Mapping[str, str]) -> None:
+def add(connection: Connection, run: Any, given: Mapping[str, str], instead_of: Collection[str] = ()) -> None:
     """A label that it has already takes the new value."""
     had = of_run(run)
-    merged = had | dict(given)
+    merged = {name: value for name, value in had.items() if name not in instead_of} | dict(given)
     if merged == had:
         return
-    if len(merged) > MAX_LABELS:
-        raise ValueError(f"A thread has at most {MAX_LABELS} labels, and this would give it {len(merged)}.")
+    check_count(merged)
     connection.execute(runs.update().where(runs.c.thread == run.thread).values(labels=dump(merged)))
     if had:
         connection.execute(labels.delete().where(labels.c.thread == run.thread))
-    connection.execute(labels.insert(), [{"thread": run.thread, "digest": digest(*pair)} for pair in merged.items()])
+    rows = [{"thread": run.thread, "digest": digest(*pair)} for pair in merged.items()]
+    if rows:
+        connection.execute(labels.insert(), rows)
+
+
+def check_count(given: Mapping[str, str]) -> None:
+    if len(given) > MAX_LABELS:
+        raise ValueError(f"A thread has at most {MAX_LABELS} labels, and this would give it {len(given)}.")
 
 
 def of_run(run: Any) -> dict[str, str]:

@@ -31,6 +31,7 @@ class Recipient:
     key: str
     label: str  # For people. It holds no secret.
     has_arguments: bool  # Whether it is told of arguments, questions and errors.
+    notice_id: str | None = None  # Only of one that asks for one notice, however this stretch of the run ends.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,8 @@ class NoticeRecord:
 def store(connection: Connection, thread: int, recipients: Sequence[Recipient], change: Change) -> None:
     for recipient in recipients:
         content = Packer(substitute=repr).pack(_content(change, recipient))
-        row = {"thread": thread, "id": f"msg_{uuid.uuid4().hex}", "recipient": recipient.key, "content": content}
+        notice_id = recipient.notice_id or f"msg_{uuid.uuid4().hex}"
+        row = {"thread": thread, "id": notice_id, "recipient": recipient.key, "content": content}
         connection.execute(notices.insert().values(**row, created_at=Now(), due_at=Now(), attempts=0))
 
 

@@ -18,6 +18,8 @@ from agent_runtime.checkpointers.runs.claims import Claim, Request
 
 NextTime = Callable[[float], float]  # The first time of a schedule that is after the given one.
 
+NEVER = 1e11  # The due time of one that is paused, or has ended.
+
 _ADD = Upsert(schedules)
 _ADD_ONE = Upsert(schedules, returning=("name",))
 _ALL = select(schedules).order_by(schedules.c.name, schedules.c.app, schedules.c.tenant)

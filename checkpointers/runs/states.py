@@ -75,6 +75,9 @@ class RunStatus(StrEnum):
     COMPLETED = "completed"
 
 
+CANCELLED = "Cancelled."  # Reasons why a run is stopped.
+AT_A_BREAKPOINT = "It reached a breakpoint of its graph."
+
 _AT_REST = frozenset({RunStatus.CRASHED, RunStatus.STOPPED, RunStatus.FAILED, RunStatus.COMPLETED})
 _UNFINISHED = frozenset(RunStatus) - {RunStatus.RUNNING, RunStatus.COMPLETED}
 
@@ -92,6 +95,8 @@ class RunMove(Enum):
     REOPEN = (_UNFINISHED | {RunStatus.COMPLETED}, RunStatus.RUNNING)
     RESUME = (_UNFINISHED, RunStatus.RUNNING)
     QUEUE = (_UNFINISHED - {RunStatus.QUEUED}, RunStatus.QUEUED)
+    QUEUE_AGAIN = (_AT_REST | {RunStatus.WAITING}, RunStatus.QUEUED)
+    ROLL_BACK = ({RunStatus.STOPPED}, RunStatus.COMPLETED)
     POSTPONE = ({RunStatus.QUEUED}, RunStatus.WAITING)
     CANCEL = (_UNFINISHED - {RunStatus.STOPPED}, RunStatus.STOPPED)
     WAIT = ({RunStatus.RUNNING}, RunStatus.WAITING)

@@ -11,7 +11,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import runs
 from agent_runtime.checkpointers.runs import audit, enqueued, pending_records, run_rows, timeline
 from agent_runtime.checkpointers.runs.actors import Actor
-from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
+from agent_runtime.checkpointers.runs.states import CANCELLED, RunMove, RunStatus
 
 
 def cancel(database: Database, thread_id: str, actor: Actor) -> None:
@@ -37,10 +37,10 @@ def cancel_in(connection: Connection, database: Database, thread_id: str, actor:
         run_rows.update(connection, run.thread, cancelled=True)
     elif status in RunMove.CANCEL.sources:
         run_rows.note_crash(connection, run, status)
-        timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED, reason="Cancelled.")
+        timeline.note(connection, run.thread, run.turn, RunStatus.STOPPED, reason=CANCELLED)
         pending_records.reopen(connection, database, run.thread, ())
         # The token goes too, so a frozen owner that wakes can write nothing.
-        stopped = {"status": RunStatus.STOPPED, "reason": dump("Cancelled."), "token": "", "wake_at": None}
+        stopped = {"status": RunStatus.STOPPED, "reason": dump(CANCELLED), "token": "", "wake_at": None}
         run_rows.update(connection, run.thread, **stopped)
         waiting = select(runs.c.thread).where(runs.c.status == RunStatus.WAITING, runs.c.parent_id == thread_id)
         children = select(tables.threads.c.thread_id).where(tables.threads.c.key.in_(waiting))

@@ -44,7 +44,11 @@ def of_call(number: int, turn: int, call_id: str, status: str, attempt: int) -> 
 
 
 def last_number(database: Database, thread: int) -> int:
-    return int(database.read(lambda connection: connection.execute(_LAST, {"key": thread}).scalar_one()))
+    return database.read(lambda connection: last_number_in(connection, thread))
+
+
+def last_number_in(connection: Connection, thread: int) -> int:
+    return int(connection.execute(_LAST, {"key": thread}).scalar_one())
 
 
 def changes(database: Database, thread: int) -> list[Any]:

@@ -13,6 +13,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dotenv import dotenv_values
+
 from agent_runtime.registry.classes.base import check_keys, needs_extra, positive
 from agent_runtime.registry.classes.http_auth import Auth
 from agent_runtime.registry.classes.http_request import header_texts
@@ -132,8 +134,6 @@ def _check_transport(transport: object, *, is_stdio: bool) -> None:
 
 
 def _read_env_file(path: Path) -> dict[str, str]:
-    from dotenv import dotenv_values
-
     try:
         found = dotenv_values(stream=io.StringIO(documents.read_text(path)))
     except DefinitionError as error:

@@ -80,7 +80,8 @@ def _schedule(schedule: Schedule) -> Html:
         last.append(tag("div", badge("skipped", "warn"), " ", one_line(schedule.skipped, 200)))
     about = dim(one_line(schedule.app, 40), schedule.tenant, one_line(as_text(schedule.input), 120))
     timing = join([tag("code", schedule.cron), dim(schedule.timezone)])
-    return row(join([tag("b", one_line(schedule.name, 60)), about]), timing, when(schedule.next_at), join(last))
+    next_time = when(schedule.next_at) if schedule.next_at else dim("never")
+    return row(join([tag("b", one_line(schedule.name, 60)), about]), timing, next_time, join(last))
 
 
 def _wide(titles: Sequence[str], rows: list[Html]) -> Html:

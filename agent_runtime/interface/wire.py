@@ -1,0 +1,37 @@
+"""LangGraph's values as JSON text."""
+
+import base64
+import dataclasses
+import json
+from typing import Any
+
+from langchain_core.callbacks import BaseCallbackManager
+from langgraph.types import Send
+from pydantic import BaseModel
+
+from agent_runtime.context import failures
+from agent_runtime.display.data import plain
+
+
+def as_json(value: Any) -> str:
+    """In ASCII, which can hold even a lone surrogate."""
+    try:
+        return json.dumps(value, default=_as_data, allow_nan=False, separators=(",", ":"))
+    except (TypeError, ValueError):  # It holds a NaN, or a key that is no text.
+        return json.dumps(plain(value))
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, BaseModel):
+        return dict(value)
+    if isinstance(value, Send):
+        return {"node": value.node, "input": value.arg}
+    if isinstance(value, BaseException):
+        return failures.as_stored(value, None)
+    if isinstance(value, BaseCallbackManager):
+        return None
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
+    return plain(value)

@@ -1,0 +1,1 @@
+"""A LangGraph project, as its `langgraph.json` describes it."""
