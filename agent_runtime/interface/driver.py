@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.types import Command
+from langgraph.types import Command, StateSnapshot
 
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.actors import NOBODY, Actor
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
-from agent_runtime.checkpointers.runs.states import RunStatus
+from agent_runtime.checkpointers.runs.states import STATE_UPDATED, RunStatus
 from agent_runtime.execution.graph_driver import GraphDriver, Parts
 from agent_runtime.execution.observer import Observer
 from agent_runtime.execution.progress import Progress
@@ -125,10 +125,11 @@ class CallersDriver(GraphDriver):
         """LangGraph keeps a bare answer for the whole step, and gives it to whichever question comes first."""
         if command.resume is None or requests.is_by_id(command.resume):
             return command
-        asked = (await self._off_loop(self._graph.get_state, self._thread)).interrupts
+        state = await self._off_loop(partial(self._graph.get_state, self._thread, subgraphs=True))
+        asked = state.interrupts
         if any(map(interrupts.is_ours, asked)):  # The run has stopped waiting for those, and will ask again.
             return requests.with_resume(command, None)
-        if len(asked) == 1:
+        if len(asked) == 1 and not _is_edited_inside(state):
             return replace(command, resume={asked[0].id: command.resume})
         return command
 
@@ -155,6 +156,12 @@ class CallersDriver(GraphDriver):
         self._emit(Progress("chunk", data=(chunk, taken)))
         if self._waits_for_reader:
             await self._driver.until([taken, self._journal.control.stopping])
+
+
+def _is_edited_inside(state: StateSnapshot) -> bool:
+    """A subgraph whose state has been updated will ask under another id than the one that its parent shows."""
+    inner = [task.state for task in state.tasks if isinstance(task.state, StateSnapshot)]
+    return any((one.metadata or {}).get("source") == "update" or _is_edited_inside(one) for one in inner)
 
 
 @dataclass(slots=True)
@@ -195,4 +202,4 @@ class UpdatingDriver(CallersDriver):
             partial(going_back.note, self._lease, "update_state", self._actor, values=repr(values)[:2000])
         )
         state = await self._off_loop(graph.get_state, self._thread)
-        return Pass(state.values, paused=bool(state.tasks), reason="Its state was updated.")
+        return Pass(state.values, paused=bool(state.tasks), reason=STATE_UPDATED)

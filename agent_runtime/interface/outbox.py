@@ -22,6 +22,7 @@ from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
 from agent_runtime.registry.calling.flags import Flag
 
 BEGIN, END = "begin", "end"  # Modes of our own, around each attempt of a submission.
+FOR_API = "api"  # The mode of an event that `/api` shows.
 
 _GATHER_SECONDS = 0.02
 
@@ -29,14 +30,16 @@ _log = logging.getLogger("agent_runtime")
 
 
 class Item(NamedTuple):
-    mode: str  # LangGraph's, or for `/api` the kind of an event.
+    mode: str  # LangGraph's, or one of ours.
     namespace: Sequence[str]
     data: Any
+    attempt: int = 0  # Of its submission.
+    number: int = 0  # In that attempt, from 0 with no gaps.
 
 
 class Outbox:
     def __init__(self, database: Database) -> None:
-        self.listeners: set[Callable[[], None]] = set()  # Told of each batch, on the writer's thread.
+        self.followers: dict[str, set[Callable[[str], None]]] = {}  # By submission: given each item at once, as JSON.
         self._database = ref(database)
         self._name = uuid.uuid4().hex[:12]
         self._numbers = count()
@@ -52,6 +55,8 @@ class Outbox:
         text = as_json(item)  # Now, since a node may go on to change the value.
         with self._lock:
             self._items[thread_id, submission].append(text)
+            for follower in tuple(self.followers.get(submission or "", ())) if item.mode != FOR_API else ():
+                follower(text)
             if not self._is_writing:
                 threading.Thread(
                     target=Context().run, args=[self._write], name="agent-runtime-outbox", daemon=True
@@ -69,8 +74,8 @@ class Outbox:
     def wait_until_written(self) -> None:
         run_blocking(BLOCKING.wait([self.flush()]))
 
-    def has_written(self, row: ChunkRow) -> bool:
-        return row.batch.startswith(self._name)
+    def has_written(self, batch: str) -> bool:
+        return batch.startswith(self._name)
 
     def _write(self) -> None:
         last_batch_at = time.monotonic()
@@ -97,8 +102,6 @@ class Outbox:
             cause = str(error) if isinstance(error, StorageError) else type(error).__name__
             _log.warning("Could not pass on what runs are streaming: %s", cause)
         self._last_written.set()
-        for listener in list(self.listeners):
-            listener()
 
 
 _outboxes: WeakKeyDictionary[Database, Outbox] = WeakKeyDictionary()

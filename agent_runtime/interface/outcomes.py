@@ -60,6 +60,8 @@ def as_time(seconds: float) -> str:
 
 def ending_from_the_thread(database: Database, submission: Submission) -> dict[str, Any]:
     """What the end of its stream would have said, as far as the thread still shows it."""
+    if not submission.attempts:
+        return {"values": None, "error": {"error": "RunCancelled", "message": "It was cancelled before it began."}}
     run = get_run(database, submission.thread_id)
     values, error = run.state, None
     waits = [request.interrupt for request in requests.open_in(stored(run)[1])]

@@ -1,9 +1,11 @@
 """An execution that nobody is calling: it learns from the database what was asked, and tells it what happens."""
 
+import threading
 import uuid
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 from langchain_core.runnables.config import patch_config
@@ -23,7 +25,7 @@ from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.progress import Emit, Progress
 from agent_runtime.interface import outcomes, requests
 from agent_runtime.interface.chunks import CallersStream
-from agent_runtime.interface.outbox import BEGIN, END, Item, outbox_of
+from agent_runtime.interface.outbox import BEGIN, END, FOR_API, Item, outbox_of
 from agent_runtime.interface.settings import Settings, as_command
 from agent_runtime.interface.submitted_driver import SubmittedDriver, item_of, stream_for
 from agent_runtime.registry.calling.drivers import Driver
@@ -42,14 +44,16 @@ class SubmittedExecution(Execution):
 
     async def run(self, driver: Driver, emit: Emit | None) -> RunRecord:
         self._opened = ExitStack()
+        self._numbers, self._sending = count(), threading.Lock()
         self._tells_other_processes = emit is not None and self._hands_back
         if emit is not None and self._tells_other_processes:
             emit = partial(self._also_to_other_processes, emit)
+        record = None
         try:
             record = await super().run(driver, emit)
-            await self._end_stream(driver, record)
             return record
         finally:
+            await self._end_stream(driver, record)
             if self.program.make_anew is not None:
                 await driver.call(self._opened.close)
 
@@ -99,22 +103,23 @@ class SubmittedExecution(Execution):
             outbox_of(self.database).wait_until_written()
         return super()._release(*args, **details)
 
-    async def _end_stream(self, driver: Driver, record: RunRecord) -> None:
+    async def _end_stream(self, driver: Driver, record: RunRecord | None) -> None:
         if self._ended is None:
             return
-        outbox = outbox_of(self.database)
+        if self._tells_other_processes:
+            self._send_event("waiting" if self._ended is RunStatus.WAITING else "done")
         if self._asked is not None and self._ended is not RunStatus.QUEUED:
             self._send(Item(END, (), {"values": self._last_values(self._asked, record), "error": self._error()}))
-        if self._tells_other_processes:
-            outbox.put(self.thread_id, None, Item("waiting" if self._ended is RunStatus.WAITING else "done", (), {}))
-        await driver.wait([outbox.flush()])
+        await driver.wait([outbox_of(self.database).flush()])
 
-    def _last_values(self, asked: _Asked, record: RunRecord) -> Any:
+    def _last_values(self, asked: _Asked, record: RunRecord | None) -> Any:
         """Sends the chunks that were held until the run had stored what it waits for."""
         if self._stream is None:
             return None
         waits: dict[str, Any] = {}
-        for chunk in self._stream.rest(requests.of_calls(record) if self._ended is RunStatus.WAITING else ()):
+        for chunk in self._stream.rest(
+            requests.of_calls(record) if record and self._ended is RunStatus.WAITING else ()
+        ):
             namespace, mode, data = chunk
             if mode == "updates" and not namespace and isinstance(data, dict):
                 waits |= {one.id: one for one in data.get(INTERRUPT, ())}
@@ -133,12 +138,19 @@ class SubmittedExecution(Execution):
 
     def _send(self, item: Item) -> None:
         assert self._asked is not None
-        outbox_of(self.database).put(self.thread_id, self._asked.submission.id, item)
+        submission = self._asked.submission
+        with self._sending:
+            numbered = item._replace(attempt=submission.attempts, number=next(self._numbers))
+            outbox_of(self.database).put(self.thread_id, submission.id, numbered)
+
+    def _send_event(self, kind: str, **about: Any) -> None:
+        submission = self._asked.submission.id if self._asked else None  # So that they share its rows.
+        outbox_of(self.database).put(self.thread_id, submission, Item(FOR_API, (), {"kind": kind, **about}))
 
     def _also_to_other_processes(self, emit: Emit, progress: Progress) -> None:
         emit(progress)
         about = {"text": progress.text, "data": progress.data, "agent": progress.agent, "reply_id": progress.reply_id}
-        outbox_of(self.database).put(self.thread_id, None, Item(progress.kind, (), about))
+        self._send_event(progress.kind, **about)
 
 
 def _asked_of(lease: Lease) -> _Asked | None:

@@ -29,7 +29,7 @@ from agent_runtime.checkpointers.runs.claims import Claim, Request
 from agent_runtime.checkpointers.runs.enqueued import IfBusy
 from agent_runtime.checkpointers.runs.lease import Lease
 from agent_runtime.checkpointers.runs.records import RunRecord
-from agent_runtime.checkpointers.runs.states import CallState, RunStatus
+from agent_runtime.checkpointers.runs.states import AT_A_BREAKPOINT, CANCELLED, STATE_UPDATED, CallState, RunStatus
 from agent_runtime.checkpointers.runs.submissions import Submission
 from agent_runtime.checkpointers.runs.thread_details import ThreadRecord
 from agent_runtime.checkpointers.runs.waits import When
@@ -137,19 +137,23 @@ def update_state(factory: ExecutionFactory, config: RunnableConfig, supersteps: 
     return update.result(execution.error)
 
 
-def cancel(database: Database, thread_id: str, id: str, actor: Actor, *, to_roll_back: bool = False) -> None:
-    """Does nothing to one that has ended. A runner first lets its running tools finish."""
+def cancel(
+    database: Database, thread_id: str, id: str, actor: Actor, *, to_roll_back: bool = False, ends_waits: bool = False
+) -> None:
+    """A runner first lets its running tools finish. With `ends_waits`, what it has left waiting is withdrawn."""
 
     def work(connection: Connection) -> None:
-        thread, _ = _lock(connection, database, thread_id, actor)
+        thread, run = _lock(connection, database, thread_id, actor)
         submission = submissions.get(database, thread_id, id)
-        if submission is None:
+        if submission is None or run is None:
             return
         if to_roll_back:
-            _check_is_last_and_can_be_rolled_back(database, thread, submission)
+            _check_can_be_rolled_back(database, thread, submission)
+        is_newest = submission == submissions.newest_begun(database, thread_id)
+        still_waits = is_newest and submission.ending is run.status is RunStatus.WAITING
         if submission.turn is None:
             submissions.withdraw(connection, thread.key, id)
-        elif submission.ending is None:
+        elif submission.ending is None or (ends_waits and still_waits):
             steering.cancel_in(connection, database, thread_id, actor)
 
     database.atomically(work)
@@ -173,7 +177,7 @@ def roll_back(database: Database, thread_id: str, id: str, actor: Actor) -> None
         submission = submissions.get(database, thread_id, id)
         if submission is None:
             return
-        _check_is_last_and_can_be_rolled_back(database, thread, submission)
+        _check_can_be_rolled_back(database, thread, submission)
         if submission.turn is not None:
             pruning.roll_back(connection, database, thread_id, submission.turn, actor)
         submissions.remove(connection, thread.key, id)
@@ -249,7 +253,12 @@ def _take_resume(database: Database, run: RunRecord, resume: Any, actor: Actor, 
     """What is left for LangGraph, as for a thread whose state was edited while it waited."""
     if run.status is RunStatus.COMPLETED:
         raise ThreadBusy(f"Thread {run.thread_id!r} waits for no answer. It may have been given already.")
-    left = requests.take_resume(database, run, resume, actor, records_all=True)
+    if run.status is RunStatus.STOPPED and run.reason not in (STATE_UPDATED, AT_A_BREAKPOINT, CANCELLED):
+        raise ThreadBusy(f"Thread {run.thread_id!r} has asked nothing yet. Start a run with no input, and it will ask.")
+    try:
+        left = requests.take_resume(database, run, resume, actor, records_all=True)
+    except RuntimeError as error:  # As LangGraph raises for an answer that does not say which question it is for.
+        raise ValueError(str(error)) from None
     if is_strict and left is not None:
         raise ThreadBusy(f"The resume value answers an interrupt that thread {run.thread_id!r} does not wait at.")
     return left
@@ -260,10 +269,10 @@ def _steers(update: Any) -> bool:
     return bool(update) and not (isinstance(update, dict) and update.keys().isdisjoint(_STEER_AN_AGENT))
 
 
-def check_can_be_rolled_back(database: Database, submission: Submission) -> None:
+def _check_can_be_rolled_back(database: Database, thread: ThreadRecord, submission: Submission) -> None:
     if submission.turn is None:
         return
-    for call in calls.of_thread(database, records.get(database, submission.thread_id).key, turn=submission.turn):
+    for call in calls.of_thread(database, thread.key, turn=submission.turn):
         if call.state is CallState.NESTED_RUN or (call.is_call and call.has_begun and not call.read_only):
             raise ThreadBusy(
                 f"The run {submission.id} cannot be rolled back, since it has started {call.tool}, which may write. "
@@ -271,9 +280,5 @@ def check_can_be_rolled_back(database: Database, submission: Submission) -> None
             )
     if not submission.has_input:
         raise ThreadBusy(f"The run {submission.id} carries an earlier one on, so it cannot be rolled back.")
-
-
-def _check_is_last_and_can_be_rolled_back(database: Database, thread: ThreadRecord, submission: Submission) -> None:
-    check_can_be_rolled_back(database, submission)
-    if submission.turn is not None and enqueued.packed_inputs(database, thread.key):
+    if enqueued.packed_inputs(database, thread.key):
         raise ThreadBusy(f"Other runs are enqueued behind {submission.id}. Cancel those before you roll it back.")

@@ -14,11 +14,12 @@ from agent_runtime.display.data import plain
 
 
 def as_json(value: Any) -> str:
-    """In ASCII, which can hold even a lone surrogate."""
+    """With no lone surrogate, which LangGraph's clients cannot read."""
     try:
-        return json.dumps(value, default=_as_data, allow_nan=False, separators=(",", ":"))
+        text = json.dumps(value, default=_as_data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     except (TypeError, ValueError):  # It holds a NaN, or a key that is no text.
-        return json.dumps(plain(value))
+        text = json.dumps(plain(value), ensure_ascii=False)
+    return text.encode(errors="replace").decode()
 
 
 def _as_data(value: Any) -> Any:

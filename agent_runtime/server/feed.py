@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, suppress
 
 from agent_runtime import Event, Runs
 from agent_runtime.checkpointers.runs import chunks
+from agent_runtime.interface.outbox import FOR_API
 from agent_runtime.server.tail import Batch, Tail
 
 _POLL_SECONDS = 0.5  # For what other processes do. It grows with the number of runs that are followed.
@@ -146,7 +147,7 @@ class Feed:
     @asynccontextmanager
     async def _inbox(self, thread_id: str) -> AsyncIterator[_Inbox]:
         def take(batch: Batch) -> None:
-            if batch.submission is None and not batch.is_own:
+            if not batch.is_own:
                 inbox.live.extend(_events_in(thread_id, batch))
                 inbox.filled.set()
 
@@ -178,4 +179,4 @@ def _note(replies: _Replies, event: Event) -> None:
 
 
 def _events_in(thread_id: str, batch: Batch) -> list[Event]:
-    return [Event(item.mode, thread_id, **item.data) for item in batch.items]  # type: ignore[arg-type]
+    return [Event(thread_id=thread_id, **item.data) for item in batch.items if item.mode == FOR_API]

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from agent_runtime import ThreadBusy, UnknownThread
-from agent_runtime.checkpointers import StorageError
+from agent_runtime.checkpointers.errors import StorageError, Unstorable
 from agent_runtime.display.data import plain
 
 MAX_BODY_BYTES = 10_000_000
@@ -19,7 +19,14 @@ TOO_LARGE = f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes."
 
 EXPECTED = (HTTPException, RequestValidationError, UnknownThread, ThreadBusy, StorageError, PermissionError, ValueError)
 
-_STATUSES = {UnknownThread: 404, ThreadBusy: 409, StorageError: 503, PermissionError: 403, ValueError: 422}
+_STATUSES = {
+    UnknownThread: 404,
+    ThreadBusy: 409,
+    Unstorable: 422,
+    StorageError: 503,
+    PermissionError: 403,
+    ValueError: 422,
+}
 _WORDS = {
     400: "The body is not JSON in UTF-8, or is nested too deeply.",
     404: "There is no such route. The routes are listed at /api/openapi.json.",

@@ -1,9 +1,11 @@
 """Reading what runs stream, whichever process runs them. One read serves all of this server's clients."""
 
 import asyncio
+import json
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple
 
 from agent_runtime import Runs
@@ -12,6 +14,7 @@ from agent_runtime.checkpointers.db.database import database_of
 from agent_runtime.checkpointers.runs import chunks
 from agent_runtime.checkpointers.runs.chunks import ChunkRow
 from agent_runtime.interface.outbox import Item, items_in, outbox_of
+from agent_runtime.registry.calling.drivers import LoopDriver
 
 _POLL_SECONDS = 0.025
 _QUIET_POLL_SECONDS = 0.15
@@ -22,7 +25,7 @@ _log = logging.getLogger("agent_runtime.server")
 
 
 class Batch(NamedTuple):
-    seq: int
+    seq: int | None  # None for items that come straight from a run in this process.
     submission: str | None
     is_own: bool  # Whether this process wrote it.
     items: list[Item]
@@ -36,6 +39,9 @@ class Tail:
         self.database = database_of(runs)
         self._outbox = outbox_of(self.database)
         self._listeners: dict[str, set[Listener]] = {}
+        self._own_too: Counter[str] = Counter()  # Threads whose batches are read even if this process wrote them.
+        self._straight: deque[tuple[Listener, str, str]] = deque()
+        self._is_woken = False
         self._reading: asyncio.Task[None] | None = None
         self._reached = 0
 
@@ -44,11 +50,12 @@ class Tail:
         return len(self._listeners)
 
     def as_batch(self, row: ChunkRow) -> Batch:
-        return Batch(row.seq, row.submission, self._outbox.has_written(row), items_in(row))
+        return Batch(row.seq, row.submission, self._outbox.has_written(row.batch), items_in(row))
 
     @asynccontextmanager
-    async def listening(self, thread_id: str, listener: Listener) -> AsyncIterator[None]:
-        """The listener is given every batch that is written from now on, and perhaps a few from before."""
+    async def listening(self, thread_id: str, listener: Listener, *, own_too: bool = False) -> AsyncIterator[None]:
+        """The listener is given every batch that other processes write from now on, and perhaps some others."""
+        self._own_too[thread_id] += own_too
         self._listeners.setdefault(thread_id, set()).add(listener)
         try:
             if self._reading is None or self._reading.done():
@@ -57,44 +64,62 @@ class Tail:
             await self._has_begun.wait()
             yield
         finally:
+            self._own_too[thread_id] -= own_too
             self._listeners[thread_id].discard(listener)
             if not self._listeners[thread_id]:
-                del self._listeners[thread_id]
+                del self._listeners[thread_id], self._own_too[thread_id]
+
+    @contextmanager
+    def following_here(self, submission: str, listener: Listener) -> Iterator[None]:
+        """If this process runs it, the listener is given its items without waiting for the database."""
+        loop, followers = asyncio.get_running_loop(), self._outbox.followers
+
+        def follower(text: str) -> None:
+            self._straight.append((listener, submission, text))
+            if not self._is_woken:
+                self._is_woken = True
+                loop.call_soon_threadsafe(self._pass_straight_on)
+
+        followers.setdefault(submission, set()).add(follower)
+        try:
+            yield
+        finally:
+            followers[submission].discard(follower)
+            if not followers[submission]:
+                del followers[submission]
+
+    async def until_own_are_written(self) -> None:
+        await LoopDriver().until([self._outbox.flush()])
+
+    def _pass_straight_on(self) -> None:
+        self._is_woken = False
+        while self._straight:
+            listener, submission, text = self._straight.popleft()
+            listener(Batch(None, submission, True, [Item(*json.loads(text))]))
+
+    def _is_wanted(self, thread_id: str, batch: str) -> bool:
+        return thread_id in self._listeners and bool(self._own_too[thread_id] or not self._outbox.has_written(batch))
 
     async def catch_up(self) -> bool:
-        """Give listeners all that has been written by now. Returns whether there was anything."""
+        """Give listeners all that has been written by now. Returns whether there was anything for them."""
         async with self._one_at_a_time:
-            before = self._reached
             self._reached, found = await asyncio.to_thread(self._read)
             for thread_id, batch in found:
                 for listener in self._listeners.get(thread_id, ()):
                     listener(batch)
-            return self._reached != before
+            return bool(found)
 
     def _read(self) -> tuple[int, list[tuple[str, Batch]]]:
-        reached, rows = chunks.news(self.database, self._reached, self._listeners.__contains__)
+        reached, rows = chunks.news(self.database, self._reached, self._is_wanted)
         return reached, [(row.thread_id, self.as_batch(row)) for row in rows]
 
     async def _keep_reading(self) -> None:
-        loop, written = asyncio.get_running_loop(), asyncio.Event()
-
-        def wake() -> None:
-            with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(written.set)
-
-        self._outbox.listeners.add(wake)
-        try:
-            news_at = loop.time()
-            while self._listeners:
-                written.clear()
-                if await self._try_to_read():
-                    news_at = loop.time()
-                is_quiet = loop.time() > news_at + _QUIET_AFTER_SECONDS
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_QUIET_POLL_SECONDS if is_quiet else _POLL_SECONDS):
-                        await written.wait()
-        finally:
-            self._outbox.listeners.discard(wake)
+        loop = asyncio.get_running_loop()
+        news_at = loop.time()
+        while self._listeners:
+            if await self._try_to_read():
+                news_at = loop.time()
+            await asyncio.sleep(_QUIET_POLL_SECONDS if loop.time() > news_at + _QUIET_AFTER_SECONDS else _POLL_SECONDS)
 
     async def _try_to_read(self) -> bool:
         try:

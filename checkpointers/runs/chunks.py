@@ -16,7 +16,12 @@ KEEP_SECONDS = 600.0
 PAGE = 1000
 
 _ROWS = select(*chunks.c["seq", "thread_id", "submission", "batch", "data"]).order_by(chunks.c.seq)
-_AFTER = select(*chunks.c["seq", "thread_id"]).where(chunks.c.seq > bindparam("after")).order_by(chunks.c.seq)
+_AFTER = (
+    select(*chunks.c["seq", "thread_id", "batch"])
+    .where(chunks.c.seq > bindparam("after"))
+    .order_by(chunks.c.seq)
+    .limit(PAGE)
+)
 _NUMBERED = _ROWS.where(chunks.c.seq.in_(bindparam("numbers")))
 _ADD = chunks.insert().values(at=Now())
 
@@ -24,7 +29,7 @@ _ADD = chunks.insert().values(at=Now())
 class ChunkRow(NamedTuple):
     seq: int  # Rows are committed in this order.
     thread_id: str
-    submission: str | None  # None for the tokens and events that `/api` shows.
+    submission: str | None  # None for a run that was not started through LangGraph's server API.
     batch: str
     data: bytes
 
@@ -46,10 +51,10 @@ def newest_number(database: Database) -> int:
     return sum(row[0] or 0 for row in database.rows(chunks, select(func.max(chunks.c.seq))))
 
 
-def news(database: Database, after: int, is_wanted: Callable[[str], bool]) -> tuple[int, list[ChunkRow]]:
-    """The number that has been reached, and the rows of the threads that are wanted."""
-    found = database.rows(chunks, _AFTER.limit(PAGE), {"after": after})
-    numbers = [row.seq for row in found if is_wanted(row.thread_id)]
+def news(database: Database, after: int, is_wanted: Callable[[str, str], bool]) -> tuple[int, list[ChunkRow]]:
+    """The number that has been reached, and the rows that are wanted, by their thread and their batch."""
+    found = database.rows(chunks, _AFTER, {"after": after})
+    numbers = [row.seq for row in found if is_wanted(row.thread_id, row.batch)]
     rows = database.rows(chunks, _NUMBERED, {"numbers": numbers}) if numbers else []
     return found[-1].seq if found else after, list(map(ChunkRow._make, rows))
 
@@ -62,8 +67,10 @@ def of_thread(database: Database, thread_id: str, submission: str | None, after:
 
 
 def newest(database: Database, thread_id: str, submission: str | None, count: int) -> list[ChunkRow]:
-    """Oldest first."""
-    query = _ROWS.where(chunks.c.thread_id == thread_id, chunks.c.submission == submission)
+    """Oldest first. With no submission, any of the thread's."""
+    query = _ROWS.where(chunks.c.thread_id == thread_id)
+    if submission is not None:
+        query = query.where(chunks.c.submission == submission)
     rows = database.rows(chunks, query.order_by(None).order_by(chunks.c.seq.desc()).limit(count))
     return list(map(ChunkRow._make, reversed(rows)))
 

@@ -76,6 +76,7 @@ class RunStatus(StrEnum):
 
 
 CANCELLED = "Cancelled."  # Reasons why a run is stopped.
+STATE_UPDATED = "Its state was updated."
 AT_A_BREAKPOINT = "It reached a breakpoint of its graph."
 
 _AT_REST = frozenset({RunStatus.CRASHED, RunStatus.STOPPED, RunStatus.FAILED, RunStatus.COMPLETED})

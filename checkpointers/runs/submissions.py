@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.codec.unpacker import load
@@ -27,7 +27,15 @@ _IS_ENQUEUED = select(enqueued.c.seq).where(
 _SUBMISSIONS = (
     select(submissions, threads.c.thread_id, _TURN.label("its_turn"), _IS_ENQUEUED.exists().label("is_enqueued"))
     .join(threads, threads.c.key == submissions.c.thread)
-    .order_by(submissions.c.seq.desc())
+    .where(threads.c.thread_id == bindparam("thread_id"))
+)
+_ONE = _SUBMISSIONS.where(submissions.c.id == bindparam("wanted"))
+_NEWEST_FIRST = _SUBMISSIONS.order_by(submissions.c.seq.desc())
+_NEWEST_BEGUN = _SUBMISSIONS.where(_TURN.is_not(None)).order_by(_TURN.desc(), submissions.c.seq.desc()).limit(1)
+_CHANGES = (
+    select(events)
+    .where(events.c.thread == bindparam("key"), events.c.turn >= bindparam("since"), events.c.call.is_(None))
+    .order_by(events.c.number)
 )
 
 
@@ -90,27 +98,23 @@ def remove(connection: Connection, thread: int, id: str) -> None:
 
 
 def get(database: Database, thread_id: str, id: str) -> Submission | None:
-    return next(iter(_read(database, thread_id, _SUBMISSIONS.where(submissions.c.id == id))), None)
+    return next(iter(_read(database, _ONE, thread_id=thread_id, wanted=id)), None)
 
 
 def of_thread(database: Database, thread_id: str) -> list[Submission]:
     """Newest first."""
-    return _read(database, thread_id, _SUBMISSIONS)
+    return _read(database, _NEWEST_FIRST, thread_id=thread_id)
 
 
 def newest_begun(database: Database, thread_id: str) -> Submission | None:
-    query = _SUBMISSIONS.where(_TURN.is_not(None)).order_by(None).order_by(_TURN.desc(), submissions.c.seq.desc())
-    return next(iter(_read(database, thread_id, query.limit(1))), None)
+    return next(iter(_read(database, _NEWEST_BEGUN, thread_id=thread_id)), None)
 
 
-def _read(database: Database, thread_id: str, query: Any) -> list[Submission]:
-    rows = database.rows(submissions, query.where(threads.c.thread_id == thread_id))
+def _read(database: Database, query: Any, **where: str) -> list[Submission]:
+    rows = database.rows(submissions, query, where)
     begun = [row.its_turn for row in rows if row.its_turn is not None]
-    changes = []
-    if begun:
-        since = select(events).where(events.c.thread == rows[0].thread, events.c.turn >= min(begun))
-        changes = database.rows(events, since.where(events.c.call.is_(None)).order_by(events.c.number))
-    with database.about(thread_id):
+    changes = database.rows(events, _CHANGES, {"key": rows[0].thread, "since": min(begun)}) if begun else []
+    with database.about(where["thread_id"]):
         return [_as_submission(row, changes) for row in rows]
 
 

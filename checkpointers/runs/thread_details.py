@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.codec.unpacker import load
@@ -53,6 +53,7 @@ _THREADS = (
     .outerjoin(runs, runs.c.thread == threads.c.key)
     .outerjoin(thread_details, thread_details.c.thread == threads.c.key)
 )
+_ONE = _THREADS.where(threads.c.thread_id == bindparam("wanted"))
 _OUTLIVED = _THREADS.with_only_columns(threads.c.thread_id).where(
     thread_details.c.keep_seconds.is_not(None), _UPDATED_AT + thread_details.c.keep_seconds < Now(), _STATUS == "idle"
 )
@@ -151,7 +152,7 @@ def labels_in(metadata: Mapping[str, Any]) -> dict[str, str]:
 
 def get(database: Database, thread_id: str) -> ThreadRecord | None:
     database.upgrade_if_older()
-    rows = database.rows(thread_details, _THREADS.where(threads.c.thread_id == thread_id))
+    rows = database.rows(thread_details, _ONE, {"wanted": thread_id})
     with database.about(thread_id):
         return _as_record(rows[0]) if rows else None
 

@@ -37,7 +37,7 @@ def test_an_approval_is_an_interrupt_and_its_decision_is_in_our_records(shared, 
 
     edit = {"type": "edit", "edited_action": {"name": "refund", "args": {"order": order, "amount": 3}}}
     head = client.threads.get_state(thread)["checkpoint"]
-    client.runs.wait(thread, "shop", command={"resume": {"decisions": [edit]}}, checkpoint=head)
+    client.runs.wait(thread, "shop", input={}, command={"resume": {"decisions": [edit]}}, checkpoint=head)
 
     assert shared.made(order) == [("refund", 3)]
     assert [(one.action, one.by) for one in shared.runs.get(thread).decisions] == [("approve", "ann")]

@@ -249,3 +249,54 @@ def test_a_thread_stays_with_its_graph_and_is_made_only_if_that_is_asked_for(cli
 
     with pytest.raises(ConflictError, match="belongs to 'steps'"):
         client.runs.create(thread, "shop", input=says("hello"))
+
+
+def test_rollback_takes_nobodys_enqueued_run_and_deleting_tells_its_client(client, thread, shared):
+    word = unique()
+    with shared.holding(word) as until_held:
+        client.runs.create(thread, "shop", input=says(word))
+        until_held()
+        enqueued = client.runs.stream(thread, "shop", input=says("mine"))
+        next(enqueued)
+        with pytest.raises(ConflictError, match="runs that are enqueued"):
+            client.runs.create(thread, "shop", input=says("no"), multitask_strategy="rollback")
+        assert statuses(client, thread) == ["running", "pending"]
+        deleting = threading.Thread(target=client.threads.delete, args=[thread])
+        deleting.start()
+
+        assert [(part.event, part.data["error"]) for part in enqueued] == [("error", "RunCancelled")]
+    deleting.join()
+    assert client.threads.search(ids=[thread]) == []
+
+
+def test_cancelling_a_run_that_waits_withdraws_its_approval(client, thread, shared):
+    client.runs.wait(thread, "shop", input=asks_for(("refund", {"order": unique()})))
+
+    client.runs.cancel(thread, client.runs.list(thread)[0]["run_id"], wait=True)
+
+    assert (shared.runs.get(thread).pending, client.threads.get_state(thread)["interrupts"]) == ([], [])
+
+
+def test_a_copy_of_a_waiting_thread_takes_no_answer_until_it_has_asked(client, thread):
+    client.runs.wait(thread, "steps", input={"do": "ask"})
+    copy = client.threads.copy(thread)["thread_id"]
+
+    with pytest.raises(ConflictError, match="has asked nothing yet"):
+        client.runs.create(copy, "steps", command={"resume": "4A"})
+    assert client.runs.wait(copy, "steps")["__interrupt__"][0]["value"] == "Which seat?"
+
+
+def test_a_subgraph_that_is_edited_while_it_waits_takes_the_next_answer(client, thread):
+    client.runs.wait(thread, "steps", input={"do": "ask inside"})
+    inside = client.threads.get_state(thread, subgraphs=True)["tasks"][0]["state"]["checkpoint"]
+
+    client.threads.update_state(thread, {"do": "ask inside"}, checkpoint=inside)
+
+    assert client.runs.wait(thread, "steps", command={"resume": "4A"})["do"] == "4A"
+
+
+def test_a_thread_can_be_read_after_an_input_that_its_reducer_refuses(client, thread):
+    with pytest.raises(Exception, match="TypeError"):
+        client.runs.wait(thread, "steps", input={"steps": "no list"})
+
+    assert client.threads.get_state(thread)["next"] == ["__start__"]

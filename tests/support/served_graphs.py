@@ -122,7 +122,7 @@ def first(state: State, runtime: Runtime[Context]):
 def inner(state: State):
     get_stream_writer()({"at": "inner"})
     hold(f"{state.get('do')}-inner")
-    return {"do": "done"}
+    return {"do": interrupt("Which seat?") if state.get("do") == "ask inside" else "done"}
 
 
 class Inner(TypedDict, total=False):

@@ -30,7 +30,7 @@ class Translator:
         self._running: dict[tuple[str, ...], None] = {}  # The namespaces of subgraphs.
 
     def events_of(self, item: Item) -> Iterator[Event]:
-        mode, namespace, data = item
+        mode, namespace, data = item.mode, item.namespace, item.data
         if mode == BEGIN:
             self._tools.clear()
             yield "metadata", data

@@ -4,14 +4,14 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple
 
 from starlette.concurrency import run_in_threadpool
 
 from agent_runtime.checkpointers.runs import chunks, submissions
 from agent_runtime.interface import outcomes
-from agent_runtime.interface.outbox import BEGIN, END, Item
+from agent_runtime.interface.outbox import END, FOR_API, Item
 from agent_runtime.server.host import Host
 from agent_runtime.server.tail import Batch
 
@@ -27,13 +27,13 @@ class Drained(Exception):
 
 
 class Position(NamedTuple):
-    """An event's id."""
+    """An event's id. In a run's stream it is an attempt and a number, and in a thread's a batch and a place in that."""
 
-    seq: int
-    place: int  # In its batch.
+    part: int
+    place: int
 
     def __str__(self) -> str:
-        return f"{self.seq}-{self.place}"
+        return f"{self.part}-{self.place}"
 
 
 START = Position(0, 0)
@@ -52,18 +52,21 @@ class Cursor:
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator["Cursor"]:
-        async with self._host.tail.listening(self._thread_id, self._take):
+        tail = self._host.tail
+        async with AsyncExitStack() as stack:
+            if self._submission is not None:
+                stack.enter_context(tail.following_here(self._submission, self._take))
+            await stack.enter_async_context(tail.listening(self._thread_id, self._take, own_too=not self._submission))
             self._host.on_drain.add(self._filled.set)
-            try:
-                yield self
-            finally:
-                self._host.on_drain.discard(self._filled.set)
+            stack.callback(self._host.on_drain.discard, self._filled.set)
+            yield self
 
     async def next(self) -> list[Batch]:
         """Empty after a while in which nothing has come."""
         found = []
         if self._is_behind:
             tail, self._is_behind = self._host.tail, False
+            await tail.until_own_are_written()
             rows = await run_in_threadpool(
                 chunks.of_thread, tail.database, self._thread_id, self._submission, self._after
             )
@@ -77,9 +80,9 @@ class Cursor:
         if self._host.is_draining:
             raise Drained
         if not found and not self._is_behind:
-            found = [batch for batch in self._live if batch.seq > self._after]
+            found = [batch for batch in self._live if batch.seq is None or batch.seq > self._after]
             self._live.clear()
-        self._after = found[-1].seq if found else self._after
+        self._after = max([self._after, *(batch.seq or 0 for batch in found)])
         return found
 
     def look_again(self) -> None:
@@ -98,19 +101,17 @@ class Cursor:
 async def items_of(host: Host, thread_id: str, run_id: str) -> AsyncGenerator[list[tuple[Position | None, Item]], None]:
     """From its start until an item of the mode END, several at a time. None at all stand for a quiet while."""
     database, loop = host.tail.database, asyncio.get_running_loop()
-    is_first, gives_up_at = True, None
+    last, gives_up_at = Position(0, -1), None
     async with Cursor(host, thread_id, run_id, 0).opened() as cursor:
         while True:
             batches = await cursor.next()
-            items: list[tuple[Position | None, Item]]
-            items = [(Position(one.seq, at), item) for one in batches for at, item in enumerate(one.items)]
-            if items and is_first and items[0][1].mode != BEGIN:
-                items.insert(0, (None, Item(GAP, (), None)))
-            is_first &= not items
+            items = _following_on(last, batches, cursor)
             yield items
             if items and items[-1][1].mode == END:
                 return
             if items:
+                last = items[-1][0] or last
+            if batches:
                 continue
             submission = await run_in_threadpool(submissions.get, database, thread_id, run_id)
             if submission is None:
@@ -131,3 +132,22 @@ async def items_of(host: Host, thread_id: str, run_id: str) -> AsyncGenerator[li
                 gap = [Item(GAP, (), None), Item("values", (), ending["values"])] if submission.attempts else []
                 yield [(None, item) for item in (*gap, Item(END, (), ending))]
                 return
+
+
+def _following_on(last: Position, batches: list[Batch], cursor: Cursor) -> list[tuple[Position | None, Item]]:
+    """Each item once, and in order. One that comes straight from its run may have passed some that are stored."""
+    items: list[tuple[Position | None, Item]] = []
+    for batch in batches:
+        for item in batch.items:
+            position = Position(item.attempt, item.number)
+            if item.mode == FOR_API or position <= last:
+                continue
+            is_next = position in (Position(last.part, last.place + 1), Position(1, 0))
+            if not is_next and batch.seq is None:
+                cursor.look_again()
+                return items
+            if not is_next and item.number:
+                items.append((Position(item.attempt, item.number - 1), Item(GAP, (), None)))
+            items.append((position, item))
+            last = position
+    return items

@@ -49,8 +49,10 @@ def _submit_all(api: Api, requests: list[tuple[str | None, shapes.NewRun]]) -> l
 def _checked(api: Api, named: str | None, body: shapes.NewRun) -> Callable[[], Submission]:
     if named is not None and body.on_completion == "delete":
         raise ValueError("on_completion: delete is supported only for a run that names no thread.")
-    if body.input is not None and body.command is not None:
-        raise ValueError("Give a run an input or a command, not both.")
+    if body.command is not None:
+        if body.input:
+            raise ValueError("Give a run an input or a command, not both.")
+        body.input = None  # Front ends send an empty one.
     if body.input is None and body.after_seconds:
         raise ValueError("after_seconds is supported only for a run that has an input.")
     thread_id, run_id = named or str(uuid.uuid4()), str(uuid.uuid4())
@@ -261,18 +263,19 @@ def _unfinished(api: Api, thread_id: str) -> list[Submission]:
 
 def _roll_back_unfinished(api: Api, thread_id: str) -> None:
     unfinished = _unfinished(api, thread_id)
-    if unfinished:
-        api.steered(thread_id, "Rolling it back")
-        submitting.check_can_be_rolled_back(api.database, unfinished[-1])
-    for submission in unfinished:
-        _cancel(api, submission, "rollback")
+    if not unfinished:
+        return
+    api.steered(thread_id, "Rolling it back")
+    if len(unfinished) > 1 or unfinished[0].turn is None:
+        raise ThreadBusy(f"Thread {thread_id!r} has runs that are enqueued. Cancel those before you roll it back.")
+    _cancel(api, unfinished[0], "rollback")
 
 
 def _cancel(api: Api, submission: Submission, action: Action) -> None:
     thread_id, run_id = submission.thread_id, submission.id
     if action == "rollback" and submission.ending is not None:
         raise ThreadBusy(f"The run {run_id} has ended, so it cannot be rolled back.")
-    submitting.cancel(api.database, thread_id, run_id, api.caller, to_roll_back=action == "rollback")
+    submitting.cancel(api.database, thread_id, run_id, api.caller, to_roll_back=action == "rollback", ends_waits=True)
     api.host.wake()
     if action == "interrupt":
         return

@@ -11,6 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.types import PregelTask, StateSnapshot, StateUpdate
 from starlette.responses import Response
 
+from agent_runtime.checkpointers import StorageError
 from agent_runtime.checkpointers.runs.thread_details import ThreadRecord
 from agent_runtime.durable_graph import DurableGraph, made_durable
 from agent_runtime.interface import submitting
@@ -82,7 +83,12 @@ def read(api: Api, thread: ThreadRecord, where: dict[str, Any], *, subgraphs: bo
     with _graph_of(api, thread) as graph:
         if graph is None:
             return _as_data(StateSnapshot({}, (), config, None, None, None, (), ()))
-        return _as_data(graph.get_state(config, subgraphs=subgraphs))
+        try:
+            return _as_data(graph.get_state(config, subgraphs=subgraphs))
+        except StorageError:
+            raise
+        except Exception:  # A reducer refuses a write of the newest step, which is why that step has never ended.
+            return _as_data(next(graph.get_state_history(config, limit=1)))
 
 
 def edit(api: Api, thread: ThreadRecord, where: dict[str, Any], supersteps: list[list[StateUpdate]]) -> RunnableConfig:

@@ -16,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 from agent_runtime.checkpointers import StorageError
 from agent_runtime.checkpointers.runs import submissions
 from agent_runtime.checkpointers.runs.submissions import Submission
-from agent_runtime.interface.outbox import BEGIN, END
+from agent_runtime.interface.outbox import BEGIN, END, FOR_API
 from agent_runtime.interface.wire import as_json
 from agent_runtime.server.langgraph_api import states
 from agent_runtime.server.langgraph_api.events import Event, Translator
@@ -143,7 +143,7 @@ def thread_reply(api: Api, thread_id: str, modes: Sequence[str], after: Position
                 yield "metadata", {"status": "run_done", "run_id": run_id}
 
     async def parts() -> AsyncGenerator[bytes, None]:
-        first = None if after is None else max(after.seq - 1, 0)
+        first = None if after is None else max(after.part - 1, 0)
         async with Cursor(api.host, thread_id, None, first).opened() as cursor:
             yield KEEPALIVE_COMMENT
             with suppress(Refused):
@@ -154,9 +154,10 @@ def thread_reply(api: Api, thread_id: str, modes: Sequence[str], after: Position
                         yield b""
                     for batch in batches:
                         for at, item in enumerate(batch.items):
-                            if Position(batch.seq, at) > (after or START):
+                            position = Position(batch.seq or 0, at)
+                            if item.mode != FOR_API and position > (after or START):
                                 events = [event async for event in events_of(batch.submission, item)]
-                                yield _lines(events, Position(batch.seq, at))
+                                yield _lines(events, position)
 
     location = f"/threads/{quote(thread_id, safe='', errors='surrogatepass')}/stream?{_query(modes)}"
     return LongReply(_kept_alive(parts(), KEEPALIVE_COMMENT), "text/event-stream", {"Location": location})
