@@ -1,5 +1,6 @@
 """Loading what a command names, and making it ready to run."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -21,6 +22,9 @@ def load_all(loader: Loader, references: list[str]) -> list[Served]:
     served = [one for reference in references for one in loader.served(reference)]
     for app in apps_of(served):
         _ready(app, runs_tools=True)
+    # A collection holds up every stream. So it leaves out all that is loaded by now, and comes less often.
+    gc.freeze()
+    gc.set_threshold(50_000)
     return served
 
 

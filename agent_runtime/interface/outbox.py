@@ -18,13 +18,13 @@ from agent_runtime.checkpointers.errors import StorageError
 from agent_runtime.checkpointers.runs import chunks
 from agent_runtime.checkpointers.runs.chunks import ChunkRow
 from agent_runtime.interface.wire import as_json
-from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
 from agent_runtime.registry.calling.flags import Flag
 
 BEGIN, END = "begin", "end"  # Modes of our own, around each attempt of a submission.
 FOR_API = "api"  # The mode of an event that `/api` shows.
 
 _GATHER_SECONDS = 0.02
+_LAZY_SECONDS = 0.5  # For a run whose client is at this process, and so has its items already.
 
 _log = logging.getLogger("agent_runtime")
 
@@ -45,6 +45,7 @@ class Outbox:
         self._numbers = count()
         self._lock = threading.Lock()
         self._items: dict[tuple[str, str | None], list[str]] = defaultdict(list)
+        self._awaited: set[str] = set()  # Threads.
         self._written = Flag()
         self._last_written = Flag()
         self._last_written.set()
@@ -63,22 +64,20 @@ class Outbox:
                 ).start()
                 self._is_writing = True
 
-    def flush(self) -> Flag:
-        """It is set once all that has been put is written."""
+    def flush(self, thread_id: str) -> Flag:
+        """It is set once all that has been put for the thread is written."""
         with self._lock:
-            if not self._items:
+            if not any(key[0] == thread_id for key in self._items):
                 return self._last_written
+            self._awaited.add(thread_id)
             self._is_awaited.set()
             return self._written
-
-    def wait_until_written(self) -> None:
-        run_blocking(BLOCKING.wait([self.flush()]))
 
     def has_written(self, batch: str) -> bool:
         return batch.startswith(self._name)
 
     def _write(self) -> None:
-        last_batch_at = time.monotonic()
+        last_batch_at = all_written_at = time.monotonic()
         while True:
             self._is_awaited.wait(_GATHER_SECONDS)
             with self._lock:
@@ -88,7 +87,15 @@ class Outbox:
                     if not self._is_writing:
                         return
                     continue
-                items, self._items = self._items, defaultdict(list)
+                keys = list(self._items)
+                if time.monotonic() < all_written_at + _LAZY_SECONDS:
+                    keys = [key for key in keys if key[0] in self._awaited or key[1] not in self.followers]
+                else:
+                    all_written_at = time.monotonic()
+                if not keys:
+                    continue
+                items = {key: self._items.pop(key) for key in keys}
+                self._awaited.clear()
                 self._last_written, self._written = self._written, Flag()
             self._write_batch({key: f"[{','.join(texts)}]".encode() for key, texts in items.items()})
             last_batch_at = time.monotonic()

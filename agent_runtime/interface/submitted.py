@@ -28,7 +28,7 @@ from agent_runtime.interface.chunks import CallersStream
 from agent_runtime.interface.outbox import BEGIN, END, FOR_API, Item, outbox_of
 from agent_runtime.interface.settings import Settings, as_command
 from agent_runtime.interface.submitted_driver import SubmittedDriver, item_of, stream_for
-from agent_runtime.registry.calling.drivers import Driver
+from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ class SubmittedExecution(Execution):
     def _release(self, *args: Any, **details: Any) -> bool:
         """Whoever reads that a run has ended must have been given its last tokens."""
         if self._tells_other_processes or self._asked is not None:
-            outbox_of(self.database).wait_until_written()
+            run_blocking(BLOCKING.wait([outbox_of(self.database).flush(self.thread_id)]))
         return super()._release(*args, **details)
 
     async def _end_stream(self, driver: Driver, record: RunRecord | None) -> None:
@@ -110,7 +110,7 @@ class SubmittedExecution(Execution):
             self._send_event("waiting" if self._ended is RunStatus.WAITING else "done")
         if self._asked is not None and self._ended is not RunStatus.QUEUED:
             self._send(Item(END, (), {"values": self._last_values(self._asked, record), "error": self._error()}))
-        await driver.wait([outbox_of(self.database).flush()])
+        await driver.wait([outbox_of(self.database).flush(self.thread_id)])
 
     def _last_values(self, asked: _Asked, record: RunRecord | None) -> Any:
         """Sends the chunks that were held until the run had stored what it waits for."""

@@ -90,4 +90,5 @@ class SubmittedDriver(CallersDriver):
         self._send(item)
         if mode not in _COME_IN_FLOODS:  # Written before its step is saved, so that a crash cannot lose it.
             driver = LoopDriver() if self._needs_loop() else self._driver
-            await driver.wait([outbox_of(self._lease.database).flush(), self._journal.control.abandoned])
+            written = outbox_of(self._lease.database).flush(self._lease.thread_id)
+            await driver.wait([written, self._journal.control.abandoned])

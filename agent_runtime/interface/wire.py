@@ -24,7 +24,7 @@ def as_json(value: Any) -> str:
 
 def _as_data(value: Any) -> Any:
     if isinstance(value, BaseModel):
-        return dict(value)
+        return dict(iter(value))  # Given the model itself, `dict` would look for its keys, which is slow.
     if isinstance(value, Send):
         return {"node": value.node, "input": value.arg}
     if isinstance(value, BaseException):

@@ -16,6 +16,7 @@ from agent_runtime.checkpointers.runs.chunks import ChunkRow
 from agent_runtime.interface.outbox import Item, items_in, outbox_of
 from agent_runtime.registry.calling.drivers import LoopDriver
 
+_GATHER_SECONDS = 0.005
 _POLL_SECONDS = 0.025
 _QUIET_POLL_SECONDS = 0.15
 _QUIET_AFTER_SECONDS = 5.0
@@ -78,7 +79,7 @@ class Tail:
             self._straight.append((listener, submission, text))
             if not self._is_woken:
                 self._is_woken = True
-                loop.call_soon_threadsafe(self._pass_straight_on)
+                loop.call_soon_threadsafe(loop.call_later, _GATHER_SECONDS, self._pass_straight_on)
 
         followers.setdefault(submission, set()).add(follower)
         try:
@@ -88,8 +89,8 @@ class Tail:
             if not followers[submission]:
                 del followers[submission]
 
-    async def until_own_are_written(self) -> None:
-        await LoopDriver().until([self._outbox.flush()])
+    async def until_own_are_written(self, thread_id: str) -> None:
+        await LoopDriver().until([self._outbox.flush(thread_id)])
 
     def _pass_straight_on(self) -> None:
         self._is_woken = False

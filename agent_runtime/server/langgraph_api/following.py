@@ -66,7 +66,7 @@ class Cursor:
         found = []
         if self._is_behind:
             tail, self._is_behind = self._host.tail, False
-            await tail.until_own_are_written()
+            await tail.until_own_are_written(self._thread_id)
             rows = await run_in_threadpool(
                 chunks.of_thread, tail.database, self._thread_id, self._submission, self._after
             )
