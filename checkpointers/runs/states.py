@@ -1,4 +1,4 @@
-"""The states of a call and of a run, and the only ways from one to another. docs/states.md draws both tables."""
+"""The states of a call and of a run, and the only ways from one to another. The manual draws both tables."""
 
 from collections.abc import Set
 from enum import Enum, StrEnum

@@ -246,7 +246,7 @@ def test_random_histories_show_the_same_on_postgres(postgres_url):
 
 @pytest.fixture(params=["stock", pytest.param("durable", marks=pytest.mark.xfail(raises=AssertionError, strict=True))])
 def saved(request):
-    """For the differences that docs/langgraph.md lists, which the random histories avoid."""
+    """For the differences that docs/reference/langgraph.md lists, which the random histories avoid."""
     if request.param == "stock":
         return lambda graph: graph.copy({"checkpointer": InMemorySaver()})
     return lambda graph: durable(graph, checkpointer="runs.db")

@@ -1,11 +1,11 @@
-"""Draws the tables of states. `python -m tests.project.states` writes the drawings into docs/states.md."""
+"""Draws the tables of states. `python -m tests.project.states` writes the drawings into the manual."""
 
 import re
 
 from agent_runtime.checkpointers.runs.states import MAY_START, OPEN, CallMove, RunMove
 from tests.support.processes import ROOT
 
-PAGE = ROOT / "docs/states.md"
+PAGE = ROOT / "docs/reference/states.md"
 _DRAWING = re.compile(r"```mermaid\n.*?```", re.S)
 
 

@@ -206,7 +206,7 @@ def test_the_manuals_recipe_for_slack(web, monkeypatch):
 
     web.answer, recipe = slack, {}
     monkeypatch.setenv("SLACK_WEBHOOK_URL", f"{web.url}/services/T0/B0/TOKEN")
-    exec(examples(ROOT / "docs/notices.md")[-1], recipe)
+    exec(examples(ROOT / "docs/reference/notices.md")[-1], recipe)
     agent = shop("runs.db", [recipe["to_slack"]])
 
     agent.run("Pay.", thread_id="<!channel>")
