@@ -41,7 +41,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@echo "Installing agent-runtime and its libraries into .venv. This takes about a minute, and is done once."
+	@$(BIN)/pip install --constraint constraints.txt --editable . --progress-bar off > .venv/install.log 2>&1 & \
+	  while kill -0 $$! 2>/dev/null; do printf .; sleep 2; done; echo; wait $$! || { cat .venv/install.log; exit 1; }
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip

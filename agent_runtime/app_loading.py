@@ -153,8 +153,12 @@ def _run(where: str, checkpointer: object) -> ModuleType:
         raise CannotLoad(f"There is no {kind} {where}. APP is file.py[:name], module:name or a preset.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     vars(module)["checkpointer"] = checkpointer
-    with _located_in(where, spec.origin):
-        spec.loader.exec_module(module)
+    try:
+        with _located_in(where, spec.origin):
+            spec.loader.exec_module(module)
+    except StorageError:
+        del sys.modules[spec.name]  # So that it has the same name if it is tried again.
+        raise
     return module
 
 

@@ -203,6 +203,12 @@ def stored(run: Run) -> tuple[Database, RunRecord]:
     return run._database, run._record
 
 
+def app_file_of(run: Run) -> str | None:
+    """As the command line named the app for its latest turn."""
+    turns = records.turns_of(run._database, run._record, max(run.turn, 1))
+    return turns[0].actor.app_file if turns else None
+
+
 def get_run(database: Database, thread_id: str) -> Run:
     return as_run(database, records.get(database, thread_id))
 

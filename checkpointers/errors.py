@@ -8,6 +8,10 @@ class StorageError(Exception):
     """The database cannot be reached, read or written, or a value cannot be stored in it."""
 
 
+class Unreachable(StorageError):
+    """The database's server does not answer, and may do so later."""
+
+
 class Unreadable(StorageError):
     """Stored data is damaged, or names a class that is not there."""
 

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -46,6 +47,11 @@ def warn_of_unset(tools: ToolRegistry) -> None:
         if len(users) > 3:
             named += f" and {len(users) - 3} more"
         output.note(f"${name} is not set, so calls of {named} will fail.", "yellow")
+
+
+def from_anywhere(reference: str) -> str:
+    is_a_file = Path(split(reference)[0]).is_file()
+    return os.path.abspath(reference) if is_a_file else reference
 
 
 def input_for(app: Agent | Workflow, message: str | None) -> Any:

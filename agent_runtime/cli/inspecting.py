@@ -89,7 +89,7 @@ def show(
     reports.in_full(run)
     if run.status not in ("completed", "running"):
         output.say("")
-        reports.next_steps(run, output.say, app="APP", location=location_to_name(store))
+        reports.next_steps(run, output.say, app=None, location=location_to_name(store))
     return DONE
 
 
@@ -153,5 +153,5 @@ def report(store: "Runs", run: "Run", text: str, *, as_json: bool) -> int:
         output.print_json(data.summary(run))
     else:
         output.say(text)
-        reports.next_steps(run, output.say, app="APP", location=location_to_name(store))
+        reports.next_steps(run, output.say, app=None, location=location_to_name(store))
     return DONE

@@ -1,5 +1,6 @@
 """Runs in words: a list of them, one in full, and what to do next."""
 
+import os
 import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -164,10 +165,18 @@ def describe(pending: "Pending") -> str:
     return text
 
 
-def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, location: str | None) -> None:
+def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str | None, location: str | None) -> None:
     """What the run waits for, and the commands that move it on."""
+    app = app or _file_of(run)
     thread = shlex.quote(run.thread_id)
     db = db_option(location)
+
+    def with_app(verb: str, *words: str) -> None:
+        if app is not None:
+            command(verb, shlex.quote(app), *words)
+        else:
+            command(verb, "app.py", *words)
+            write(f"  In place of app.py, name the file that has {one_line(repr(run.name or 'its graph'))}.", "dim")
 
     def command(verb: str, *words: str, options: str = "") -> None:
         arguments = " ".join(words)
@@ -189,7 +198,7 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
     if not run.turn and run.status == "stopped":
         if "interrupt" in (run.reason or ""):
             write("Carry it on with its own graph, or see its question with:", "")
-            command("resume", shlex.quote(app), thread)
+            with_app("resume", thread)
         else:
             write("Carry it on with its own graph.", "")
     elif run.status == "queued" or (run.submitted and run.status in ("waiting", "crashed")):
@@ -197,13 +206,25 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str, locat
             write("It then goes on in a server or a worker. If none is up:", "")
         else:
             write("It goes on in a server or a worker. If none is up:", "")
-        write(f"  agent-runtime worker {one_line(shlex.quote(app) + db, None)}", "cyan")
+        with_app("worker")
     elif run.pending and not any(pending.actions for pending in run.pending):
         write("A server or a worker then carries it on. If none is up:", "")
-        command("resume", shlex.quote(app), thread)
+        with_app("resume", thread)
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
-        command("resume", shlex.quote(app), thread)
+        with_app("resume", thread)
+
+
+def _file_of(run: "Run") -> str | None:
+    """None if a program began its turn, or if the file is not on this machine."""
+    from agent_runtime.run import app_file_of
+
+    file = app_file_of(run)
+    if file is None or not os.path.isabs(file):
+        return file
+    if not (os.path.exists(file) or os.path.exists(file.rpartition(":")[0])):
+        return None
+    return file.removeprefix(os.getcwd() + os.sep)
 
 
 def _section(title: str, lines: list[str]) -> None:

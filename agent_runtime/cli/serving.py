@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -119,10 +120,13 @@ def worker(
     """Take the apps' queued, crashed and due runs, and fire their schedules. SIGTERM drains."""
     from agent_runtime.app_loading import Loader
     from agent_runtime.cli import apps, output
+    from agent_runtime.workers.job import once_reachable
 
     with redirect_stdout(sys.stderr):
-        loaded = [one.app for one in apps.load_all(Loader(db), app)]
-        takers = [_taker(one, concurrency) for one in loaded]
+        with _extra("workers", "A worker on Postgres", brings="psycopg"):
+            served = once_reachable(partial(apps.load_all, Loader(db), app))
+        loaded = [one.app for one in served]
+        takers = [once_reachable(partial(_taker, one, concurrency)) for one in loaded]
         signalled = threading.Event()
 
         def drain(number: int, frame: object) -> None:
@@ -187,11 +191,15 @@ def mcp(
 
 
 @contextmanager
-def _extra(name: str, command: str) -> Iterator[None]:
+def _extra(name: str, command: str, *, brings: str | None = None) -> Iterator[None]:
+    """With `brings`, it speaks only for that module, in place of the smaller extra which has it too."""
     try:
         yield
-    except ModuleNotFoundError as error:
-        if (error.name or "").startswith("agent_runtime"):
+    except Exception as error:
+        missing = error if brings is None else error.__context__
+        if not isinstance(missing, ModuleNotFoundError) or (missing.name or "").startswith("agent_runtime"):
+            raise
+        if brings not in (None, missing.name):
             raise
         raise WrongUse(
             f'{command} needs the "{name}" extra. In agent-runtime\'s source folder, run: pip install ".[{name}]"'

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 from rich.status import Status
@@ -49,7 +50,7 @@ class Session:
         self._options = {"role": role, "variables": parse_pairs(variables, "--var takes NAME=TEXT.") or None}
         self._options["labels"] = labels_in(labels or ()) or None
         self.by = by or local.user_name()
-        self._options["by"] = unchecked(self.by, tenant=tenant)
+        self._options["by"] = replace(unchecked(self.by, tenant=tenant), app_file=apps.from_anywhere(self._reference))
 
     def send(self, message: str | None, thread_id: str | None) -> Run:
         """Run a turn, or with no message resume one. A failed run is returned, not raised."""

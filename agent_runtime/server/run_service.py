@@ -220,7 +220,7 @@ class RunService:
         else:
             self._require("operator", "Starting a run")
         if self.app is None:
-            raise Refused(409, "This server was started with no APP, so it cannot run anything.")
+            raise Refused(409, "This server was started with no app, so it cannot run anything.")
         if input is None or (isinstance(self.app, Agent) and not isinstance(input, str)):
             wanted = "the message, as text" if self.direct else "the state to start from"
             raise ValueError(f"input must be {wanted}.")

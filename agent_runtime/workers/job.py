@@ -7,14 +7,17 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 from agent_runtime import Agent, Event, Run, UnknownThread, Workflow
 from agent_runtime.app_loading import Served
-from agent_runtime.checkpointers import StorageError
+from agent_runtime.checkpointers.errors import StorageError, Unreachable
 from agent_runtime.registry import DefinitionError
 from agent_runtime.registry.calling import threads
 from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.runner import advance_on_loop, queue_due, tidy
+
+T = TypeVar("T")
 
 _LOOK_SECONDS = 0.5  # For what has come due.
 _TIDY_SECONDS = 10.0
@@ -101,6 +104,19 @@ class Job:
 
     def _is_put_off(self, thread_id: str, event: int | None) -> bool:
         return self._put_off.get((thread_id, event), 0) > time.monotonic()
+
+
+def once_reachable(work: Callable[[], T]) -> T:
+    """For a worker's start. Its database may be starting too, and a supervisor would soon give up on one that exits."""
+    said_at = None
+    while True:
+        try:
+            return work()
+        except Unreachable as error:
+            if said_at is None or time.monotonic() > said_at + _AFTER_REFUSAL_SECONDS:
+                _log.warning("Waiting for the database. %s", error)
+                said_at = time.monotonic()
+            time.sleep(1)
 
 
 def cause_of(error: BaseException) -> str:

@@ -20,7 +20,7 @@ from agent_runtime.checkpointers.db.encryption import Cipher
 from agent_runtime.checkpointers.db.postgres import Postgres
 from agent_runtime.checkpointers.db.sqlite import Sqlite
 from agent_runtime.checkpointers.db.statements import Guard, NewRow, Upsert
-from agent_runtime.checkpointers.errors import StorageError, TryAgain, Unreadable
+from agent_runtime.checkpointers.errors import StorageError, TryAgain, Unreachable, Unreadable
 
 T = TypeVar("T")
 Target: TypeAlias = str | os.PathLike[str] | URL | Engine
@@ -256,6 +256,7 @@ class Database:
         deadline = None
         pause = _FIRST_PAUSE
         while True:
+            kind = StorageError
             try:
                 return attempt()
             except TryAgain as error:
@@ -270,11 +271,13 @@ class Database:
                 cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
                 advice = self.dialect.advice(error)
                 may_pass = self.dialect.is_transient(error, reached=self._ready)
+                if self.dialect.is_down(error):
+                    kind = Unreachable
             if deadline is None:  # Counted from the first failure, since the work itself may have taken longer.
                 deadline = time.monotonic() + RETRY_SECONDS
             if not may_pass or time.monotonic() >= deadline:
                 # Not chained: a driver's error can quote the values that were being written.
-                raise StorageError(f"Cannot use the database {self.location}: {cause}. {advice}") from None
+                raise kind(f"Cannot use the database {self.location}: {cause}. {advice}") from None
             if pause == _FIRST_PAUSE:
                 _log.info("Trying %s again, for up to %g s: %s", self.location, RETRY_SECONDS, cause)
             time.sleep(pause)

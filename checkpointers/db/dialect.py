@@ -73,6 +73,10 @@ class Dialect(ABC):
     def advice(self, error: DBAPIError) -> str:
         """What a user can do about an error."""
 
+    def is_down(self, error: DBAPIError) -> bool:
+        """Whether no server is there to refuse us."""
+        return False
+
     def upsert(self, upsert: Upsert) -> AnyInsert:
         return _upsert(self.insert, upsert)
 

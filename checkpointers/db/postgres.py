@@ -55,6 +55,7 @@ _NOT_YET = re.compile(
     "session is read-only|hot standby mode|the database system is|too many clients|too many connections"
     "|connection slots are reserved"
 )
+_REFUSES_US = re.compile("authentication|password|pg_hba|does not exist|permission denied|certificate|invalid", re.I)
 _USE_UTF8 = "Use a database that was made with ENCODING 'UTF8', and connect with client_encoding=utf8."
 
 
@@ -246,6 +247,10 @@ class Postgres(Dialect):
         if _NOT_YET.search(str(error.orig)):
             return True
         return error.connection_invalidated or (reached and isinstance(error, OperationalError))
+
+    def is_down(self, error: DBAPIError) -> bool:
+        said = str(error.orig)
+        return isinstance(error, OperationalError) and not _state(error) and not _REFUSES_US.search(said)
 
     def advice(self, error: DBAPIError) -> str:
         if _state(error) == "42501":

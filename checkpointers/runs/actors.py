@@ -1,7 +1,7 @@
 """Who did something, as it is stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -21,6 +21,7 @@ class Actor:
     is_checked: bool = False
     is_token: bool = False  # It came with a token that stands for a role, so its name is only its own word.
     claimed: str | None = None  # Another name that it gave, beside the one that was checked.
+    app_file: str | None = field(default=None, compare=False)  # How the command line named the app, if it was used.
 
     @property
     def shown(self) -> str | None:
@@ -49,7 +50,7 @@ NOBODY = Actor()
 
 
 def pack(actors: Sequence[Actor]) -> bytes | None:
-    if all(actor == NOBODY for actor in actors):
+    if not any(actor.as_data() for actor in actors):
         return None
     return dump([actor.as_data() for actor in actors])
 

@@ -59,7 +59,7 @@ def test_every_command_prints_json(cli):
 def test_the_commands_that_show_prints_move_a_crashed_run_on(cli, thread):
     def follow(printed, word):
         line = next(line for line in printed.splitlines() if line.startswith("  agent-runtime") and word in line)
-        return cli(*shlex.split(line.replace("APP", "app.py"))[1:])
+        return cli(*shlex.split(line)[1:])
 
     Path("die").touch()
     assert cli("run", "app.py", "7", f"--thread={thread}", "--db", "my runs.db").code == -9
@@ -206,7 +206,7 @@ def test_fork_prune_and_delete(cli):
     cli("run", "app.py", "big", "--thread", "waits")
     (at,) = [line.split()[0] for line in cli("show", "t", "--checkpoints").out.splitlines() if line.endswith("tools")]
 
-    assert "agent-runtime resume APP t2" in cli("fork", "t", "--at", at, "--thread", "t2").out
+    assert "agent-runtime resume app.py t2" in cli("fork", "t", "--at", at, "--thread", "t2").out
     assert cli("resume", "app.py", "t2").code == 3
     assert cli("prune", "--older-than", "30 days").out.startswith("Nothing to prune")
     assert cli("prune", "--keep-last", "1").out.startswith("Removed 4 checkpoints from 1 thread: t\n")
@@ -273,3 +273,13 @@ def test_an_answer_in_chat_stays_text_unless_its_schema_or_its_person_says_other
     done = cli("chat", "asks.py", typed="Go\n71523e04\n/json 7\nmaybe\nno\n")
 
     assert (json.loads(done.out), "must be one of: Yes, No" in done.err) == (["71523e04", 7, False], True)
+
+
+def test_a_suggested_command_names_the_file_that_began_the_run_or_says_that_it_cannot(cli):
+    Path("shop").mkdir()
+    Path("app.py").rename("shop/desk.py")
+    cli("run", "shop/desk.py:agent", "big", "--thread", "t")
+
+    assert "agent-runtime resume shop/desk.py:agent t" in cli("show", "t").out
+    Path("shop/desk.py").unlink()
+    assert "In place of app.py, name the file that has 'agent'." in cli("show", "t").out

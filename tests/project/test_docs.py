@@ -23,7 +23,9 @@ def test_the_readmes_program_runs_and_runs_again():
     assert [run_examples(PAGES[0]).stdout for _ in range(2)] == ["Order 7 is refunded.\n"] * 2
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES[1:] if examples(page)], ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES[1:] if examples(page)], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_a_pages_examples_run(page):
     done = run_examples(page)
 

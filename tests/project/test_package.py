@@ -60,6 +60,7 @@ uses = [
     ("store", lambda: Agent(ScriptedModel([]), store="memory.db")),
     ("server", lambda: command("serve", "app.py")),
     ("otel", lambda: command("run", "app.py", "Hi", OTEL_EXPORTER_OTLP_ENDPOINT=collector)),
+    ("workers", lambda: command("worker", "app.py", "--db", postgres)),
     ("workers", lambda: sys.path.append(with_postgres) or command("worker", "app.py", "--db", postgres)),
 ]
 print(json.dumps([(extra, " ".join(str(said(act)).split())) for extra, act in uses]))

@@ -26,7 +26,7 @@ def test_a_waiting_run_holds_no_worker_and_a_decision_from_anywhere_queues_it(db
 
     pending = runs.wait(thread, timeout=30).pending[0]
     assert cli("submit", "app.py", "hello", "--wait", 30, "--db", db).out == "You said: hello\n"
-    assert "agent-runtime worker APP" in cli("decide", thread, pending.id, "approve", "--db", db).out
+    assert "agent-runtime worker app.py" in cli("decide", thread, pending.id, "approve", "--db", db).out
     assert (runs.wait(thread, timeout=30).status, ledger(tmp_path)) == ("completed", [("A", 500)])
     assert runs.get(other.thread_id).status == "queued"
     wait_until(lambda: f"Thread '{thread}' is completed." in process.log())
@@ -123,7 +123,7 @@ def test_a_server_can_leave_its_runs_to_workers(postgres_url, worker, tmp_path):
 
         process = worker(postgres_url, "--json")
 
-        kinds = [event["kind"] for event in served.events(thread)]
+        kinds = [event["kind"] for event in served.events(thread) if event["kind"] != "token"]
     assert kinds == ["queued", "started", "tool_started", "tool_finished", "done"]
     process.terminate()
     process.join(30)
@@ -150,3 +150,29 @@ def test_nothing_is_repeated_or_lost_while_workers_die_and_freeze_and_postgres_r
     assert (found.repeated, found.lost, found.faults["restart"]) == (0, 0, 1)
     assert found.failovers and found.faults["kill"] and found.faults["freeze"]
     assert found.statuses == {"completed": 50} if keyed else found.statuses["waiting"] == found.doubts
+
+
+def test_a_worker_that_starts_before_its_database_waits_for_it(postgres, tmp_path):
+    write_app(tmp_path)
+    cli = Cli(tmp_path)
+    cli.files[2].touch()
+    with Postgres() as server:
+        thread = desk_app.make(checkpointer=server.url()).submit("hello").thread_id
+        server.stop()
+        process = cli.start("worker", "app.py", "--db", server.url())
+        try:
+            wait_until(lambda: "Waiting for the database" in cli.files[2].read_text())
+            server.start()
+
+            assert Runs(server.url()).wait(thread, timeout=30).output == "You said: hello"
+        finally:
+            process.kill()
+            process.join()
+
+
+def test_a_worker_whose_database_does_not_exist_says_so_and_exits(postgres, tmp_path):
+    write_app(tmp_path)
+
+    done = Cli(tmp_path)("worker", "app.py", "--db", postgres.url("missing"))
+
+    assert (done.code, "does not exist" in done.err) == (1, True)

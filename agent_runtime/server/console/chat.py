@@ -14,7 +14,7 @@ from agent_runtime.server.run_service import RunService
 
 _MOST_ITEMS = 200
 _MOST_CHATS = 20
-_NO_APP = empty("This server runs no agent.", "Start it as ", tag("code", "agent-runtime serve APP"), ".")
+_NO_APP = empty("This server runs no agent.", "Name one, as in ", tag("code", "agent-runtime serve app.py"), ".")
 
 
 def page(service: RunService, run: Run | None) -> Page:

@@ -102,11 +102,13 @@ def _stands_still(service: RunService, run: Run) -> Html | None:
     if service.runner_of(run) or run.parent or run.pending or run.status in ("running", "completed"):
         return None
     if run.status == "queued" or (run.submitted and run.status == "crashed"):
-        command = "worker APP"
+        command = "worker app.py"
     else:
-        command = f"resume APP {shlex.quote(run.thread_id)}"
+        command = f"resume app.py {shlex.quote(run.thread_id)}"
     text = f"This server does not run {one_line(run.name, 60) or 'it'}. It goes on with "
-    then = ". A call in doubt can be decided after that." if run.status == "crashed" else None
+    then = ", with its own file in place of app.py."
+    if run.status == "crashed":
+        then += " A call in doubt can be decided after that."
     return tag("div", text, tag("code", f"agent-runtime {command}"), then, kind="note")
 
 

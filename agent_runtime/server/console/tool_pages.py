@@ -34,7 +34,7 @@ def tools(service: RunService, words: str) -> Page:
             why = "Serve an agent that has some, as "
         else:
             why = "It was given only a database. Start it as "
-        none = empty("This server has no tools.", why, tag("code", "agent-runtime serve APP"), ".")
+        none = empty("This server has no tools.", why, tag("code", "agent-runtime serve app.py"), ".")
         return Page("Tools", "tools", join([heading("Tools"), none]))
     wanted = words.casefold()
     names = [
