@@ -10,8 +10,9 @@ from tests.support.processes import ROOT
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-def examples(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.S | re.M)
+def examples(page, language="python"):
+    """Blocks marked `py` are those that cannot run alone. test_guides.py runs the guides' own."""
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
 
 
 def run_examples(page):

@@ -15,9 +15,8 @@ from agent_runtime import Agent, RunFailed, Webhook, durable, sleep
 from agent_runtime.notices import courier
 from agent_runtime.registry import DefinitionError
 from agent_runtime.testing import ScriptedModel
-from tests.project.test_docs import examples
 from tests.support.databases import readable
-from tests.support.processes import ROOT, wait_until
+from tests.support.processes import wait_until
 from tests.support.shop import pay
 from tests.support.web import HANG_UP
 from tests.waits.programs import DAY, side_by_side, workflow
@@ -193,28 +192,6 @@ def test_a_preset_names_its_webhooks(server, web, monkeypatch):
     Path("shop.yaml").write_text(preset + "notify:\n  - {url: 'https://shop.example'}\n")
     with pytest.raises(DefinitionError, match=r"line 2.*'secret'"):
         Agent.from_preset("shop.yaml")
-
-
-def test_the_manuals_recipe_for_slack(web, monkeypatch):
-    def slack(request):
-        """An incoming webhook takes a JSON object with a text, and here is over its rate limit at first."""
-        if len(web.requests) == 1:
-            return 429, b"rate_limited", {"Retry-After": "1"}
-        if request.headers["Content-Type"] != "application/json" or not json.loads(request.body).get("text"):
-            return 400, b"no_text", {}
-        return 200, b"ok", {}
-
-    web.answer, recipe = slack, {}
-    monkeypatch.setenv("SLACK_WEBHOOK_URL", f"{web.url}/services/T0/B0/TOKEN")
-    exec(examples(ROOT / "docs/reference/notices.md")[-1], recipe)
-    agent = shop("runs.db", [recipe["to_slack"]])
-
-    agent.run("Pay.", thread_id="<!channel>")
-    wait_until(lambda: not agent.runs.notices())
-
-    assert [json.loads(request.body)["text"] for request in web.requests] == 2 * [
-        "agent: &lt;!channel&gt; needs a person. pay <http://127.0.0.1:8000/#run?thread=%3C%21channel%3E|Open the run>"
-    ]
 
 
 def test_any_question_makes_a_body_of_strict_json(web):
