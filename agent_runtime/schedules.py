@@ -24,7 +24,7 @@ from agent_runtime.finding import checked_labels
 from agent_runtime.registry.calling.waits import checked_name
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import suggestion
-from agent_runtime.values import Schedule, thread_of
+from agent_runtime.values import NEVER, Schedule, thread_of
 
 if TYPE_CHECKING:  # Listing schedules has no need of the agent stack.
     from agent_runtime.execution.factory import ExecutionFactory
@@ -115,7 +115,7 @@ def as_schedule(record: ScheduleRecord) -> Schedule:
         by=Actor(**record.request["actor"]).shown,
         cron=record.cron,
         timezone=record.timezone,
-        next_at=None if record.due_at == schedules.NEVER else datetime.fromtimestamp(record.due_at, UTC),
+        next_at=NEVER if record.due_at == schedules.NEVER else datetime.fromtimestamp(record.due_at, UTC),
         last_at=None if record.last_at is None else datetime.fromtimestamp(record.last_at, UTC),
         last_thread_id=record.last_thread_id,
         skipped=record.skipped,

@@ -1,9 +1,11 @@
 """The plain values that a run is described by."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
+
+NEVER = datetime(9999, 12, 31, tzinfo=UTC)
 
 ACTIONS: dict[str, tuple[str, ...]] = {
     "approval": ("approve", "reject"),
@@ -106,7 +108,7 @@ class Schedule:
     labels: dict[str, str]
     tenant: str | None
     by: str | None  # Who defined it, and so asks for its runs.
-    next_at: datetime | None  # None for a cron job of LangGraph's server API that is paused, or has ended.
+    next_at: datetime  # NEVER for a cron job of LangGraph's server API that is paused, or has ended.
     last_at: datetime | None  # When it last started a run.
     last_thread_id: str | None
     skipped: str | None  # Why its latest time started no run.

@@ -11,6 +11,7 @@ from rich.text import Text
 from agent_runtime.cli.options import db_option
 from agent_runtime.cli.output import as_text, one_line, out, say
 from agent_runtime.display import lists, local, pending_view
+from agent_runtime.values import NEVER
 
 if TYPE_CHECKING:
     from agent_runtime import Call, Decision, Pending, Run
@@ -53,7 +54,7 @@ def schedules(found: "list[Schedule]") -> None:
             one.app,
             one.cron,
             one.timezone,
-            local.zoned(one.next_at) if one.next_at else "never",
+            "never" if one.next_at == NEVER else local.zoned(one.next_at),
             one.last_thread_id or "",
             one.skipped or "",
         )

@@ -58,8 +58,8 @@ def follow(
                     watcher.draw()
                 execution.control.heed_drain()
         except BaseException as cause:
-            _stop(execution, cause, watcher)
             try:
+                _stop(execution, cause, watcher)  # A second interrupt can come while the first is being announced.
                 while not task.done.is_set:
                     run_blocking(BLOCKING.wait([task.done], _WAKE_SECONDS))
             except BaseException as again:
@@ -102,10 +102,10 @@ async def afollow(
         except BaseException as cause:
             reason = KeyboardInterrupt() if os_signals.interrupts() > interrupts else cause
             interrupts = os_signals.interrupts()
-            _stop(execution, reason, watcher)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             patience = CANCEL_GRACE_SECONDS if isinstance(reason, asyncio.CancelledError) else math.inf
             try:
+                _stop(execution, reason, watcher)
                 # A cancelled anyio scope, as around a FastAPI stream, cancels every later await too, unless shielded.
                 with anyio.CancelScope(shield=True):
                     if not await _ends_in(patience, task.done, driver, interrupts):

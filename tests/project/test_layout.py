@@ -13,6 +13,7 @@ PROTOCOLS = {
     "_asdict",
     "_replace",
     "_fields",
+    "_make",
     "_exit",
     "_getframe",
     "_repr_html_",
@@ -31,7 +32,7 @@ def underscore_names_of_others(path: Path):
     def is_own(node):
         return isinstance(node.value, ast.Name) and node.value.id in ("self", "cls")
 
-    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)}
     own |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     own |= {node.attr for node in nodes if isinstance(node, ast.Attribute) and is_own(node)}
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}

@@ -1,4 +1,5 @@
 import asyncio
+import logging
 import os
 import signal
 import sys
@@ -45,6 +46,27 @@ def test_a_signal_lets_the_running_tool_finish_and_be_saved(db, tmp_path, mode, 
     run = Runs(db).get("t")
     assert (run.status, [call.status for call in run.calls]) == ("stopped", ["completed"])
     assert (shop.run().status, shop.paid()) == ("completed", ["A", "B", "C"])
+
+
+def _interrupted_again_as_it_says_so(shop, mode):
+    class Impatient(logging.Handler):
+        def emit(self, record):
+            if "Ctrl-C again" in record.getMessage():
+                raise KeyboardInterrupt
+
+    logging.getLogger("agent_runtime").addHandler(Impatient())
+    _interruptible(shop, mode)
+
+
+def test_a_second_ctrl_c_that_comes_while_the_first_is_announced_leaves_too(tmp_path, mode):
+    shop = Shop(str(tmp_path / "runs.db"), tmp_path)
+    process = processes.start(_interrupted_again_as_it_says_so, shop.arm("stall", "A"), mode)
+    wait_until(shop.paid)
+
+    os.kill(process.pid, signal.SIGINT)
+
+    assert processes.finish(process) == 130
+    assert Runs(shop.db).get("t").status == "stopped"
 
 
 def test_a_second_ctrl_c_leaves_at_once_with_the_call_in_doubt(tmp_path, mode):

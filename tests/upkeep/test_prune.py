@@ -110,7 +110,7 @@ def test_a_finished_run_stays_while_the_run_that_started_it_is_unfinished(db, tm
 @pytest.mark.parametrize("how", [{"older_than": NOW}, {"keep_last": 1}], ids=str)
 def test_pruning_gives_disk_back(db, how):
     saver, chance = open_checkpointer(db), random.Random(0)
-    for _ in range(40):
+    for _ in range(80):
         saver.save([chance.randbytes(1500) for _ in range(40)])
     shop = Shop(db, None, keys={"approval": True})
     shop.run()  # It is written last, and stays.

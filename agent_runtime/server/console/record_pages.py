@@ -7,7 +7,7 @@ from agent_runtime.display.story import arguments
 from agent_runtime.registry.notebook.markup import Html, as_text, badge, dim, join, one_line, row, table, tag
 from agent_runtime.server.console.parts import Page, button, empty, heading, link, section, when
 from agent_runtime.server.run_service import RunService
-from agent_runtime.values import AuditEntry, Notice, Schedule
+from agent_runtime.values import NEVER, AuditEntry, Notice, Schedule
 
 _PAGE = 100
 
@@ -80,7 +80,7 @@ def _schedule(schedule: Schedule) -> Html:
         last.append(tag("div", badge("skipped", "warn"), " ", one_line(schedule.skipped, 200)))
     about = dim(one_line(schedule.app, 40), schedule.tenant, one_line(as_text(schedule.input), 120))
     timing = join([tag("code", schedule.cron), dim(schedule.timezone)])
-    next_time = when(schedule.next_at) if schedule.next_at else dim("never")
+    next_time = dim("never") if schedule.next_at == NEVER else when(schedule.next_at)
     return row(join([tag("b", one_line(schedule.name, 60)), about]), timing, next_time, join(last))
 
 

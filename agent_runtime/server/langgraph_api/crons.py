@@ -16,7 +16,7 @@ from agent_runtime.runner import factory_of
 from agent_runtime.server.langgraph_api import assistants, checks, routing, shapes
 from agent_runtime.server.langgraph_api.routing import Api, TheApi, ThreadId, contains, reply
 from agent_runtime.server.replies import Refused
-from agent_runtime.values import Schedule
+from agent_runtime.values import NEVER, Schedule
 
 routes = routing.router()
 
@@ -134,7 +134,7 @@ def _shown(schedule: Schedule, job: dict[str, Any]) -> dict[str, Any]:
         "updated_at": job["updated_at"],
         "payload": {name: value for name, value in request.items() if name not in (*_OF_THE_JOB, "webhook")},
         "user_id": schedule.by,
-        "next_run_date": schedule.next_at and schedule.next_at.isoformat(),
+        "next_run_date": None if schedule.next_at == NEVER else schedule.next_at.isoformat(),
         "metadata": request.get("metadata", {}),
         "enabled": job["enabled"],
         "now": _now(),
