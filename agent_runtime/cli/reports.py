@@ -1,5 +1,6 @@
 """Runs in words: a list of them, one in full, and what to do next."""
 
+import json
 import os
 import shlex
 from collections.abc import Callable
@@ -156,7 +157,8 @@ def describe(pending: "Pending") -> str:
         return f"Question: {question}"
     terms = "".join(f"\n  {one_line(fact, None)}" for fact in pending_view.terms_of(pending))
     if pending.kind == "approval":
-        return f"Approval needed: {call_line(pending, None)}{terms}"
+        warning = f". {one_line(pending.reason, None)}" if pending.reason else ""
+        return f"Approval needed: {call_line(pending, None)}{warning}{terms}"
     if pending.kind == "limit":
         call = f"{call_line(pending, None)}. " if pending.tool else ""
         return f"Past a limit: {call}{one_line(pending.reason, None)}{terms}"
@@ -193,7 +195,7 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str | None
         write(describe(pending), "yellow")
         role = "" if pending.role in (None, "observer", "operator") else f" --role {pending.role}"
         for action in pending.actions:
-            command("decide", thread, pending.id, action, options=_VALUES.get(action, "") + role)
+            command("decide", thread, pending.id, action, options=_value_for(action, pending) + role)
         if pending.signal is not None:
             command("signal", thread, shlex.quote(pending.signal))
     if not run.turn and run.status == "stopped":
@@ -214,6 +216,13 @@ def next_steps(run: "Run", write: Callable[[str, str], None], *, app: str | None
     elif run.status in ("waiting", "crashed", "stopped", "failed"):
         write("Then carry on with:" if run.pending else "Carry on with:", "")
         with_app("resume", thread)
+
+
+def _value_for(action: str, pending: "Pending") -> str:
+    if action == "approve" and pending.kind == "approval" and pending.approvals_needed > 1:
+        # What was shown, so that another approver's edit cannot be approved unseen.
+        return f" --value {shlex.quote(json.dumps(pending.args))}"
+    return _VALUES.get(action, "")
 
 
 def _file_of(run: "Run") -> str | None:

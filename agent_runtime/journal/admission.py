@@ -99,13 +99,17 @@ class Admission:
 
     def ask_about_doubt(self, call: CallRecord) -> CallRecord:
         book = self._book
-        pending = self._pending(call, PendingKind.IN_DOUBT, call.attempts, reason=call.note, key=call.idempotency_key)
-        decision = book.decision(pending.id)
+        decision = doubts.decision_on(book, call)
+        if decision is not None and decision.action == "retry" and self._retry_needs_approval(call):
+            # That decision is used up. If the run ends before the approval comes, the doubt is pending again.
+            call = book.commit(replace(call, rounds=call.rounds + 1, retry_asked=True))
+            decision = None
+        if decision is None and call.retry_asked:
+            decision = self._approval_of_retry(call)
         if decision is None:
-            book.wait_for(self._scope, [pending])
-        if decision.action == "retry":
-            decision = self._approval_of_retry(call) or decision
-        call = replace(call, forked=False, guarded=False, sent_unanswered=False)
+            details = {"reason": call.note, "key": call.idempotency_key}
+            book.wait_for(self._scope, [self._pending(call, PendingKind.IN_DOUBT, call.attempts, **details)])
+        call = replace(call, forked=False, guarded=False, sent_unanswered=False, retry_asked=False)
         if decision.action in ("reject", EXPIRE):
             why = " ".join(filter(None, [call.note, decision.value]))
             return book.commit_end(call.report_unknown(doubts.unknown(why), guards_repeat=True))
@@ -128,17 +132,17 @@ class Admission:
             answers.append(decision.value)
         return answers
 
-    def _approval_of_retry(self, call: CallRecord) -> DecisionRecord | None:
-        """It may take effect twice, so terms that held for its first attempt hold for this one. None if none did."""
-        book, terms = self._book, self._definition.terms
-        if terms is None or not call.attempts:
-            return None
-        if not any(book.decision(pending_id(call, kind, 0)) for kind in (PendingKind.APPROVAL, PendingKind.LIMIT)):
-            return None
+    def _retry_needs_approval(self, call: CallRecord) -> bool:
+        """It may take effect twice, so terms that held for its first attempt hold for this one."""
+        if self._definition.terms is None or not call.attempts:
+            return False
+        return any(self._book.decision(pending_id(call, kind, 0)) for kind in (PendingKind.APPROVAL, PendingKind.LIMIT))
+
+    def _approval_of_retry(self, call: CallRecord) -> DecisionRecord:
         asked = self._pending(call, PendingKind.APPROVAL, call.attempts, reason=doubts.RETRY_NEEDS_APPROVAL)
-        pending = asking.under_terms(book, asked, terms)
+        pending = asking.under_terms(self._book, asked, self._definition.terms)
         if pending.decision is None:
-            book.wait_for(self._scope, [pending])
+            self._book.wait_for(self._scope, [pending])
         return pending.decision
 
     def _lift_guards(self, call: CallRecord) -> None:

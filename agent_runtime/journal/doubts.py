@@ -34,6 +34,8 @@ RESULT_NOT_STORED = (
 )
 RETRY_NEEDS_APPROVAL = "This is a retry. An earlier attempt was approved, and may have taken effect."
 STARTED_BEFORE = "It repeats a run that was started, with the same input, in a step that was cut short."
+_UNKNOWN = "Outcome unknown: the call may or may not have taken effect. "
+_CHECK_FIRST = " Check before you try it again."
 
 _log = logging.getLogger("agent_runtime")
 
@@ -119,4 +121,6 @@ def _preview(result: Any) -> str:
 
 
 def unknown(why: str | None) -> str:
-    return f"Outcome unknown: the call may or may not have taken effect. {why or ''} Check before you try it again."
+    """`why` may hold these words already, from an earlier round."""
+    why = (why or "").removeprefix(_UNKNOWN).replace(_CHECK_FIRST, "")
+    return f"{_UNKNOWN}{why}{_CHECK_FIRST}"

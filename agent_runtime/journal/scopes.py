@@ -129,11 +129,15 @@ class Scope:
         return [record for record in records if record.tool == request.tool and record.id not in self._met]
 
     def _asked_about(self, unmet: list[CallRecord], request: CallRequest, diverged: bool) -> CallRecord | None:
-        """The one that a person is asked about stands, even if its arguments come out different again."""
+        """The one that a person is asked about stands, even if its arguments come out different again.
+
+        It does not if the model's message has itself been edited, as by `update_state`.
+        """
         if diverged and not request.read_only:
             return next((record for record in unmet if record.diverged), None)
-        if self.place.in_message:
-            return next((record for record in unmet if record.state is CallState.AWAITING_APPROVAL), None)
+        waiting = [record for record in unmet if record.state is CallState.AWAITING_APPROVAL]
+        if waiting and self.place.in_message and not self._is_asked_for(request):
+            return waiting[0]
         return None
 
     def _new_record(self, request: CallRequest, diverged: bool) -> CallRecord:

@@ -28,7 +28,8 @@ class CallRecord:
     diverged: bool = False  # It was made in place of a recorded call, when its node ran again.
     guarded: bool = False  # Its outcome is unknown, and a repeat of it must wait for a person.
     reopened: bool = False  # Its error ended the node that called it, so it may be tried again.
-    rounds: int = 0  # How often its unknown outcome has ended the node that called it.
+    rounds: int = 0  # How often a decision on its doubt has been used up, and left it in doubt.
+    retry_asked: bool = False  # A person wants it tried again, and that waits for approval.
     task: str = ""  # The end of the id of the root graph's task that it was made under.
     step: int = -1  # That of the root graph's checkpoint that it was made under.
     forked: bool = False  # The thread that this one was forked from had started it, and nobody has decided on it.

@@ -49,7 +49,8 @@ def scope_key(name: str) -> bytes:
 
 
 def pending_id(record: CallRecord, kind: PendingKind, number: int) -> str:
-    rounds = record.rounds if kind is PendingKind.IN_DOUBT else 0
+    is_of_a_retry = kind is PendingKind.APPROVAL and number > 0
+    rounds = record.rounds if kind is PendingKind.IN_DOUBT or is_of_a_retry else 0
     return digest(record.id, kind, number, rounds).hex()[:16]
 
 

@@ -12,6 +12,7 @@ import pytest
 from sqlalchemy import text
 
 from agent_runtime import Runs
+from tests.controls.programs import refunds
 from tests.support import processes
 from tests.support.databases import engine_for
 from tests.support.ports import free_port
@@ -283,3 +284,18 @@ def test_a_suggested_command_names_the_file_that_began_the_run_or_says_that_it_c
     assert "agent-runtime resume shop/desk.py:agent t" in cli("show", "t").out
     Path("shop/desk.py").unlink()
     assert "In place of app.py, name the file that has 'agent'." in cli("show", "t").out
+
+
+def test_the_approval_that_show_suggests_is_for_the_arguments_that_it_showed(cli):
+    Path("two.py").write_text(
+        "from tests.controls.programs import shop\nagent = shop(checkpointer, [], approval={'count': 2})"
+    )
+    cli("run", "two.py", refunds(200), "--thread", "t")
+    line = next(line for line in cli("show", "t").out.splitlines() if " approve" in line)
+    pending_id = shlex.split(line)[3]
+    cli("decide", "t", pending_id, "approve", "--value", '{"amount": 480, "customer": "c1"}', "--by", "editor")
+
+    cli(*shlex.split(line)[1:], "--by", "reader")
+
+    (pending,) = json.loads(cli("show", "t", "--json").out)["pending"]
+    assert (pending["args"]["amount"], pending["approved_by"]) == (200, ["reader"])

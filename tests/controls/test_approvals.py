@@ -10,7 +10,7 @@ from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.types import Command
 
-from agent_runtime import InvalidDecision, Principal, Runs, durable
+from agent_runtime import InvalidDecision, Principal, RunFailed, Runs, durable
 from agent_runtime.principals import of_token
 from agent_runtime.registry import DefinitionError, ToolError, ToolRegistry
 from agent_runtime.testing import ScriptedModel
@@ -233,14 +233,7 @@ def test_a_plain_graph_cannot_get_round_a_limit():
 
 @pytest.mark.parametrize("last_word", ["approve", "reject"])
 def test_a_retry_needs_the_approvals_that_its_first_attempt_did(db, do, last_word):
-    sent = []
-
-    def times_out(amount, customer):
-        sent.append(amount)
-        if len(sent) == 1:
-            raise TimeoutError
-
-    agent = shop(db, [], handler=times_out, approval={"count": 2})
+    agent = shop(db, [], handler=timing_out_once(sent := []), approval={"count": 2})
     do(agent, "run", refunds(90), thread_id="t", by=ANN)
     decide(agent, "approve", BOB)
     decide(agent, "approve", CAROL)
@@ -304,3 +297,69 @@ def test_whoever_goes_back_is_recorded_and_has_asked(db):
 def test_an_escalation_to_a_lower_role_is_refused():
     with pytest.raises(DefinitionError, match="down to operator"):
         shop("runs.db", [], approval={"role": "admin", "escalate": {"after": "1h", "role": "operator"}})
+
+
+def timing_out_once(sent):
+    def refund(amount, customer="c1"):
+        sent.append(amount)
+        if len(sent) == 1:
+            raise TimeoutError
+
+    return refund
+
+
+def test_a_doubt_is_pending_again_if_its_run_is_cancelled_before_its_retry_is_approved(db, do):
+    agent = shop(db, [], handler=timing_out_once(sent := []), approval={})
+    do(agent, "run", refunds(90), thread_id="t", by=ANN)
+    for action in ("approve", "retry"):
+        decide(agent, action, BOB)
+        do(agent, "resume", "t")
+
+    agent.runs.cancel("t")
+
+    assert [pending.kind for run in agent.runs.list(pending=True) for pending in run.pending] == ["in_doubt"]
+    decide(agent, "resolve", BOB, "found")
+    assert (do(agent, "resume", "t").calls[0].result, sent) == ("found", [90])
+
+
+def test_a_retry_that_was_rejected_can_be_asked_for_again(db):
+    tools = ToolRegistry([{"handler": timing_out_once(sent := []), "approval": {}}])
+    app = workflow(db, lambda: tools.call("refund", {"amount": 90}))
+    app.run({}, thread_id="t", by=ANN)
+
+    def carry_on_after(*actions):
+        for action in actions:
+            if app.runs.get("t").status == "failed":
+                app.resume("t")
+            decide(app, action, BOB)
+            with suppress(RunFailed):
+                app.resume("t")
+        return app.runs.get("t")
+
+    failed = carry_on_after("approve", "retry", "reject", "retry", "reject")
+    assert (failed.status, failed.reason.count("Outcome unknown"), sent) == ("failed", 1, [90])
+    assert (carry_on_after("retry", "approve").status, sent) == ("completed", [90, 90])
+
+
+def test_a_call_whose_message_is_edited_while_it_waits_is_asked_about_as_edited(db):
+    graph, config = refunding_graph(db, paid := []), {"configurable": {"thread_id": "t"}}
+    message = graph.invoke({"messages": [refunds(200)]}, config, by=ANN)["messages"][-1]
+    message.tool_calls[0]["args"]["amount"] = 20
+
+    graph.update_state(config, {"messages": [message]})
+    graph.invoke(None, config)
+
+    assert [pending.args["amount"] for pending in graph.runs.get("t").pending] == [20]
+    graph.invoke(Command(resume={"decisions": [{"type": "approve"}]}), config, by=BOB)
+    assert (paid, [call.status for call in graph.runs.get("t").calls]) == ([20], ["not_run", "completed"])
+
+
+def test_a_call_of_our_own_agent_whose_message_is_edited_is_asked_about_as_edited(db):
+    graph, config = durable(shop(db, paid := [], approval={})), {"configurable": {"thread_id": "t"}}
+    message = graph.invoke({"messages": [refunds(200)]}, config, by=ANN)["messages"][-1]
+    message.tool_calls[0]["args"]["amount"] = 20
+
+    graph.update_state(config, {"messages": [message]})
+    graph.invoke(None, config)
+
+    assert ([pending.args["amount"] for pending in graph.runs.get("t").pending], paid) == ([20], [])
