@@ -24,6 +24,7 @@ from agent_runtime.checkpointers.runs.states import OPEN, RunStatus
 from agent_runtime.context import policies
 from agent_runtime.context.program import Program
 from agent_runtime.execution import tool_finding
+from agent_runtime.journal import known_tools
 from agent_runtime.model import replies
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.definition.definition import UNUSABLE, Definition, wire_name
@@ -145,6 +146,7 @@ class _Checker:
         for call in of_turn:
             if call.state in OPEN:
                 yield from self._misfit_of_call(run, call.tool, edits.get(call.id, call.args), call)
+                yield from self._misfit_of_sub_agent(call, of_turn)
         for call in _writes_to_be_met_again(database, run, of_turn):
             if wire_name(call.tool) not in self._tools:
                 yield (
@@ -173,6 +175,23 @@ class _Checker:
         refusals = [self._refusal(tool, run, args, is_new=call is None) for tool in definitions or tools]
         if all(refusals):
             yield f"Its unfinished call of {name!r} would be refused. {refusals[0]}"
+
+    def _misfit_of_sub_agent(self, call: CallRecord, of_turn: list[CallRecord]) -> Iterator[str]:
+        """For a call of deepagents' `task`, whose schema says nothing of the names that it takes."""
+        tools = [tool for tool in self._tools.get(wire_name(call.tool), ()) if isinstance(tool, BaseTool)]
+        teams = [team for team in map(known_tools.sub_agents_of, tools) if team is not None]
+        if not teams:
+            return
+        name = call.args.get("subagent_type")
+        graphs = [team[name] for team in teams if name in team]
+        if not graphs:
+            yield f"The sub-agent {name!r}, which it has given a task, is gone."
+            return
+        its_tools = {wire_name(tool.name) for graph in graphs for tool in tool_finding.tools_in(graph)}
+        for inner in of_turn:
+            is_its_own = call.idempotency_key in inner.handlers[-1:]
+            if is_its_own and inner.state in OPEN and wire_name(inner.tool) not in its_tools:
+                yield f"The sub-agent {name!r} no longer has the tool {inner.tool!r}, whose call is unfinished."
 
     def _refusal(self, tool: Definition | BaseTool, run: Run, args: Any, *, is_new: bool) -> str | None:
         policy = self._program.policies.get(tool.name, {})

@@ -117,7 +117,7 @@ class Branches:
                 if branch.added and parent.place.handlers == place.handlers:
                     strays = self._strays_of(parent.place, parent.family)
                     found += [stray for stray in strays if stray.call.tool == tool]
-        return found
+        return [stray for stray in found if not stray.call.was_dropped_before(self._lease.turn)]
 
     def were_started_by(self, key: str) -> bool:
         """Whether the handler of the call with this key has ever started a branch."""

@@ -155,7 +155,7 @@ class CallMachine:
         self._task = HandlerTask(
             self._answers,
             first_subgraph_of(key),
-            is_retry=call.attempts > 1,
+            is_retry=call.attempts > 1 or call.key is not None,  # Middleware may repeat it in the same task.
             may_inherit=self._is_adopted and not self._scope.had_calls and branch_hooks.is_in_its_tasks_order(),
         )
         self.has_run = True

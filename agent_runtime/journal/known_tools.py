@@ -63,6 +63,14 @@ def touches_only_the_state(tool: BaseTool) -> bool:
     return _is_tool_search(tool) or (bool(functions) and all(map(_touches_only_the_state, functions)))
 
 
+def sub_agents_of(tool: BaseTool) -> dict[str, Any] | None:
+    """By name, if the tool is deepagents' `task`."""
+    for function in _functions_of(tool):
+        if _module_of(function) == _SUB_AGENTS:
+            return _sub_agents_in(function)
+    return None
+
+
 def _is_tool_search(tool: BaseTool) -> bool:
     return bool((tool.metadata or {}).get("langchain_tool_search"))
 
@@ -150,8 +158,13 @@ def _used_by(function: FunctionType) -> list[Any]:
 
 def _has_only_graphs_for_sub_agents(task: Callable[..., Any]) -> bool:
     """deepagents takes any runnable for one, such as a remote agent, which would start again from nothing."""
+    sub_agents = _sub_agents_in(task)
+    return sub_agents is not None and all(isinstance(one, Pregel) for one in sub_agents.values())
+
+
+def _sub_agents_in(task: Callable[..., Any]) -> dict[str, Any] | None:
     sub_agents = inspect.getclosurevars(task).nonlocals.get("subagent_graphs")
-    return isinstance(sub_agents, dict) and all(isinstance(one, Pregel) for one in sub_agents.values())
+    return sub_agents if isinstance(sub_agents, dict) else None
 
 
 def _value_in(cell: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from agent_runtime.checkpointers.runs.call_record import CallRecord
-from agent_runtime.checkpointers.runs.states import HAS_RESULT, CallState
+from agent_runtime.checkpointers.runs.states import HAS_RESULT, OPEN, CallState
 
 _MAX_SHOWN = 2000  # Characters of each value.
 _MAX_CALLS = 20
@@ -26,12 +26,21 @@ def about(record: CallRecord, inner: Sequence[CallRecord]) -> str | None:
     if any(call.state is CallState.UNCONFIRMED for call in [record, *inner]):
         remarks.append(_UNANSWERED)
     done = [call for call in inner if call.state in HAS_RESULT and not call.read_only]
+    left = [call for call in inner if call.state in OPEN and not call.read_only]
     if done and record.state in (CallState.FAILED, CallState.UNKNOWN):
-        listed = "; ".join(f"{call.tool} with {_shown(call.args)}" for call in done[:_MAX_CALLS])
-        if len(done) > _MAX_CALLS:
-            listed += f"; and {len(done) - _MAX_CALLS} more"
-        remarks.append(f"[Before its error, this call had completed these, which stand: {listed}.]")
+        remarks.append(f"[Before its error, this call had completed these, which stand: {_listed(done)}.]")
+    elif left and record.state in HAS_RESULT:  # Its handler started again, and took another way, as after a deploy.
+        remarks.append(f"[This call left these unfinished. Check before you try them again: {_listed(left)}.]")
+        if done:
+            remarks.append(f"[It had completed these, which stand: {_listed(done)}.]")
     return "\n".join(remarks) or None
+
+
+def _listed(calls: Sequence[CallRecord]) -> str:
+    listed = "; ".join(f"{call.tool} with {_shown(call.args)}" for call in calls[:_MAX_CALLS])
+    if len(calls) > _MAX_CALLS:
+        listed += f"; and {len(calls) - _MAX_CALLS} more"
+    return listed
 
 
 def _changes(record: CallRecord) -> str:

@@ -125,7 +125,7 @@ class Scope:
             recorded = calls.in_scope(self._lease, self.key, lenient=request.tool_call_id is not None)
             self.records = {record.id: record for record in recorded}
             self._loaded = True
-        records = list(self.records.values())
+        records = [one for one in list(self.records.values()) if not one.was_dropped_before(self._lease.turn)]
         return [record for record in records if record.tool == request.tool and record.id not in self._met]
 
     def _asked_about(self, unmet: list[CallRecord], request: CallRequest, diverged: bool) -> CallRecord | None:

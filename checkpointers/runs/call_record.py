@@ -79,6 +79,10 @@ class CallRecord:
             return self.doubted
         return self.state is CallState.RUNNING
 
+    def was_dropped_before(self, turn: int) -> bool:
+        """An earlier turn ended without it. To ask for it now is a new call."""
+        return self.state is CallState.NOT_RUN and self.turn < turn
+
     def await_approval(self) -> Self:
         return self._after(CallMove.AWAIT_APPROVAL)
 

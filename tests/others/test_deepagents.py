@@ -174,3 +174,30 @@ def test_policies_may_name_its_tools_and_they_hold(program, mode):
 
     assert agent.step("carry_on").doubts == [PAY_B]
     assert agent.step("resume", [respond("found B")]).answer.endswith("found B") and paid() == ["A", "B"]
+
+
+def test_a_task_that_middleware_retries_carries_on_inside(program, mode):
+    assert program("deep.retried_task", mode).step("say", "Pay them.").answer == "paid A; paid B"
+    assert paid() == ["A", "B"]
+
+
+def test_a_payment_that_a_new_message_dropped_is_asked_about_again_when_its_task_is_repeated(program):
+    agent = program("deep.asks_before_b")
+    assert agent.step("say", "Pay them.").asked == [PAY_B]
+
+    assert agent.step("say", "Any news?").asked == [PAY_B]
+
+    assert (agent.step("resume", [APPROVE]).status, paid()) == ("completed", ["A", "B"])
+
+
+def test_a_deploy_that_takes_a_waiting_sub_agent_or_its_tool_away_is_caught(program):
+    program("deep.asks_before_b").step("say", "Pay them.")
+    names = ("asks_before_b", "with_its_clerk_renamed", "with_a_clerk_that_cannot_pay")
+
+    assert [program(f"deep.{name}").step("check").problems for name in names] == [
+        [],
+        ["The sub-agent 'clerk', which it has given a task, is gone."],
+        ["The sub-agent 'clerk' no longer has the tool 'pay', whose call is unfinished."],
+    ]
+    heard = program("deep.with_its_clerk_renamed").step("resume", [APPROVE]).answer
+    assert 'try them again: pay with {"order": "B"}' in heard and 'which stand: pay with {"order": "A"}' in heard

@@ -5,7 +5,7 @@ from pathlib import Path
 from deepagents import create_deep_agent
 from deepagents.backends import CompositeBackend, FilesystemBackend, LocalShellBackend, StateBackend
 from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, TodoListMiddleware
+from langchain.agents.middleware import AgentMiddleware, TodoListMiddleware, ToolRetryMiddleware
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.runnables import RunnableLambda
 
@@ -146,3 +146,37 @@ def with_policies(db):
     agent = create_deep_agent(model, subagents=[_clerk()], backend=backend, middleware=[TodoListMiddleware()])
     names = ["execute", "task", "pay", "write_todos", "ls", "read_file", "write_file", "edit_file", "glob", "grep"]
     return durable(agent, checkpointer=db, policies={name: {"approval": True} for name in names})
+
+
+def _pays_each_since_it_was_last_asked(messages):
+    """Its provider fails once, after the payments."""
+    last_asked = max(place for place, message in enumerate(messages) if isinstance(message, HumanMessage))
+    reply = _pays_each(messages[last_asked:])
+    if isinstance(reply, str) and not Path("has-failed").exists():
+        Path("has-failed").touch()
+        raise RuntimeError("overloaded")
+    return reply
+
+
+def retried_task(db):
+    model, clerk = ScriptedModel([_task("A B"), recap]), _clerk(_pays_each_since_it_was_last_asked)
+    agent = create_deep_agent(model, subagents=[clerk], middleware=[ToolRetryMiddleware(initial_delay=0)])
+    return durable(agent, checkpointer=db)
+
+
+def _asks_before_b(db, clerk):
+    model = ScriptedModel(lambda messages: _task("A B") if messages[-1].type == "human" else recap(messages))
+    policies = {"pay": {"approval": lambda args: args["order"] == "B"}}
+    return durable(create_deep_agent(model, [pay], subagents=[clerk]), checkpointer=db, policies=policies)
+
+
+def asks_before_b(db):
+    return _asks_before_b(db, _clerk())
+
+
+def with_its_clerk_renamed(db):
+    return _asks_before_b(db, _clerk(name="teller"))
+
+
+def with_a_clerk_that_cannot_pay(db):
+    return _asks_before_b(db, _clerk(tools=[]))

@@ -15,6 +15,8 @@ from pathlib import Path
 from deepagents import create_deep_agent
 from langgraph.types import Command
 
+from agent_runtime.deploy_check import check
+from agent_runtime.durable_graph import app_of
 from agent_runtime.testing import ScriptedModel
 from tests.others.programs import deep, served, teams
 
@@ -31,6 +33,8 @@ def _invoke(graph, mode, input):
 def _act(graph, mode, verb, value):
     if verb == "serve":
         served.serve(graph)
+    if verb == "check":
+        return {"problems": [problem for run in check([app_of(graph)]).blocked for problem in run.problems]}
     if verb == "say":
         return _invoke(graph, mode, {"messages": [{"role": "user", "content": value}]})
     if verb == "resume":
@@ -60,6 +64,7 @@ def _step(program, db, mode, verb, value):
     run, snapshot = graph.runs.get("t"), graph.get_state(THREAD)
     return {
         "warnings": [str(one.message) for one in warned if one.category is UserWarning],
+        "problems": output.get("problems"),
         "requests": [request for one in output.get("__interrupt__", ()) for request in one.value["action_requests"]],
         "output": _plain(output.get("messages", [])),
         "graph_state": _state(snapshot.values),
