@@ -118,7 +118,7 @@ def in_full(run: "Run") -> None:
         if usage.cost is not None:
             counted += f", ${usage.cost:.4f}"
         say(counted, "dim")
-    if run.turn > 1 and usage.thread_tokens:
+    if usage.thread_tokens > usage.total_tokens:
         cost = "" if usage.thread_cost is None else f", ${usage.thread_cost:.4f}"
         say(f"All turns: {usage.thread_tokens:,} tokens{cost}", "dim")
     _section("Labels", [one_line(f"{name}={value}", None) for name, value in run.labels.items()])

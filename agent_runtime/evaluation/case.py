@@ -106,7 +106,9 @@ def _spent_by(source: Run, left_out: list[Run]) -> tuple[int, float | None]:
     tokens, cost = source.usage.thread_tokens, source.usage.thread_cost
     usages = [getattr(message, "usage_metadata", None) for message in source.messages]
     in_messages = sum(usage["total_tokens"] for usage in usages if usage)
-    if in_messages > tokens and any(change.status == "forked" for change in source.timeline):  # It counts its own.
+    is_a_fork = any(change.status == "forked" for change in source.timeline)  # It counts only its own.
+    counts_one_turn = source.turn > 1 and tokens == source.usage.total_tokens  # As the first release did.
+    if in_messages > tokens and (is_a_fork or counts_one_turn):
         return in_messages, None
     for inner in left_out:
         tokens -= inner.usage.thread_tokens

@@ -189,7 +189,7 @@ def _recorded_in(source: Run) -> tuple[list[CallRecord], list[dict[str, Any]]]:
     """With those of the runs that its nodes have started, under the turn that started them."""
     database, record = stored(source)
     with database.about(source.thread_id):
-        found = calls.of_thread(database, record.key)
+        found = _with_what_the_first_release_left_out(calls.of_thread(database, record.key), source)
         signals = recordings.waits_for_signals(database, record.key)
     made: list[CallRecord] = []
     for call in found:
@@ -201,3 +201,16 @@ def _recorded_in(source: Run) -> tuple[list[CallRecord], list[dict[str, Any]]]:
                 made += [replace(one, turn=call.turn) for one in of_child if one.turn == turn]
                 signals += its_signals
     return made, signals
+
+
+def _with_what_the_first_release_left_out(found: list[CallRecord], source: Run) -> list[CallRecord]:
+    """The arguments before an edit, and the handlers around a call. A call is recorded before those inside it."""
+    asked = {made.call_id: made.args for made in source.decisions if made.action == "approve" and made.value}
+    handlers_by_scope: dict[bytes, tuple[str, ...]] = {}
+    filled = []
+    for call in found:
+        if not call.among_plain_calls:
+            call = replace(call, handlers=handlers_by_scope.get(call.scope, ()), asked_args=asked.get(call.id))
+            handlers_by_scope[calls.scope_key(call.id)] = (*call.handlers, call.id)
+        filled.append(call)
+    return filled

@@ -33,6 +33,7 @@ RESULT_NOT_STORED = (
     "If the tool only reads, give it the policy read_only."
 )
 RETRY_NEEDS_APPROVAL = "This is a retry. An earlier attempt was approved, and may have taken effect."
+TRIED_AGAIN_ELSEWHERE = "It failed, but a call just like it was made in the same step, and may have been its retry."
 STARTED_BEFORE = "It repeats a run that was started, with the same input, in a step that was cut short."
 _UNKNOWN = "Outcome unknown: the call may or may not have taken effect. "
 _CHECK_FIRST = " Check before you try it again."

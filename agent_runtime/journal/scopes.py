@@ -102,7 +102,7 @@ class Scope:
         with self.lock:
             unmet = self._unmet(request)
             unmet.sort(key=lambda recorded: recorded.tool_call_id != request.tool_call_id)  # Of equals, its own first.
-            record = next(filter(request.repeats, unmet), None)
+            record = self._first_that_stands(list(filter(request.repeats, unmet)))
             if record is None:
                 record = next(filter(request.repeats_after_upgrade, unmet), None)
             if record is None:
@@ -127,6 +127,12 @@ class Scope:
             self._loaded = True
         records = [one for one in list(self.records.values()) if not one.was_dropped_before(self._lease.turn)]
         return [record for record in records if record.tool == request.tool and record.id not in self._met]
+
+    def _first_that_stands(self, equals: list[CallRecord]) -> CallRecord | None:
+        """The first release made a new call for each try of `with_retry`. To take up a failed one would pay again."""
+        while len(equals) > 1 and run_context.get().retry_blocks and _is_an_old_failure(equals[0]):
+            self._met[equals.pop(0).id] = running_task.namespace()
+        return equals[0] if equals else None
 
     def _asked_about(self, unmet: list[CallRecord], request: CallRequest, diverged: bool) -> CallRecord | None:
         """The one that a person is asked about stands, even if its arguments come out different again.
@@ -274,6 +280,10 @@ class Scopes:
                 return Place(task_ns, task_ns, around)
             around = checkpoint_id
         return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id)
+
+
+def _is_an_old_failure(record: CallRecord) -> bool:
+    return not record.among_plain_calls and record.state in (CallState.FAILED, CallState.UNKNOWN)
 
 
 def _narrowed(task: Place) -> Place:

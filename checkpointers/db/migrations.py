@@ -3,7 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import DDL, Column, Connection, Select, Table, func, inspect, literal, literal_column, null, select
+from sqlalchemy import (
+    DDL,
+    Column,
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    func,
+    inspect,
+    literal,
+    literal_column,
+    null,
+    select,
+)
 from sqlalchemy.schema import CreateColumn
 
 from agent_runtime.checkpointers.db import tables, word_index
@@ -86,6 +99,11 @@ def for_format(query: Select[*tuple[Any, ...]], found: int) -> Select[*tuple[Any
     labelled = {column: stand_in.label(column.name) for column, stand_in in stand_ins.items()}
     columns: list[Any] = list(query.selected_columns)
     return query.with_only_columns(*(labelled.get(column, column) for column in columns))
+
+
+def as_named_in(found: int, column: Column[Any]) -> ColumnElement[Any]:
+    """For a condition on a column that was renamed since the format `found`."""
+    return column if found >= 2 else literal_column(_RENAMED_IN_2[column], column.type)
 
 
 def has(part: Table | Column[Any], found: int) -> bool:

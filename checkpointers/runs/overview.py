@@ -10,7 +10,7 @@ from agent_runtime.checkpointers.codec.unpacker import load
 from agent_runtime.checkpointers.db import migrations
 from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import audit, calls, gates, runs, threads
-from agent_runtime.checkpointers.runs import unsettled
+from agent_runtime.checkpointers.runs import records, unsettled
 from agent_runtime.checkpointers.runs.pending_records import NEED_A_PERSON
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 
@@ -44,7 +44,7 @@ def waits_for_people(database: Database, tenant: str | None) -> list[Wait]:
         asked = select(since, threads.c.thread_id, gates.c.id, func.length(gates.c.request), runs.c.updated_at)
         asked = asked.select_from(_NAMED_RUNS.join(gates, gates.c.thread == runs.c.thread)).order_by(gates.c.seq)
         asked = asked.where(*scope, gates.c.open, gates.c.kind.in_(NEED_A_PERSON), gates.c.decision.is_(None))
-        asked = asked.where(runs.c.parent_id.is_(None), runs.c.status.not_in(unsettled.ENDED))
+        asked = asked.where(records.parent_column(database).is_(None), runs.c.status.not_in(unsettled.ENDED))
         found = [Wait(*row) for row in connection.execute(asked)]
         ended = select(runs.c.thread, threads.c.thread_id, runs.c.updated_at).select_from(_NAMED_RUNS)
         for key, thread_id, at in connection.execute(ended.where(*scope, unsettled.MAY_HOLD_ONE)).all():
@@ -59,7 +59,8 @@ def failures(database: Database, tenant: str | None, limit: int) -> tuple[int, l
     """How many runs have failed, and the threads of those that failed last."""
 
     def work(connection: Connection) -> tuple[int, list[str]]:
-        failed = (*_of_tenant(database, tenant), runs.c.status == RunStatus.FAILED, runs.c.parent_id.is_(None))
+        is_outermost = records.parent_column(database).is_(None)
+        failed = (*_of_tenant(database, tenant), runs.c.status == RunStatus.FAILED, is_outermost)
         newest = select(threads.c.thread_id).select_from(_NAMED_RUNS).where(*failed).order_by(runs.c.updated_at.desc())
         total = connection.scalar(select(func.count()).select_from(runs).where(*failed))
         return total or 0, list(connection.scalars(newest.limit(limit)))

@@ -232,16 +232,21 @@ def started_by_request(database: Database, parent: str, request_id: str) -> list
     """The nested run that a request of this parent began a turn of, with that turn. None is in another database."""
     query = select(threads.c.thread_id, turns.c.turn).join(turns, turns.c.thread == threads.c.key)
     query = query.join(runs, runs.c.thread == threads.c.key)
-    query = query.where(runs.c.parent_id == parent, turns.c.request_id == request_id)
+    query = query.where(parent_column(database) == parent, turns.c.request_id == request_id)
     # Its thread has the request's id, unless it was given one. Only then are all the runs looked through.
     rows = database.rows(turns, query.where(threads.c.thread_id == request_id)) or database.rows(turns, query)
     return [(get(database, row.thread_id), row.turn) for row in rows]
 
 
+def parent_column(database: Database) -> ColumnElement[Any]:
+    return migrations.as_named_in(database.format, runs.c.parent_id)
+
+
 def children_of(database: Database, parents: Sequence[str]) -> list[str]:
     query = select(threads.c.thread_id).join(runs, runs.c.thread == threads.c.key)
+    parent = parent_column(database)
     batches = (parents[start : start + _PAGE] for start in range(0, len(parents), _PAGE))
-    return [row.thread_id for some in batches for row in database.rows(runs, query.where(runs.c.parent_id.in_(some)))]
+    return [row.thread_id for some in batches for row in database.rows(runs, query.where(parent.in_(some)))]
 
 
 def _plain(connection: Connection, thread_id: str) -> RunRecord | None:
