@@ -140,8 +140,8 @@ def check(
         output.say(f"Checked {runs}. None is held up by this code.", "green")
     for name, number in found.of_other_apps.items():
         output.note(
-            f"Not checked: {output.count(number, 'unfinished run')} of {name!r}. Give that app too. "
-            "If it has been renamed, they go on only under their old name.",
+            f"Not checked: {output.count(number, 'unfinished run')} of {name!r}. Give that app too, unless it "
+            "is made inside a handler. If it has been renamed, they go on only under their old name.",
             "yellow",
         )
     return FAILED if found.blocked else DONE
