@@ -117,7 +117,7 @@ def loading_only() -> AbstractContextManager[None]:
 def split(reference: str) -> tuple[str, str]:
     """The file or module, and the name in it, which may be empty."""
     where, _, name = reference.rpartition(":")
-    if where and name.isidentifier():
+    if where and (name.isidentifier() or where.lower().endswith(".json")):  # A graph's id may be any text.
         return where, name
     return reference, ""
 

@@ -14,6 +14,7 @@ from agent_runtime.agent import direct_tools
 from agent_runtime.app_loading import PRESETS, Loader, Served, loading_only, split
 from agent_runtime.cli import exporting, output
 from agent_runtime.cli.options import WrongUse, parse_json
+from agent_runtime.projects import config as projects
 from agent_runtime.registry import ToolRegistry
 from agent_runtime.registry.tools import unset_environment
 from agent_runtime.workers.job import apps_of
@@ -92,6 +93,8 @@ def load_tools(source: str) -> ToolRegistry:
     where, name = split(source)
     if not name or Path(source).exists():
         return ToolRegistry(Path(source))
+    if projects.is_one(where):
+        raise WrongUse(f"{where} names graphs, and no tools. Name a registry or an Agent, as in file.py:tools.")
     found = Loader().value(where, name)
     if isinstance(found, Agent):
         return direct_tools(found)

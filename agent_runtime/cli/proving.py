@@ -123,7 +123,7 @@ def check(
     from agent_runtime.cli import apps, output
 
     with apps.only_to_look(db) as loader:
-        loaded = [loader.app(reference) for reference in app]
+        loaded = [one.app for reference in app for one in loader.served(reference)]
     with redirect_stdout(sys.stderr):
         found = deploy_check.check(loaded)
     if as_json:

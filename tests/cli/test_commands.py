@@ -299,3 +299,13 @@ def test_the_approval_that_show_suggests_is_for_the_arguments_that_it_showed(cli
 
     (pending,) = json.loads(cli("show", "t", "--json").out)["pending"]
     assert (pending["args"]["amount"], pending["approved_by"]) == (200, ["reader"])
+
+
+def test_a_projects_graph_is_named_by_any_id_and_check_takes_them_all(cli):
+    graphs = {"help-desk": "./app.py:agent", "other": "./other.py:graph"}
+    Path("other.py").write_text("from tests.controls.programs import shop\ngraph = shop(None, [])")
+    Path("langgraph.json").write_text(json.dumps({"graphs": graphs}))
+
+    assert cli("run", "langgraph.json:help-desk", "big").code == 3
+    assert cli("check", "langgraph.json").out.startswith("Checked 1 unfinished run")
+    assert "names graphs, and no tools" in cli("tools", "list", "langgraph.json:other").err
