@@ -122,7 +122,9 @@ class Files:
                     "a connection in this process has a log open that was removed",
                     "Close the process's other connections to the file, or start it again.",
                 )
-        keeper = sqlite3.connect(f"{Path(self.path).as_uri()}?mode=rw", BUSY_SECONDS, check_same_thread=False, uri=True)
+        keeper = sqlite3.connect(
+            f"{Path(self.path).as_uri()}?mode=rw", timeout=BUSY_SECONDS, check_same_thread=False, uri=True
+        )
         try:
             keeper.execute("PRAGMA schema_version").fetchall()  # The first read opens the log.
             # Not before that: the first user after a crash must find no lock here, so that it rebuilds the index.

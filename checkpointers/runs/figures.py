@@ -46,7 +46,7 @@ def read(database: Database, tenant: str | None) -> Figures:
             figures.calls_in_doubt[app] += sum(one.needs_a_person for one in unsettled.pending_of(connection, thread))
         if not is_old:
             waiting = select(runs.c.name, func.count()).join(notices, notices.c.thread == runs.c.thread).where(*scope)
-            figures.undelivered_notices.update(dict(connection.execute(waiting.group_by(runs.c.name)).tuples().all()))
+            figures.undelivered_notices.update(dict(connection.execute(waiting.group_by(runs.c.name)).all()))
         return figures
 
     if not database.exists():

@@ -211,3 +211,22 @@ def test_the_command_exits_1_on_a_fault_and_names_its_point(tmp_path):
     done = Cli(tmp_path)(*words, "--json")
     assert (done.code, json.loads(done.out)["trials"][0]["verdict"]) == (0, "safe")
     assert not Path("real.db").exists()
+
+
+SLOW_TO_SAVE = """
+import time
+from agent_runtime.journal.run_saver import RunSaver
+
+save = RunSaver.{method}
+RunSaver.{method} = lambda self, *args: (time.sleep(0.03), save(self, *args))[1]
+"""
+
+
+def test_the_points_do_not_depend_on_which_save_is_quicker():
+    def points_with_slow(method):
+        app = Path(app_of("payer"))
+        app.write_text(SLOW_TO_SAVE.format(method=method) + app.read_text())
+        report = crash_test("app.py", "Pay", effects=programs.lines, reset=programs.empty, progress=False)
+        return [(trial.point, trial.verdict) for trial in report.trials]
+
+    assert points_with_slow("put_writes") == points_with_slow("put")

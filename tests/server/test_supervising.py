@@ -87,7 +87,7 @@ def test_a_card_that_another_person_decides_stays_where_it_is_with_what_was_type
 def test_a_second_click_does_not_land_on_the_next_call_of_the_same_run(served, visit, where):
     order = f"twice in {where}"
     thread = served.start(steps([call("pay", order=order, amount=amount) for amount in (101, 900)]))
-    served.settled(thread)
+    first, second = (one.args["amount"] for one in served.settled(thread).pending)  # Either may begin to wait first.
     page = visit(served, f"{where}?thread={thread}")
     expect(page.locator("article")).to_have_count(2)
     box = page.get_by_role("button", name="Approve", exact=True).first.bounding_box()
@@ -95,13 +95,13 @@ def test_a_second_click_does_not_land_on_the_next_call_of_the_same_run(served, v
 
     page.mouse.click(*aim)
     expect(page.locator(".verdict").first).to_contain_text("Approved")
-    expect(page.locator(".story")).to_contain_text("paid 101")
+    expect(page.locator(".story")).to_contain_text(f"paid {first}")
     page.mouse.click(*aim)
 
     expect(page.locator("article")).to_have_count(2)
     assert ([one.args["amount"] for one in served.settled(thread).pending], ledger(served.folder, order)) == (
-        [900],
-        [(order, 101)],
+        [second],
+        [(order, first)],
     )
 
 

@@ -15,7 +15,7 @@ from agent_runtime.checkpointers.db import scratch
 from agent_runtime.checkpointers.errors import UnknownThread
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.states import CallState, RunStatus
-from agent_runtime.compat import lost_replies, model_replies
+from agent_runtime.compat import lost_replies, model_replies, ordered_saves
 from agent_runtime.context import probe
 from agent_runtime.display.story import comparable
 from agent_runtime.errors import CannotLoad, InvalidDecision
@@ -59,6 +59,7 @@ def do(job: Job, connection: Connection) -> None:
             raise _Untestable(f'{job.app} starts a run as it is loaded. Put that under `if __name__ == "__main__":`.')
         model_replies.install(RecordedReplies(Path(job.replies), may_ask=job.may_ask_models))
         lost_replies.install(watcher.loses_http_reply)
+        ordered_saves.install()
         run = _Caller(app, job.thread_id, load(job.request), clock).take_to_its_end()
         watcher.say_last(_rest_of(app, run))
     except (_Untestable, CannotLoad, DefinitionError) as error:
