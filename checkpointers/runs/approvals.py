@@ -74,10 +74,8 @@ def escalate_due(database: Database, app: str, recipients: Sequence[Recipient]) 
                 continue
             role = pending.role_at(run.now)
             audit.note(connection, "escalation", NOBODY, row.thread_id, run.tenant, role=role, **about(pending))
-            told = replace(pending, request=pending.request | {"role": role})
-            notices.store(
-                connection, row.thread, recipients, notices.Change(app, run.tenant, run.turn, "escalated", None, [told])
-            )
+            change = notices.Change(app, run.tenant, run.turn, "escalated", None, [pending.as_of(run.now)])
+            notices.store(connection, row.thread, recipients, change)
 
     while database.rows(gates.c.escalates_at, _TO_ESCALATE.limit(1), {"app": app}):
         database.write(work)

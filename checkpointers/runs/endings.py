@@ -23,6 +23,7 @@ from agent_runtime.checkpointers.runs.notices import Recipient
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
 from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import CANCELLED, RunMove, RunStatus
+from agent_runtime.checkpointers.runs.waits import now
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,7 @@ def _store_notice(
     else:
         told = {one.id for one in pending_records.of_thread(connection, lease.key, only_open=True)}
         pending = [wait for wait in ending.waits if wait.id not in told]
-    pending = [one for one in pending if one.needs_a_person]
+    pending = [one.as_of(now(connection)) for one in pending if one.needs_a_person]
     if status in (RunStatus.COMPLETED, RunStatus.FAILED):
         kind = status.value
     elif pending:

@@ -82,6 +82,12 @@ class PendingRecord:
         role: str | None = self.request.get("escalated_role" if self.has_escalated(now) else "role")
         return role
 
+    def as_of(self, now: float) -> "PendingRecord":
+        """With the role that may decide it by then, for a notice."""
+        if not self.has_escalated(now):
+            return self
+        return replace(self, request=self.request | {"role": self.role_at(now)})
+
 
 def of_thread(connection: Connection, thread: int, *, only_open: bool) -> list[PendingRecord]:
     query = _GATES.where(gates.c.thread == thread).order_by(gates.c.seq)

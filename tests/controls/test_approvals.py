@@ -363,3 +363,17 @@ def test_a_call_of_our_own_agent_whose_message_is_edited_is_asked_about_as_edite
     graph.invoke(None, config)
 
     assert ([pending.args["amount"] for pending in graph.runs.get("t").pending], paid) == ([20], [])
+
+
+def test_a_notice_after_an_escalation_names_the_role_that_may_now_decide(db, clock):
+    told = []
+    agent = shop(db, [], approval={"escalate": {"after": "4h", "role": "admin"}}, notify=told.append)
+    agent.run(refunds(500), thread_id="t", by=ANN)
+    agent.runs.cancel("t")
+    clock.move(hours=5)
+
+    (pending,) = agent.resume("t").pending
+
+    wait_until(lambda: not agent.runs.notices())
+    assert [one.pending[0]["role"] for one in told if one.kind == "waiting"] == ["operator", pending.role]
+    assert pending.role == "admin"
