@@ -77,12 +77,24 @@ def checked_policies(given: object, graph: object) -> Policies:
         _check_limits(tool, checked.get(tool.name, {}).get("limits", ()))
     names = _names_of(found)
     for name in sorted(checked.keys() - names):
+        for tool in found:
+            if _name_on_its_server(tool) == name and not _names_of([tool]) & checked.keys():
+                raise DefinitionError(
+                    f"policies names {name!r}, but that MCP tool is called {tool.name!r} here, and would run without "
+                    f"it. With several servers, a tool's name starts with its server's. Write {tool.name!r} instead."
+                )
         warnings.warn(
             f"policies names {name!r}, but no such tool was found in the graph. {suggestion(name, sorted(names))} "
             "It holds only if a node makes a tool of that name.",
             stacklevel=3,
         )
     return checked
+
+
+def _name_on_its_server(tool: Definition | BaseTool) -> object:
+    if isinstance(tool, Definition) and tool.origin.tool.get("class") == "MCPTool":
+        return tool.origin.tool["conf"].get("tool")
+    return None
 
 
 def _check_limits(tool: Definition | BaseTool, limits: Sequence[Limit]) -> None:

@@ -7,12 +7,13 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware
 from langgraph.graph import START, MessagesState, StateGraph
 
 from agent_runtime import Agent, InvalidDecision, Runs, Workflow
 from agent_runtime.checkpointers import open_checkpointer
-from agent_runtime.registry import ToolRegistry, toolkits
+from agent_runtime.registry import DefinitionError, ToolRegistry, toolkits
 from agent_runtime.testing import ScriptedModel
 from tests.support import processes
 from tests.support.processes import ROOT, wait_until
@@ -23,6 +24,17 @@ def mcp_agent():
     kit = toolkits.mcp({"command": sys.executable, "args": [str(ROOT / "tests/support/mcp_server.py")]})
     script = [{"name": "echo", "args": {"text": "a"}}, {"name": "stall"}, recap]
     return Agent(ScriptedModel(script), kit, checkpointer="runs.db")
+
+
+def test_a_second_mcp_server_does_not_take_a_tool_out_of_its_policy():
+    server = {"command": sys.executable, "args": [str(ROOT / "tests/support/mcp_server.py")]}
+    tools = ToolRegistry(toolkits.mcp({"mcpServers": {"bank": server, "shop": server}}).only("bank_echo"))
+    graph = create_agent(ScriptedModel([{"name": "bank_echo", "args": {"text": "a"}}, recap]), tools.as_tools())
+
+    with pytest.raises(DefinitionError, match="Write 'bank_echo' instead"):
+        Workflow(graph, checkpointer="runs.db", policies={"echo": {"approval": True}})
+    renamed = Workflow(graph, checkpointer="runs.db", policies={"bank_echo": {"approval": True}})
+    assert renamed.run({"messages": ["Go."]}).pending[0].kind == "approval"
 
 
 def run_mcp_agent():
