@@ -6,30 +6,29 @@ import inspect
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
-from contextlib import aclosing, closing, contextmanager, suppress
+from contextlib import aclosing, closing, suppress
 from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
 from typing import Any, TypeVar, Unpack
 
 from agent_runtime import prices, recovery, schedules
+from agent_runtime.caller import Caller
 from agent_runtime.checkpointers.db.database import Database, database_of
 from agent_runtime.checkpointers.errors import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.runs import approvals, recordings, waking
 from agent_runtime.checkpointers.runs import schedules as schedule_records
-from agent_runtime.checkpointers.runs.records import RunRecord
 from agent_runtime.checkpointers.runs.states import RunStatus
 from agent_runtime.checkpointers.saver import Checkpointer, for_database
-from agent_runtime.context import probe, tracebacks
+from agent_runtime.context import probe
 from agent_runtime.context.budget import Budget
 from agent_runtime.context.program import Program
 from agent_runtime.display import hook as display
 from agent_runtime.evaluation.evaluator import EvaluateOptions, Evaluator, Recorded
-from agent_runtime.events import Event, as_event, last_events
-from agent_runtime.execution import supervision, tool_finding
+from agent_runtime.events import Event
+from agent_runtime.execution import tool_finding
 from agent_runtime.execution.execution import Execution
 from agent_runtime.execution.factory import DUE, ExecutionFactory, Given, Options, RunOptions, SubmitOptions
-from agent_runtime.execution.progress import Progress
 from agent_runtime.interface import outcomes, tidying
 from agent_runtime.interface.submitted import SubmittedExecution
 from agent_runtime.journal import excerpts, rehearsing
@@ -43,7 +42,7 @@ from agent_runtime.registry.calling.flags import Flag
 from agent_runtime.registry.context import current_run
 from agent_runtime.registry.definition.roles import role_name
 from agent_runtime.registry.errors import DefinitionError
-from agent_runtime.run import Run, RunFailed, as_run, stored
+from agent_runtime.run import Run, RunFailed, stored
 from agent_runtime.runs import Runs, Storage
 from agent_runtime.values import Schedule
 
@@ -106,11 +105,11 @@ class Runner(ABC):
         Raises `ThreadBusy` if the thread is running or waiting, and `RunFailed` if the run ends in an error.
         """
         factory, of_turn = self._factory_given(options)
-        return self._finish(factory.begin(input, **of_turn))
+        return self._caller.finish(factory.begin(input, **of_turn))
 
     def resume(self, thread_id: str, **given: Unpack[Given]) -> Run:
         """Carry an unfinished run on. One that is completed, or still waits, is returned as it is."""
-        return self._finish(self._factory.given(**given).resume(thread_id))
+        return self._caller.finish(self._factory.given(**given).resume(thread_id))
 
     def recover(self) -> list[Run]:
         """Resume this name's crashed runs, oldest first, and then do what is due: schedules, timers, signals, notices.
@@ -120,14 +119,14 @@ class Runner(ABC):
         recovered: list[Run] = []
         for execution in self._recoveries():
             with recovery.Recovering(execution, recovered):
-                recovered.append(self._finish(execution))
+                recovered.append(self._caller.finish(execution))
         self._deliver_notices()
         return recovered
 
     def stream(self, input: Any, **options: Unpack[RunOptions]) -> Generator[Event, None, None]:
         """`run`, yielding events as they happen. With None as input, `resume`. Closing the stream stops the run."""
         factory, of_turn = self._factory_given(options)
-        return self._stream(factory.begin_or_resume(input, of_turn))
+        return self._caller.stream(factory.begin_or_resume(input, of_turn))
 
     def submit(self, input: Any, **options: Unpack[SubmitOptions]) -> Run:
         """Save the input, queue the run for a worker, and return at once. With None as input, queue a resume.
@@ -173,7 +172,10 @@ class Runner(ABC):
         """
         is_drained = (drain or threading.Event()).is_set
         while execution := self._job(thread_id, is_drained):
-            with suppress(RunFailed, ThreadBusy), closing(self._stream(execution, live=on_event is not None)) as events:
+            with (
+                suppress(RunFailed, ThreadBusy),
+                closing(self._caller.stream(execution, live=on_event is not None)) as events,
+            ):
                 for event in events:
                     if on_event and execution.ran:
                         on_event(event)
@@ -188,7 +190,7 @@ class Runner(ABC):
         Given the thread of an earlier replay of that run, it resumes that and takes the turns that are left.
         """
         for execution in self._replays(source, thread_id):
-            run = self._finish(execution)
+            run = self._caller.finish(execution)
             if run.status != RunStatus.COMPLETED:
                 break
         return run
@@ -207,27 +209,27 @@ class Runner(ABC):
 
     async def areplay(self, source: Run | str, *, thread_id: str | None = None) -> Run:
         for execution in await asyncio.to_thread(self._replays, source, thread_id):
-            run = await self._afinish(execution)
+            run = await self._caller.afinish(execution)
             if run.status != RunStatus.COMPLETED:
                 break
         return run
 
     async def arun(self, input: Any, **options: Unpack[RunOptions]) -> Run:
         factory, of_turn = self._factory_given(options)
-        return await self._afinish(await _made(partial(factory.begin, input, **of_turn)))
+        return await self._caller.afinish(await _made(partial(factory.begin, input, **of_turn)))
 
     async def asubmit(self, input: Any, **options: Unpack[SubmitOptions]) -> Run:
         return await asyncio.to_thread(partial(self.submit, input, **options))
 
     async def aresume(self, thread_id: str, **given: Unpack[Given]) -> Run:
-        return await self._afinish(self._factory.given(**given).resume(thread_id))
+        return await self._caller.afinish(self._factory.given(**given).resume(thread_id))
 
     async def arecover(self) -> list[Run]:
         recovered: list[Run] = []
         executions = self._recoveries()
         while execution := await asyncio.to_thread(next, executions, None):
             with recovery.Recovering(execution, recovered):
-                recovered.append(await self._afinish(execution))
+                recovered.append(await self._caller.afinish(execution))
         await asyncio.to_thread(self._deliver_notices)
         return recovered
 
@@ -235,7 +237,7 @@ class Runner(ABC):
         async def events() -> AsyncGenerator[Event, None]:
             factory, of_turn = self._factory_given(options)
             execution = await _made(partial(factory.begin_or_resume, input, of_turn))
-            async with aclosing(self._astream(execution)) as inner:
+            async with aclosing(self._caller.astream(execution)) as inner:
                 async for event in inner:
                     yield event
 
@@ -261,67 +263,6 @@ class Runner(ABC):
     def _lacks(self, run: Run) -> list[str]:
         """Tools that the run needs and this runner does not have."""
         return []
-
-    def _finish(self, execution: Execution) -> Run:
-        __tracebackhide__ = True
-        with self._shown(execution) as cell:
-            (record,) = supervision.follow(execution, live=False, watcher=cell)
-            assert isinstance(record, RunRecord)
-            return self._conclude(execution, record)
-
-    async def _afinish(self, execution: Execution) -> Run:
-        __tracebackhide__ = True
-        with self._shown(execution) as cell:
-            (record,) = [last async for last in supervision.afollow(execution, live=False, watcher=cell)]
-            assert isinstance(record, RunRecord)
-            return await self._aconclude(execution, record)
-
-    def _stream(self, execution: Execution, *, live: bool = True) -> Generator[Event, None, None]:
-        with closing(supervision.follow(execution, live=live)) as news:
-            for one in news:
-                if isinstance(one, Progress):
-                    yield as_event(execution.thread_id, one)
-                else:
-                    yield from last_events(self._conclude(execution, one))
-
-    async def _astream(self, execution: Execution, *, live: bool = True) -> AsyncGenerator[Event, None]:
-        async with aclosing(supervision.afollow(execution, live=live)) as news:
-            async for one in news:
-                if isinstance(one, Progress):
-                    yield as_event(execution.thread_id, one)
-                else:
-                    for event in last_events(await self._aconclude(execution, one)):
-                        yield event
-
-    async def _aconclude(self, execution: Execution, record: RunRecord) -> Run:
-        __tracebackhide__ = True
-        if execution.nesting is None:
-            return self._conclude(execution, record)
-        executor = execution.database.executor
-        return await run_on_loop(lambda driver: driver.blocking(executor, self._conclude, execution, record))
-
-    def _conclude(self, execution: Execution, record: RunRecord) -> Run:
-        __tracebackhide__ = True
-        database = execution.database
-        if execution.failure is not None:
-            raise RunFailed(as_run(database, record)) from tracebacks.shortened(execution.failure)
-        if execution.nesting is not None:
-            record = execution.nesting.conclude(database, record)
-        if record.status is RunStatus.WAITING:
-            program = execution.program
-            return as_run(database, record, partial(self.resume, context=program.context, config=program.config))
-        return as_run(database, record)
-
-    @contextmanager
-    def _shown(self, execution: Execution) -> Iterator[display.Live | None]:
-        cell = None
-        if execution.nesting is None:
-            cell = display.live_cell(lambda: self.runs.get(execution.thread_id))
-        try:
-            yield cell
-        finally:
-            if cell:
-                cell.end()
 
     def _replays(self, source: Run | str, thread_id: str | None) -> list[Execution]:
         if not isinstance(source, Run):
@@ -387,6 +328,10 @@ class Runner(ABC):
         if "make_anew" in self._hosting:  # Its tools are not known until its graph is made.
             return True
         return recovery.can_take(run, self._program().traits, self._lacks)
+
+    @property
+    def _caller(self) -> Caller:
+        return Caller(lambda thread_id: self.runs.get(thread_id), self.resume)
 
     @property
     def _factory(self) -> ExecutionFactory:
@@ -494,7 +439,7 @@ async def advance_on_loop(app: Runner, thread_id: str, drain: Flag, on_event: Ca
             on_event(event)
 
     def on_a_thread() -> None:
-        for event in app._stream(execution, live=on_event is not None):
+        for event in app._caller.stream(execution, live=on_event is not None):
             pass_on(event)
 
     drain.listen(execution.control.heed_drain)
@@ -503,7 +448,7 @@ async def advance_on_loop(app: Runner, thread_id: str, drain: Flag, on_event: Ca
             if execution.program.needs_thread:
                 await asyncio.to_thread(on_a_thread)
             else:
-                async for event in app._astream(execution, live=on_event is not None):
+                async for event in app._caller.astream(execution, live=on_event is not None):
                     pass_on(event)
     finally:
         drain.stop_listening(execution.control.heed_drain)

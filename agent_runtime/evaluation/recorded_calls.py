@@ -209,7 +209,7 @@ def _with_what_the_first_release_left_out(found: list[CallRecord], source: Run) 
     handlers_by_scope: dict[bytes, tuple[str, ...]] = {}
     filled = []
     for call in found:
-        if not call.among_plain_calls:
+        if call.is_of_first_release:
             call = replace(call, handlers=handlers_by_scope.get(call.scope, ()), asked_args=asked.get(call.id))
             handlers_by_scope[calls.scope_key(call.id)] = (*call.handlers, call.id)
         filled.append(call)

@@ -11,7 +11,6 @@ from typing import Any, NoReturn
 from langgraph.errors import GraphDrained
 from langgraph.types import Interrupt
 
-from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.approvals import EXPIRE
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import pending_id
@@ -20,7 +19,7 @@ from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, Pen
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import running_task
 from agent_runtime.context.stand_ins import StandIns
-from agent_runtime.journal import asking, doubts
+from agent_runtime.journal import asking, doubts, first_release
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.scopes import Scope
 from agent_runtime.registry.calling.invocation import Invocation
@@ -158,7 +157,7 @@ class Admission:
         """Where a recorded call stands, now that its caller has come to it again."""
         if call.reopened and call.state is CallState.FAILED:
             call = replace(call, reopened=False).try_again()
-            if self._was_tried_again_elsewhere(call):
+            if first_release.was_tried_again_elsewhere(self._book.lease, call):
                 return self._book.commit(call.doubt(doubts.TRIED_AGAIN_ELSEWHERE))
         elif call.reopened:
             call = replace(call, reopened=False).clear_to_run(may_have_happened=False)
@@ -171,18 +170,6 @@ class Admission:
         if call.state is CallState.RUNNING:
             return call.lose_track(doubts.INTERRUPTED)
         return call
-
-    def _was_tried_again_elsewhere(self, call: CallRecord) -> bool:
-        """Under the first release, each try of a subgraph's `with_retry` was a new subgraph, with new calls."""
-        if call.among_plain_calls or call.read_only:
-            return False
-        lease = self._book.lease
-        of_its_step = calls.of_thread(lease.database, lease.key, step=call.step, tool=call.tool)
-        return any(
-            (other.task, other.fingerprint) == (call.task, call.fingerprint)
-            for other in of_its_step
-            if other.scope != call.scope and other.attempts and other.state is not CallState.FAILED
-        )
 
     def _without_its_result(self, call: CallRecord) -> CallRecord:
         """Only running it again can give its caller what it gave."""

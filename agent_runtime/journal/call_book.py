@@ -21,7 +21,7 @@ from agent_runtime.context import run_context
 from agent_runtime.context.control import Control
 from agent_runtime.context.stand_ins import Rehearsal, StandIns
 from agent_runtime.errors import Abandoned
-from agent_runtime.journal import interrupts, tries
+from agent_runtime.journal import first_release, interrupts, tries
 from agent_runtime.journal.branches import Branches
 from agent_runtime.journal.matching import Matcher
 from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
@@ -94,7 +94,9 @@ class CallBook:
     async def may_hold_calls_inside(self, plain_tool: str, driver: Driver) -> bool:
         await self.scopes.wait_for_checkpoint(driver)
         scope = self.scopes.current()
-        return scope.had_calls and await self.off_loop(driver, scope.may_hold_calls_inside, plain_tool)
+        if not scope.had_calls:
+            return False
+        return await self.off_loop(driver, first_release.may_hold_calls_inside, self.lease, scope.key, plain_tool)
 
     def check_current(self) -> None:
         if self.control.abandoned.is_set or self.tries.is_left_over(run_context.get(), running_task.namespace()):

@@ -25,6 +25,7 @@ from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
 from agent_runtime.context.place import Place
+from agent_runtime.journal import first_release
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking
 from agent_runtime.registry.calling.flags import Flag
@@ -80,13 +81,6 @@ class Scope:
         with self.lock:
             return any(map(request.repeats, self._unmet(request)))
 
-    def may_hold_calls_inside(self, plain_tool: str) -> bool:
-        """The first release recorded the calls that a plain tool made as if its node had made them."""
-        recorded = [call for call in calls.in_scope(self._lease, self.key, lenient=True) if call.tool]
-        if any(call.tool == plain_tool for call in recorded):
-            return False
-        return any(not call.among_plain_calls and call.tool_call_id is None for call in recorded)
-
     def would_diverge(self, request: CallRequest) -> bool:
         """Whether a new call would come before recorded calls of its tool, which it might stand for."""
         with self.lock:
@@ -129,10 +123,10 @@ class Scope:
         return [record for record in records if record.tool == request.tool and record.id not in self._met]
 
     def _first_that_stands(self, equals: list[CallRecord]) -> CallRecord | None:
-        """The first release made a new call for each try of `with_retry`. To take up a failed one would pay again."""
-        while len(equals) > 1 and run_context.get().retry_blocks and _is_an_old_failure(equals[0]):
-            self._met[equals.pop(0).id] = running_task.namespace()
-        return equals[0] if equals else None
+        followed = first_release.tries_that_were_followed(equals)  # To take up one of these would pay again.
+        for record in followed:
+            self._met[record.id] = running_task.namespace()
+        return equals[len(followed)] if equals else None
 
     def _asked_about(self, unmet: list[CallRecord], request: CallRequest, diverged: bool) -> CallRecord | None:
         """The one that a person is asked about stands, even if its arguments come out different again.
@@ -159,7 +153,7 @@ class Scope:
             diverged=diverged,
             task=self.place.root_task,
             step=self._step,
-            among_plain_calls=True,
+            format=2,
             read_only=request.read_only,
             variant=request.variant,
             handlers=self.place.handlers,
@@ -280,10 +274,6 @@ class Scopes:
                 return Place(task_ns, task_ns, around)
             around = checkpoint_id
         return Place(task.checkpoint_ns, task.checkpoint_ns, task.checkpoint_id)
-
-
-def _is_an_old_failure(record: CallRecord) -> bool:
-    return not record.among_plain_calls and record.state in (CallState.FAILED, CallState.UNKNOWN)
 
 
 def _narrowed(task: Place) -> Place:

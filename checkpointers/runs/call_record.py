@@ -43,7 +43,7 @@ class CallRecord:
     is_midway: bool = False  # A plain tool was left halfway, so that a call inside it could wait.
     state_writes: tuple[Any, ...] = ()  # What its handler wrote straight to the graph's state.
     inherited_answers: tuple[Any, ...] = ()  # To questions that a plain tool had asked before it was journalled.
-    among_plain_calls: bool = False  # Not set by the first release, which journalled no plain tool that a node called.
+    format: int = 1  # The storage format that it was first written in. Format 1 did not say.
     read_only: bool = False
     buckets: tuple[str, ...] = ()  # Those of its tool's limits that it counts in.
     over_limit: str | None = None  # Why a person was asked to let it go past a limit. Any approval came before that.
@@ -54,6 +54,10 @@ class CallRecord:
     @property
     def idempotency_key(self) -> str:
         return self.key or self.id
+
+    @property
+    def is_of_first_release(self) -> bool:
+        return self.format == 1
 
     @property
     def is_call(self) -> bool:
