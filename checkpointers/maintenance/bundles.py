@@ -15,6 +15,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.tables import calls, checkpoints, gates, runs, writes
 from agent_runtime.checkpointers.errors import DAMAGED_RECORD, MISSING_PIECE, Unreadable
 from agent_runtime.checkpointers.graph import threads
+from agent_runtime.checkpointers.runs import pending_records
 
 Row: TypeAlias = dict[str, Any]
 
@@ -132,6 +133,11 @@ def stamp(connection: Connection, database: Database, key: int) -> str:
             count = connection.scalar(select(func.count()).where(table.c.thread == key))
             if count:  # So a thread that has none keeps the stamp that it had in format 1.
                 facts.append((table.name, count))
+    if migrations.has(
+        tables.audit, database.format
+    ):  # An approval that needs several people is undecided till the last.
+        for pending in pending_records.of_thread(connection, key, only_open=True):
+            facts += [(pending.id, one["nonce"]) for one in pending.request.get("approvals", ())]
     return stamp_of(facts)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from agent_runtime.checkpointers.codec.packer import dump
 from agent_runtime.checkpointers.codec.unpacker import load
@@ -18,6 +18,7 @@ from agent_runtime.checkpointers.db.database import Database
 from agent_runtime.checkpointers.db.statements import Upsert
 from agent_runtime.checkpointers.db.tables import limit_buckets as buckets
 from agent_runtime.checkpointers.db.tables import limit_uses as uses
+from agent_runtime.checkpointers.runs import waits
 
 _EXACT = Context(prec=1000)  # Amounts have far fewer digits, so nothing is rounded.
 _LOCK_BUCKET = Upsert(buckets, ("id",), ("id",), returning=("total",))
@@ -43,18 +44,19 @@ def take(connection: Connection, database: Database, call_key: str, wanted: Sequ
     full = {}
     for use in sorted(wanted, key=lambda use: use.bucket):  # In one order, so that two calls cannot lock each other.
         total = _lock(connection, database, use.bucket)
-        now = connection.execute(select(Now())).scalar_one()
+        now = waits.now(connection)
         total = _without(connection, total, (uses.c.bucket == use.bucket) & (uses.c.ends_at <= now))
-        changes = {}
         if not connection.scalar(select(uses.c.ends_at).where(uses.c.bucket == use.bucket, uses.c.call == call_key)):
             if use.most is not None and use.amount and _EXACT.add(total, use.amount) > use.most:
                 full[use.bucket] = total
-            changes["ends_at"] = now + use.seconds
-            connection.execute(
-                uses.insert().values(bucket=use.bucket, call=call_key, amount=dump(use.amount), **changes)
-            )
+            row = {"bucket": use.bucket, "call": call_key, "amount": dump(use.amount), "ends_at": now + use.seconds}
+            connection.execute(uses.insert().values(row))
             total = _EXACT.add(total, use.amount)
-        connection.execute(buckets.update().where(buckets.c.id == use.bucket).values(total=dump(total), **changes))
+        # An imported use may end before those that are here.
+        last_end = select(func.max(uses.c.ends_at)).where(uses.c.bucket == use.bucket).scalar_subquery()
+        connection.execute(
+            buckets.update().where(buckets.c.id == use.bucket).values(total=dump(total), ends_at=last_end)
+        )
     if full:
         raise OverLimit(full)
 
@@ -83,7 +85,7 @@ def copy_missing(source: Database, target: Database) -> None:
     rows = source.rows(uses, select(uses).where(uses.c.ends_at > Now()))
 
     def work(connection: Connection) -> None:
-        now = connection.execute(select(Now())).scalar_one()
+        now = waits.now(connection)
         for row in sorted(rows, key=lambda row: (row.bucket, row.ends_at)):
             take(connection, target, row.call, [Use(row.bucket, load(row.amount), None, row.ends_at - now)])
 

@@ -377,3 +377,15 @@ def test_a_notice_after_an_escalation_names_the_role_that_may_now_decide(db, clo
     wait_until(lambda: not agent.runs.notices())
     assert [one.pending[0]["role"] for one in told if one.kind == "waiting"] == ["operator", pending.role]
     assert pending.role == "admin"
+
+
+def test_a_second_import_brings_an_approval_that_was_given_in_between(db):
+    agent = shop(db, [], approval={"count": 2})
+    agent.run(refunds(500), thread_id="t", by=ANN)
+    moved = Runs("moved.db")
+    moved.import_threads(db)
+    decide(agent, "approve", BOB)
+
+    moved.import_threads(db)
+
+    assert moved.get("t").pending[0].approved_by == ("bob",)

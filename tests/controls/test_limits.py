@@ -1,4 +1,5 @@
 import asyncio
+from datetime import timedelta
 from itertools import count
 from pathlib import Path
 
@@ -142,6 +143,20 @@ def test_totals_are_encrypted_and_come_along_in_an_import(db):
     moved = shop("moved.db", [], limits=[LIMIT])
     assert [goes_through(moved, 22, customer="SECRET") for _ in range(2)] == [True, False]
     assert [entry.action for entry in moved.runs.audit()] == ["start"] * 3
+
+
+def test_an_import_of_older_uses_does_not_let_a_prune_forget_newer_ones(db, clock):
+    limit = {"sum": "amount", "max": 100, "per": "6h"}
+    assert goes_through(shop("older.db", [], limits=[limit]), 1)
+    clock.move(hours=4)
+    agent = shop(db, [], limits=[limit])
+    assert goes_through(agent, 99)
+    agent.runs.import_threads("older.db")
+    clock.move(hours=3)
+
+    agent.runs.prune(older_than=timedelta(days=30))
+
+    assert [goes_through(agent, amount) for amount in (99, 1)] == [False, True]
 
 
 def bank(amount, customer):
