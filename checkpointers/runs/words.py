@@ -13,6 +13,7 @@ import regex
 _LONGEST = 60
 _MAX_DEPTH = 100
 _MAX_CHARACTERS = 100_000  # Of one text.
+_CHAT_ROLES = ("user", "human", "assistant", "ai", "system", "developer", "tool")
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 _WORD = regex.compile(
@@ -62,10 +63,13 @@ def _texts_in(value: Any, depth: int) -> Iterator[str]:
         return
     parts: Any
     if isinstance(value, Mapping):
-        parts = [value["content"]] if {"role", "content"} <= value.keys() else value.values()
+        is_message = "content" in value and str(value.get("role")) in _CHAT_ROLES
+        parts = [value["content"]] if is_message else value.values()
     elif isinstance(value, list | tuple | set | frozenset):
         parts = value
-    elif dataclasses.is_dataclass(value) or hasattr(value, "model_dump"):
+    elif dataclasses.is_dataclass(value):
+        parts = [getattr(value, field.name, None) for field in dataclasses.fields(value)]
+    elif hasattr(value, "model_dump"):
         parts = getattr(value, "__dict__", {}).values()
     else:
         yield str(value)

@@ -159,3 +159,16 @@ def test_the_words_of_a_removed_run_are_gone_from_the_index(db, verb):
     agent.runs.delete("t") if verb == "delete" else agent.runs.prune(older_than=timedelta(0))
 
     assert b"anzibar" not in readable(db)
+
+
+@dataclass(slots=True)
+class Parcel:
+    customer: str
+
+
+@pytest.mark.parametrize("value", [Parcel("alice"), {"user": "alice", "role": "editor", "content": "hello"}])
+def test_words_are_found_in_slots_and_in_what_only_looks_like_a_message(db, value):
+    app = workflow(db, str)
+    app.submit({"log": [value, {"role": "assistant", "content": "hi"}]}, thread_id="t")
+
+    assert [found(app.runs, search=word) for word in ("alice", "hi", "assistant")] == [["t"], ["t"], []]
