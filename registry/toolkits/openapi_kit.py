@@ -18,7 +18,7 @@ from agent_runtime.registry.toolkits import openapi_document
 from agent_runtime.registry.toolkits.openapi_document import Document, Operation
 from agent_runtime.registry.toolkits.openapi_requests import Request
 from agent_runtime.registry.toolkits.openapi_schemas import Schemas
-from agent_runtime.registry.toolkits.openapi_security import Security
+from agent_runtime.registry.toolkits.openapi_security import Security, together
 
 _MAX_DESCRIPTION = 2000
 _MALFORMED = (LookupError, TypeError, AttributeError, RecursionError)  # A description may hold anything anywhere.
@@ -63,8 +63,7 @@ def openapi(
     tools = []
     for operation, server in zip(chosen, servers, strict=True):
         with _left_out_if_it_fails(f"{names[str(operation)]} ({operation})"):
-            given = security.settings_for(operation, server)
-            given["headers"] = {**(headers or {}), **given.get("headers", {})}
+            given = together([{"headers": dict(headers or {})}, security.settings_for(operation, server)])
             request = Request(document, schemas, operation, given)
             tool = {"name": names[str(operation)], "description": _description_of(operation), "class": "HTTPTool"}
             checked = tool | {"conf": request.conf(server), "inputSchema": request.schema()}

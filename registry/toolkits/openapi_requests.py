@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -146,8 +147,10 @@ class Request:
 
     def _ask_for_json(self) -> None:
         responses = self._operation.own.get("responses") or {}
-        successes = [one for status, one in responses.items() if str(status).startswith("2") and isinstance(one, dict)]
-        kinds = [kind for response in successes for kind in response.get("content") or () if "json" in kind]
+        kinds = []
+        for response in (one for status, one in responses.items() if str(status).startswith("2")):
+            with suppress(DefinitionError):  # A response that is badly described can still be received.
+                kinds += [kind for kind in self._document.followed(response).get("content") or () if "json" in kind]
         if kinds and "accept" not in map(str.lower, self._conf["headers"]) and not re.search("[*{]", kinds[0]):
             self._conf["headers"]["Accept"] = "application/json" if "application/json" in kinds else kinds[0]
 

@@ -52,8 +52,7 @@ class Schemas:
             elif keyword == "allOf":
                 schema[keyword] = [self.converted(part, read_only | self._read_only_in(node)) for part in value]
             elif keyword in _SCHEMAS:
-                # The choices of many a oneOf overlap, which would refuse what its server takes.
-                schema[keyword.replace("oneOf", "anyOf")] = [self.converted(part) for part in value]
+                schema[keyword] = [self.converted(part) for part in value]
             elif keyword == "pattern" and patterns.is_usable(str(value)):
                 schema[keyword] = str(value)
             elif keyword == "patternProperties":
@@ -61,6 +60,7 @@ class Schemas:
             elif keyword == "$ref":
                 schema[keyword] = _DEFINITIONS + self._name_of(value)
         schema |= self._properties_of(node, read_only)
+        _loosen_one_of(schema)
         _in_newer_words(schema)
         return _or_null(schema) if node.get("nullable") is True else schema
 
@@ -136,7 +136,10 @@ class Schemas:
         return found
 
     def _read_only_in(self, node: Json) -> frozenset[str]:
-        parts = [node, *(self._document.followed(part) for part in node.get("allOf", ()) if isinstance(part, dict))]
+        parts = [node]
+        for whole in parts:  # It grows, with the parts of each part.
+            inner = [self._document.followed(part) for part in whole.get("allOf", ()) if isinstance(part, dict)]
+            parts += [part for part in inner if part not in parts]
         properties = [pair for part in parts for pair in (part.get("properties") or {}).items()]
         return frozenset(name for name, schema in properties if self._is_read_only(schema))
 
@@ -162,6 +165,14 @@ class Schemas:
 
 def _uses_in(schema: Any) -> list[str]:
     return [node["$ref"].removeprefix(_DEFINITIONS) for _, node in walk(schema) if "$ref" in node]
+
+
+def _loosen_one_of(schema: Json) -> None:
+    """The choices of many a oneOf overlap, which would refuse what its server takes."""
+    if "oneOf" in schema and "anyOf" in schema:
+        schema.setdefault("allOf", []).append({"anyOf": schema.pop("oneOf")})
+    elif "oneOf" in schema:
+        schema["anyOf"] = schema.pop("oneOf")
 
 
 def _in_newer_words(schema: Json) -> None:

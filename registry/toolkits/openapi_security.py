@@ -45,7 +45,7 @@ class Security:
             parts = [self._meeting(name, scopes, server) for name, scopes in alternative.items()]
             if all(parts) and (len(parts) == 1 or self._is_by_name):
                 self.is_used = True
-                return _together(parts)
+                return together(parts)
         if all(alternatives):  # An empty one says that it may go without.
             self.unmet |= {name: None for alternative in alternatives for name in alternative}
         return {}
@@ -85,11 +85,15 @@ def _absolute(url: str, server: str) -> str:
     return f"{server}/{url.lstrip('/')}"
 
 
-def _together(parts: list[Json]) -> Json:
+def together(parts: list[Json]) -> Json:
+    """A later part's value takes the place of an earlier one's, but cookies are joined."""
     settings: Json = {}
     for part in parts:
-        for key, value in part.items():
-            if "Cookie" in value and "Cookie" in settings.get(key, {}):
-                value = {"Cookie": f"{settings[key]['Cookie']}; {value['Cookie']}"}
-            settings[key] = settings.get(key, {}) | value
+        for key, values in part.items():
+            joined = settings.setdefault(key, {})
+            for name, value in values.items():
+                if key == "headers" and str(name).lower() == "cookie":
+                    joined["Cookie"] = f"{joined['Cookie']}; {value}" if "Cookie" in joined else value
+                else:
+                    joined[name] = value
     return settings

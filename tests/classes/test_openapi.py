@@ -348,3 +348,36 @@ def test_a_read_only_field_is_not_required_by_another_part_of_its_whole(sent):
     line = {"allOf": [fields(id=TEXT | {"readOnly": True}, sku=TEXT), {"required": ["id", "sku"]}]}
 
     assert json.loads(sent({"line": {"sku": "7"}}, body(fields(line=line))).body) == {"line": {"sku": "7"}}
+
+
+@pytest.mark.parametrize("header", ["Cookie", "cookie"])
+def test_a_cookie_of_the_users_goes_with_that_of_the_scheme(sent, header):
+    components = {"securitySchemes": {"session": {"type": "apiKey", "in": "cookie", "name": "sid"}}}
+
+    request = sent({}, components=components, options={"auth": "k", "headers": {header: "region=eu"}})
+
+    assert request.headers["Cookie"] == "region=eu; sid=k"
+
+
+def test_json_is_asked_for_when_the_response_is_a_reference(sent):
+    components = {"responses": {"Order": {"content": {"application/xml": {}, "application/json": {}}}}}
+    responses = {"200": {"$ref": "#/components/responses/Order"}, "201": {"$ref": "#/components/responses/Gone"}}
+
+    assert sent({}, {"responses": responses}, components=components).headers["Accept"] == "application/json"
+
+
+def test_a_read_only_field_is_no_argument_however_deep_it_is_inherited(sent):
+    schemas = {"Base": fields(id=TEXT | {"readOnly": True}, note=TEXT), "Middle": {"allOf": [ref("Base")]}}
+    operation = body({"allOf": [ref("Middle")], "required": ["id", "note"]})
+
+    assert json.loads(sent({"note": "a"}, operation, components={"schemas": schemas}).body) == {"note": "a"}
+
+
+def test_any_of_and_one_of_on_one_schema_both_hold(spec):
+    choices = {"anyOf": [{"required": ["a"]}, {"required": ["b"]}], "oneOf": [{"required": ["c"]}, {"required": ["d"]}]}
+    tools = ToolRegistry(toolkits.openapi(spec(body(fields(order={"type": "object", **choices})))))
+
+    assert tools.validate("op", {"order": {"a": 1, "c": 1}}) == {"order": {"a": 1, "c": 1}}
+    for order in ({"a": 1}, {"c": 1}):
+        with pytest.raises(InvalidArguments):
+            tools.validate("op", {"order": order})
