@@ -1,5 +1,6 @@
-"""Checking labels, and what `Runs.list` and `Runs.audit` are asked for."""
+"""Checking labels, and what `Runs.list`, `Runs.audit` and `Runs.fork` are asked for."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -57,3 +58,10 @@ def labels_in(pairs: Iterable[str]) -> dict[str, str]:
         if not has_value or labels.setdefault(name, value) != value:
             raise ValueError(f"{pair!r:.80} is no label. Write NAME=VALUE, with each name once.")
     return labels
+
+
+def step_or_id(typed: str | None) -> int | str | None:
+    """A checkpoint, as a person types it on a command line or in a form."""
+    if typed and re.fullmatch(r"-?\d{1,9}", typed):
+        return int(typed)
+    return typed

@@ -299,7 +299,7 @@ class Runner(ABC):
             has_next = execution.ended_turn is not None
 
     def _fire_schedules(self) -> list[str]:
-        """The threads that they have sent their inputs to."""
+        """The threads that their inputs were meant for. That of a time which was skipped may not exist."""
         due = schedule_records.due(self._database, self.name)
         if not due:
             return []

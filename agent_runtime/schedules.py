@@ -74,7 +74,10 @@ def define(
 
 
 def fire_due(factory: "ExecutionFactory", due: list[ScheduleRecord]) -> list[str]:
-    """Queue a run for each, and return their threads. One that cannot start its run misses this time, and says why."""
+    """Queue a run for each, and return the threads that were meant for them.
+
+    One that cannot start its run misses this time, and says why.
+    """
     fired = []
     for schedule in due:
         traits = schedule.request["traits"]

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from agent_runtime.cli.options import db_option
-from agent_runtime.cli.output import as_text, one_line, out, say
+from agent_runtime.cli.output import as_text, count, one_line, out, say
 from agent_runtime.display import lists, local, pending_view
 from agent_runtime.values import NEVER
 
@@ -109,8 +109,7 @@ def in_full(run: "Run") -> None:
         about += f", tenant {one_line(run.tenant)}"
     say(f"{about}, updated {local.time(run.updated_at)}", "dim")
     if usage.model_calls:
-        calls = "call" if usage.model_calls == 1 else "calls"
-        counted = f"This turn: {usage.model_calls} model {calls}, {usage.total_tokens:,} tokens"
+        counted = f"This turn: {count(usage.model_calls, 'model call')}, {usage.total_tokens:,} tokens"
         if usage.cached_tokens:
             counted += f", {usage.cached_tokens:,} of them cached"
         if usage.reasoning_tokens:

@@ -73,8 +73,7 @@ def validate(source: Source, name: AnyName = None, args: Args = None, as_json: J
     elif name:
         output.say(output.as_text(result))
     else:
-        noun = "tool" if len(tools) == 1 else "tools"
-        output.say(f"No faults in {len(tools)} {noun}.")
+        output.say(f"No faults in {output.count(len(tools), 'tool')}.")
     return DONE
 
 

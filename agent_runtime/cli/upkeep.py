@@ -36,9 +36,10 @@ def fork(
     """Start a new thread from a checkpoint of another."""
     from agent_runtime import Runs
     from agent_runtime.cli import output
+    from agent_runtime.finding import step_or_id
 
     store = Runs(db)
-    run = store.fork(source, at=_step_or_id(at), thread_id=thread, by=by or local.user_name())
+    run = store.fork(source, at=step_or_id(at), thread_id=thread, by=by or local.user_name())
     return report(store, run, f"Made thread {output.one_line(run.thread_id, None)}.", as_json=as_json)
 
 
@@ -147,12 +148,6 @@ def _unfinished_among(store: "Runs", thread_ids: set[str]) -> list[str]:
     for status in _UNFINISHED:
         unfinished += [run.thread_id for run in store.list(status=status) if run.thread_id in thread_ids]
     return unfinished
-
-
-def _step_or_id(at: str | None) -> int | str | None:
-    if at and re.fullmatch(r"-?\d{1,9}", at):
-        return int(at)
-    return at
 
 
 def _age(text: str) -> timedelta:

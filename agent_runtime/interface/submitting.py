@@ -57,17 +57,12 @@ def submit_input(
     after_seconds: float,
 ) -> None:
     database = factory.database
-    try:
-        claim, request = factory.turn(factory.graph_input(input), thread_id, actor, None)
-    except TypeError as error:
-        raise ValueError(f"input: {error}") from None
+    claim, request = _turn_for(factory, thread_id, input, actor)
     at = When(after_seconds, is_from_now=True) if after_seconds else None
 
     def work(connection: Connection) -> None:
         thread, run = _lock(connection, database, thread_id, actor)
-        checked = _with_checked_address(factory, thread, run, settings)
-        if checked.checkpoint and at:
-            raise ValueError("after_seconds is not supported together with an earlier checkpoint.")
+        checked = _with_checked_address(factory, thread, run, settings, is_delayed=bool(after_seconds))
         if_busy = _if_busy(database, run, settings.multitask_strategy)
         whole = replace(request, id=id, fingerprint=id, at=at, if_busy=if_busy, submission=checked.as_data())
         claims.submit_in(connection, replace(claim, queues=True), whole)
@@ -107,6 +102,18 @@ def submit_without_input(
                 thread_details.change_in(connection, run.key, {}, is_edited=True)
 
     _once(database, thread_id, id, work)
+
+
+def check_before_rollback(
+    factory: ExecutionFactory, thread_id: str, input: Any, settings: Settings, actor: Actor, after_seconds: float
+) -> None:
+    """A request that would be refused must not first take the place of the run that is under way."""
+    if input is not None:
+        _turn_for(factory, thread_id, input, actor)
+    thread, run = factory.database.atomically(lambda connection: _lock(connection, factory.database, thread_id, actor))
+    checked = _with_checked_address(factory, thread, run, settings, is_delayed=bool(after_seconds))
+    if input is None and checked.checkpoint is None:
+        _refuse_if_busy(thread)  # It would carry on the very turn that it removes.
 
 
 def update_state(factory: ExecutionFactory, config: RunnableConfig, supersteps: Any, actor: Actor) -> RunnableConfig:
@@ -170,7 +177,7 @@ def cancel_all(database: Database, thread_id: str, actor: Actor) -> None:
 
 
 def roll_back(database: Database, thread_id: str, id: str, actor: Actor) -> None:
-    """For one that has been cancelled, and has stopped."""
+    """For one that has been cancelled, and has ended."""
 
     def work(connection: Connection) -> None:
         thread, _ = _lock(connection, database, thread_id, actor)
@@ -213,6 +220,13 @@ def _lock(
         return thread, None
 
 
+def _turn_for(factory: ExecutionFactory, thread_id: str, input: Any, actor: Actor) -> tuple[Claim, Request]:
+    try:
+        return factory.turn(factory.graph_input(input), thread_id, actor, None)
+    except TypeError as error:
+        raise ValueError(f"input: {error}") from None
+
+
 def _claim_of(factory: ExecutionFactory, thread_id: str, actor: Actor) -> Claim:
     return factory.as_sent_by(actor, factory.claim(thread_id), Request(None, None, None, None, ""))[0]
 
@@ -239,13 +253,20 @@ def _if_busy(database: Database, run: RunRecord | None, strategy: str) -> IfBusy
 
 
 def _with_checked_address(
-    factory: ExecutionFactory, thread: ThreadRecord, run: RunRecord | None, settings: Settings
+    factory: ExecutionFactory,
+    thread: ThreadRecord,
+    run: RunRecord | None,
+    settings: Settings,
+    *,
+    is_delayed: bool = False,
 ) -> Settings:
     """Front ends name the newest checkpoint with every request, which is not going back."""
     where = settings.checkpoint
     if not where or (run is not None and where["checkpoint_id"] == run.head and not where.get("checkpoint_ns")):
         return replace(settings, checkpoint=None)
     check_address(factory, {"configurable": {**where, "thread_id": thread.thread_id}})
+    if is_delayed:
+        raise ValueError("after_seconds is not supported together with an earlier checkpoint.")
     return settings
 
 

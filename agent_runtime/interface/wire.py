@@ -18,8 +18,18 @@ def as_json(value: Any) -> str:
     try:
         text = json.dumps(value, default=_as_data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     except (TypeError, ValueError):  # It holds a NaN, or a key that is no text.
-        text = json.dumps(plain(value), ensure_ascii=False)
+        text = json.dumps(_as_strict_data(value), ensure_ascii=False)
     return text.encode(errors="replace").decode()
+
+
+def _as_strict_data(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _as_strict_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_strict_data(item) for item in value]
+    if isinstance(value, str | int | float | None):
+        return plain(value)
+    return _as_strict_data(_as_data(value))
 
 
 def _as_data(value: Any) -> Any:

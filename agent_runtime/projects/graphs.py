@@ -130,12 +130,14 @@ async def _entered(make: Callable[..., Any], arguments: dict[str, Any]) -> Async
 
 def _arguments_of(make: Callable[..., Any], config: Any, runtime: Any) -> dict[str, Any]:
     arguments = {}
+    has_config = False
     for name, parameter in inspect.signature(make).parameters.items():
         is_required = parameter.default is parameter.empty and parameter.kind not in _VARIADIC
         if name == "runtime" or "ServerRuntime" in str(parameter.annotation):
             arguments[name] = runtime
-        elif name == "config" or "RunnableConfig" in str(parameter.annotation) or (is_required and not arguments):
+        elif name == "config" or "RunnableConfig" in str(parameter.annotation) or (is_required and not has_config):
             arguments[name] = config
+            has_config = True
         elif is_required:
             raise CannotLoad(f"A function that makes a graph takes a config, a runtime or both, and not {name!r}.")
     return arguments

@@ -92,7 +92,8 @@ def _checked_origin(origin: str) -> str:
     """As a browser sends it."""
     if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*\s]+/?", str(origin).lower()):
         raise DefinitionError(f"{origin!r:.100} is no origin. Name each one in full, as in http://localhost:3000.")
-    return origin.lower().removesuffix("/")
+    origin = origin.lower().removesuffix("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
 def _checked_host(host: str) -> str:

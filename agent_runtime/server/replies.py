@@ -13,6 +13,7 @@ from starlette.responses import Response
 from agent_runtime import ThreadBusy, UnknownThread
 from agent_runtime.checkpointers.errors import StorageError, Unstorable
 from agent_runtime.display.data import plain
+from agent_runtime.principals import Actor
 
 MAX_BODY_BYTES = 10_000_000
 TOO_LARGE = f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes."
@@ -72,12 +73,14 @@ async def for_error(request: Request, error: Exception) -> Response:
     return refusal(500, "The server failed. Its log has the cause.")
 
 
-def _for_caller(request: Request, text: str) -> str:
+def as_told_to(caller: Actor, text: str, location: str) -> str:
     """Where the database lies is no tenant's business."""
+    return text if caller.tenant is None else text.replace(location, "the database")
+
+
+def _for_caller(request: Request, text: str) -> str:
     caller = getattr(request.state, "caller", None)
-    if caller is None or caller.tenant is None:
-        return text
-    return text.replace(request.app.state.host.runs.location, "the database")
+    return text if caller is None else as_told_to(caller, text, request.app.state.host.runs.location)
 
 
 def _fault(fault: Mapping[str, Any], *, is_of_our_api: bool) -> str:

@@ -18,7 +18,7 @@ from agent_runtime.registry.definition.roles import ROLES, highest
 from agent_runtime.registry.errors import suggestion
 from agent_runtime.registry.schema.data import plain
 from agent_runtime.server.host import Host
-from agent_runtime.server.replies import Refused
+from agent_runtime.server.replies import Refused, as_told_to
 from agent_runtime.server.tenant_runs import TenantRuns
 from agent_runtime.values import Schedule
 
@@ -170,8 +170,7 @@ class RunService:
         return self._host.feed.said_so_far(run.thread_id) if run.status == "running" else ""
 
     def for_caller(self, text: str) -> str:
-        """Where the database lies is no tenant's business."""
-        return text if self.caller.tenant is None else text.replace(self.runs.location, "the database")
+        return as_told_to(self.caller, text, self.runs.location)
 
     def describe(self, name: str) -> dict[str, Any]:
         try:

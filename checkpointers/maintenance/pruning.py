@@ -119,13 +119,16 @@ def shorten(database: Database, thread_id: str, choose: Choice) -> None:
 
 
 def roll_back(connection: Connection, database: Database, thread_id: str, turn: int, actor: Actor) -> None:
-    """Take the newest turn of a stopped run out of its state. `connection` is that of `Database.atomically`."""
+    """Take the newest turn out of a cancelled run's state. It may have come to its end before it could stop.
+
+    `connection` is that of `Database.atomically`.
+    """
     run = run_rows.lock_existing(connection, database, thread_id, actor)
     if run.turn != turn or run.status not in RunMove.ROLL_BACK.sources:
         raise ThreadBusy(f"Thread {thread_id!r} has gone on since, so that run cannot be rolled back.")
     earlier = [change for change in timeline.changes(database, run.thread) if change.turn < turn]
     shorten(database, thread_id, lambda lineage: {node for node in lineage.nodes if (node.row["turn"] or 0) < turn})
-    run_rows.update(connection, run.thread, applied_turn=turn)
+    run_rows.update(connection, run.thread, applied_turn=turn, result=None)
     audit.note(connection, "roll_back", actor, thread_id, run.tenant, turn=turn)
     if not earlier or earlier[-1].status == RunStatus.COMPLETED:
         run_rows.update(connection, run.thread, status=RunMove.ROLL_BACK.target, reason=None)

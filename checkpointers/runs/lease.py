@@ -51,6 +51,10 @@ class Turn:
     due_at: float | None = None
     actor: Actor = NOBODY
 
+    @staticmethod
+    def of_row(row: Any) -> "Turn":
+        return Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at, actors.unpack(row.actors)[0])
+
 
 class Lease(Thread):
     """A thread that is leased is never pruned, so its revision does not matter."""
@@ -181,11 +185,7 @@ class Lease(Thread):
                 return [Turn(self.turn, load(packed_input), load(packed_variables), self.role, actor=actor)]
             query = select(turns).where(turns.c.thread == self.key, turns.c.turn >= first).order_by(turns.c.turn)
             rows = self.database.read(lambda connection: connection.execute(query).all())
-            return [
-                Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at, actors.unpack(row.actors)[0])
-                for row in rows
-                if row.due_at is None or row.turn == self.turn
-            ]
+            return [Turn.of_row(row) for row in rows if row.due_at is None or row.turn == self.turn]
 
     def keep_trace(self, trace: str | None) -> None:
         """So that whoever takes the run up next can link to this span, even after a crash."""

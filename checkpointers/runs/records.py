@@ -15,7 +15,7 @@ from agent_runtime.checkpointers.db.tables import checkpoints, events, runs, thr
 from agent_runtime.checkpointers.errors import UnknownThread, Unreadable
 from agent_runtime.checkpointers.graph import plain_threads, unimported
 from agent_runtime.checkpointers.graph.threads import find
-from agent_runtime.checkpointers.runs import actors, labels, lease, owners, pending_records, token_counts, unsettled
+from agent_runtime.checkpointers.runs import labels, lease, owners, pending_records, token_counts, unsettled
 from agent_runtime.checkpointers.runs.actors import Actor
 from agent_runtime.checkpointers.runs.lease import Turn
 from agent_runtime.checkpointers.runs.pending_records import PendingRecord
@@ -207,10 +207,7 @@ def turns_of(database: Database, record: RunRecord, first: int = 1) -> list[Turn
     query = select(turns).where(turns.c.thread == record.key, turns.c.turn.between(first, record.turn))
     with database.about(record.thread_id):
         rows = database.rows(turns, query.order_by(turns.c.turn))
-        return [
-            Turn(row.turn, load(row.input), load(row.variables), row.role, row.due_at, actors.unpack(row.actors)[0])
-            for row in rows
-        ]
+        return [Turn.of_row(row) for row in rows]
 
 
 def inputs_not_taken_in(database: Database, record: RunRecord) -> list[bytes]:

@@ -97,7 +97,7 @@ class RunMove(Enum):
     RESUME = (_UNFINISHED, RunStatus.RUNNING)
     QUEUE = (_UNFINISHED - {RunStatus.QUEUED}, RunStatus.QUEUED)
     QUEUE_AGAIN = (_AT_REST | {RunStatus.WAITING}, RunStatus.QUEUED)
-    ROLL_BACK = ({RunStatus.STOPPED}, RunStatus.COMPLETED)
+    ROLL_BACK = (_AT_REST - {RunStatus.CRASHED}, RunStatus.COMPLETED)
     POSTPONE = ({RunStatus.QUEUED}, RunStatus.WAITING)
     CANCEL = (_UNFINISHED - {RunStatus.STOPPED}, RunStatus.STOPPED)
     WAIT = ({RunStatus.RUNNING}, RunStatus.WAITING)

@@ -5,7 +5,7 @@ from tests.support.project import Project
 
 @pytest.fixture(scope="package")
 def shared(tmp_path_factory):
-    with Project(tmp_path_factory.mktemp("project"), "--allow-origin", "http://front.example") as project:
+    with Project(tmp_path_factory.mktemp("project"), "--allow-origin", "http://front.example:80") as project:
         yield project
 
 

@@ -4,9 +4,11 @@ import json
 import signal
 import threading
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 import pytest
+from langgraph_sdk.errors import PermissionDeniedError
 
 from agent_runtime.app_loading import Loader
 from agent_runtime.runner import tidy
@@ -161,6 +163,15 @@ def test_a_webhook_is_sent_to_an_allowed_host_until_it_is_taken(db, tmp_path, we
     told = json.loads(web.requests[1].body)
     assert {(one.path, one.headers["webhook-id"]) for one in web.requests} == {("/done?for=7", run["run_id"])}
     assert (told["status"], told["values"]["steps"]) == ("success", ["first", "last"])
+
+
+def test_a_webhook_host_may_be_named_with_its_usual_port(tmp_path):
+    with Project(tmp_path, "--allow-webhook-host", "localhost:443", "--concurrency", 0) as project:
+        create = partial(project.client().runs.create, None, "steps", input={})
+
+        assert create(webhook="https://localhost/done")["status"] == "pending"  # It never runs, so nothing is sent.
+        with pytest.raises(PermissionDeniedError):
+            create(webhook="http://localhost/done")
 
 
 def test_a_cron_job_fires_with_its_settings_and_old_streams_and_threads_go(db, tmp_path, clock):

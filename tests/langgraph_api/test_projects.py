@@ -26,6 +26,9 @@ graph = StateGraph(MessagesState).add_node(say).add_edge(START, "say").compile()
 
 def make(config):
     return graph if config["configurable"]["thread_id"] else None
+
+def make_with_both(runtime, cfg):
+    return make(cfg)
 """
 
 
@@ -50,6 +53,13 @@ def test_a_graph_in_a_package_runs_with_its_env_file_from_any_folder(tmp_path, g
     assert (done.code, done.err.count("loaded")) == (0, 1)
     assert "this has no effect: image_distro" in done.err
     assert [(run.name, run.messages[-1].text) for run in Runs("named.db").list()] == [(graph, "Hello Zoë")]
+
+
+def test_a_function_that_makes_a_graph_may_take_its_runtime_first(tmp_path):
+    write(graphs={"both": "shop.graph:make_with_both"})
+
+    assert Cli(tmp_path)("run", "app/langgraph.json:both", "Hi").code == 0
+    assert [run.messages[-1].text for run in Runs("named.db").list()] == ["Hello Zoë"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langgraph_sdk.errors import ConflictError, NotFoundError, UnprocessableEntityError
@@ -178,6 +179,40 @@ def test_a_run_that_has_only_read_is_rolled_back(client, thread, shared, has_his
     assert (statuses(client, thread), shared.made(order)) == (["success"] * (1 + has_history), [])
 
 
+@pytest.mark.parametrize("ending", ["finish", "fail"])
+def test_a_run_that_comes_to_its_end_before_it_can_stop_is_rolled_back(client, thread, shared, ending):
+    word = f"{ending} {unique()}"
+    client.runs.wait(thread, "single", input={"do": "one"})
+    with ThreadPoolExecutor() as pool, shared.holding(word) as until_held:
+        client.runs.create(thread, "single", input={"do": word})
+        until_held()
+        after = pool.submit(client.runs.wait, thread, "single", input={"do": "two"}, multitask_strategy="rollback")
+        processes.wait_until(lambda: shared.runs.audit(thread_id=thread)[-1].action == "cancel")
+
+    assert (after.result()["steps"], statuses(client, thread)) == (["one", "two"], ["success", "success"])
+
+
+@pytest.mark.parametrize(
+    ("graph", "options"),
+    [
+        ("shop", {"input": says("no")}),
+        ("steps", {"input": {}, "checkpoint_id": "nowhere"}),
+        ("steps", {"input": [1]}),
+        ("steps", {"command": {"resume": "4A"}}),
+    ],
+)
+def test_a_request_that_is_refused_rolls_nothing_back(client, thread, shared, graph, options):
+    word = unique()
+    with shared.holding(word) as until_held:
+        run = client.runs.create(thread, "steps", input={"do": word})
+        until_held()
+        with pytest.raises((ConflictError, UnprocessableEntityError)):
+            client.runs.create(thread, graph, multitask_strategy="rollback", **options)
+    client.runs.join(thread, run["run_id"])
+
+    assert statuses(client, thread) == ["success"]
+
+
 def test_rollback_is_refused_once_a_write_has_started_and_the_run_goes_on(client, thread, shared):
     order = unique()
     with shared.holding(order) as until_held:
@@ -227,6 +262,8 @@ def test_images_and_files_reach_the_state_as_they_were_sent(client, thread):
         ({"params": {"colour": "red"}}, "'colour' is not supported"),
         ({"config": {"callbacks": ["x"]}}, "config.callbacks"),
         ({"config": {"configurable": {"keys": {"openai_api_key": "sk-1"}}}}, "openai_api_key seems to hold a secret"),
+        ({"config": {"configurable": {"servers": [{"api_key": "sk-1"}]}}}, "api_key seems to hold a secret"),
+        ({"config": {"configurable": {"api_key": ["sk-1"]}}}, "api_key seems to hold a secret"),
         ({"interrupt_before": ["lost"]}, "has no node 'lost'. Did you mean 'last'"),
         ({"checkpoint_id": "nowhere"}, "no checkpoint 'nowhere'"),
         ({"input": None}, "nothing to go on from"),

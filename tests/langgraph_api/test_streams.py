@@ -1,12 +1,14 @@
+import json
 from itertools import takewhile
 
 import pytest
 from langchain_core.messages import HumanMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.pregel.remote import RemoteGraph
-from langgraph.types import Command
+from langgraph.types import Command, Send
 from langgraph_sdk.errors import UnprocessableEntityError
 
+from agent_runtime.interface.wire import as_json
 from tests.support import served_graphs
 from tests.support.project import asks_for, says, unique
 
@@ -121,3 +123,10 @@ def test_a_threads_stream_has_each_of_its_runs(client, thread):
     assert [one for one in parts if one.event == "state_update"][-1].data["values"]["messages"][-1][
         "content"
     ] == "You said two"
+
+
+@pytest.mark.parametrize(("odd", "sent"), [(1.0, 1.0), (float("nan"), "nan"), ({(1, 2): b"a"}, {"(1, 2)": "YQ=="})])
+def test_a_value_that_json_lacks_changes_nothing_beside_it(odd, sent):
+    text = as_json([Send("pay", {"amount": 1}), b"\xff", odd])
+
+    assert json.loads(text) == [{"node": "pay", "input": {"amount": 1}}, "/w==", sent]

@@ -9,7 +9,7 @@ from langgraph_sdk import get_client, get_sync_client
 from tests.support import processes
 from tests.support.served import TOKENS, Served, ledger
 
-GRAPHS = ("shop", "reviewed", "ours", "steps", "made")
+GRAPHS = ("shop", "reviewed", "ours", "steps", "made", "single")
 PEOPLE = {
     f"{who}={role}": f"the-secret-of-{who.rpartition('/')[2]}-of-the-shop"
     for who, role in [(who, "operator") for who in ("ann", "bob", "cem", "acme/dee", "globex/eve")]

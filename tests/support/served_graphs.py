@@ -143,3 +143,13 @@ async def made(config, runtime):
     graph = StateGraph(State).add_node("say", lambda state: {"steps": [[word, runtime.access_context, user]]})
     yield graph.add_edge(START, "say")
     note(word, "left", asyncio.current_task() is task)
+
+
+def only(state: State):
+    hold(state["do"])
+    if state["do"].startswith("fail"):
+        raise RuntimeError("It broke.")
+    return {"steps": [state["do"]]}
+
+
+single = StateGraph(State).add_node(only).add_edge(START, "only").compile()

@@ -16,6 +16,7 @@ from agent_runtime import Agent, Run
 from agent_runtime.display.answers import from_json
 from agent_runtime.display.pending_view import pending_text
 from agent_runtime.display.prose import prose_html
+from agent_runtime.finding import step_or_id
 from agent_runtime.registry.notebook.markup import STYLE, clip, join, tag
 from agent_runtime.server import shapes
 from agent_runtime.server.api import Key, TheDesk
@@ -155,7 +156,7 @@ def cancel(thread: str, service: TheDesk) -> Response:
 
 @routes.post("/console/fork")
 def fork(thread: str, typed: Typed, service: TheDesk) -> Response:
-    run = service.fork(thread, _step_or_id(typed.get("at", "").strip()), None)
+    run = service.fork(thread, step_or_id(typed.get("at", "").strip() or None), None)
     return reply({"go": address("run", thread=run.thread_id)})
 
 
@@ -171,12 +172,6 @@ async def call(name: str, typed: Typed, service: TheDesk, key: Key = None, app: 
     service = service.of_tool(name, app)
     run = await service.call(name, tool_pages.typed_arguments(service.describe(name), typed), _variables(typed), key)
     return await run_in_threadpool(_outcome, run)
-
-
-def _step_or_id(text: str) -> int | str | None:
-    if text.removeprefix("-").isdecimal():
-        return int(text)
-    return text or None
 
 
 def _variables(typed: Typed) -> Any:

@@ -58,7 +58,7 @@ def page(service: RunService, wanted: Wanted, before: str | None) -> Page:
 
 def _find(service: RunService, wanted: Wanted, before: str | None) -> list[Run]:
     name, has_value, value = wanted.label.strip().partition("=")
-    if name and not has_value:
+    if bool(name) != bool(has_value):
         raise ValueError("Write a label as NAME=VALUE.")
     options: dict[str, Any] = {
         "status": wanted.status,

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -58,10 +57,6 @@ def _version(record: AssistantRecord, number: int) -> dict[str, Any]:
     return {"assistant_id": record.id, "version": number, **record.content["versions"][number - 1]}
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat()
-
-
 def _in_path(assistant_id: str, api: TheApi) -> AssistantRecord:
     return _record(api, unquote(assistant_id))
 
@@ -72,9 +67,17 @@ Assistant = Annotated[AssistantRecord, Depends(_in_path)]
 @routes.post("/assistants")
 def create_assistant(body: shapes.NewAssistant, api: TheApi) -> Response:
     api.require("operator", "Making an assistant")
-    version = {name: getattr(body, name) for name in shapes.AssistantChange.model_fields} | {"created_at": _now()}
+    version = {name: getattr(body, name) for name in shapes.AssistantChange.model_fields} | {
+        "created_at": routing.now()
+    }
     version["config"] = checks.config_of(api, body.graph_id, body.config, body.context)
-    content = {"versions": [version], "version": 1, "created_at": _now(), "updated_at": _now(), "role": api.caller.role}
+    content = {
+        "versions": [version],
+        "version": 1,
+        "created_at": routing.now(),
+        "updated_at": routing.now(),
+        "role": api.caller.role,
+    }
     record = AssistantRecord(body.assistant_id or str(uuid.uuid4()), api.caller.tenant, content)
     is_a_graphs = any(record.id in (one, routing.assistant_id_of(one)) for one in api.host.graphs)
     if not is_a_graphs and assistants.add(api.database, record):
@@ -114,7 +117,7 @@ def update_assistant(record: Assistant, body: shapes.AssistantChange, api: TheAp
             raise ValueError(f"An assistant has at most {_MAX_VERSIONS:,} versions. Make a new one.")
         current = content["versions"][content["version"] - 1]
         version = current | {name: getattr(body, name) for name in body.model_fields_set}
-        version |= {"metadata": current["metadata"] | body.metadata, "created_at": _now()}
+        version |= {"metadata": current["metadata"] | body.metadata, "created_at": routing.now()}
         config = shapes.Config.model_validate(version["config"])
         version["config"] = checks.config_of(api, version["graph_id"], config, version["context"])
         return {"versions": [*content["versions"], version], "version": len(content["versions"]) + 1}
@@ -134,7 +137,7 @@ def _changed(api: Api, record: AssistantRecord, change: Callable[[dict[str, Any]
 
     def work(connection: Any) -> AssistantRecord:
         content = assistants.locked(connection, record).content
-        changed = replace(record, content=content | change(content) | {"updated_at": _now()})
+        changed = replace(record, content=content | change(content) | {"updated_at": routing.now()})
         assistants.put(connection, changed)
         return changed
 

@@ -15,6 +15,7 @@ from agent_runtime.server.langgraph_api.routing import Api
 from agent_runtime.server.replies import Refused
 
 _ADDRESS = ("thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
+_USUAL_PORTS = {"http": 80, "https": 443}
 _OURS = ("__", "langgraph_auth")  # How the keys begin that LangGraph and the runtime go by.
 
 
@@ -107,6 +108,9 @@ def _secrets_in(values: dict[str, Any], *, under_a_secret_name: bool = False) ->
         is_secret = under_a_secret_name or is_secret_name(name)
         if isinstance(value, dict):
             yield from _secrets_in(value, under_a_secret_name=is_secret)
+        elif isinstance(value, list):
+            for item in value:
+                yield from _secrets_in({name: item}, under_a_secret_name=is_secret)
         elif is_secret and isinstance(value, str) and value:
             yield name
 
@@ -119,7 +123,8 @@ def _check_webhook(api: Api, text: str) -> None:
     if url.scheme not in ("http", "https") or not url.host or url.userinfo:
         raise ValueError("webhook: it must begin with https:// or http://, name a host, and hold no password.")
     host = url.netloc.decode()  # With its port, unless that is the scheme's own.
-    if host not in api.host.webhook_hosts:
+    with_port = f"{host}:{_USUAL_PORTS[url.scheme]}" if url.port is None else host
+    if host not in api.host.webhook_hosts and with_port not in api.host.webhook_hosts:
         raise Refused(
             403, f"webhook: the host {host[:300]} is not allowed. Start the server with --allow-webhook-host."
         )

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 
 from fastapi import Request
@@ -25,12 +25,12 @@ _OF_THE_JOB = {"schedule", "timezone", "end_time", "enabled", "on_run_completed"
 
 @routes.post("/runs/crons")
 def create_cron(body: shapes.NewCron, api: TheApi) -> Response:
-    return reply(_define(api, str(uuid.uuid4()), None, body, _now()))
+    return reply(_define(api, str(uuid.uuid4()), None, body, routing.now()))
 
 
 @routes.post("/threads/{thread_id}/runs/crons")
 def create_cron_for_thread(thread_id: ThreadId, body: shapes.NewCron, api: TheApi) -> Response:
-    return reply(_define(api, str(uuid.uuid4()), thread_id, body, _now()))
+    return reply(_define(api, str(uuid.uuid4()), thread_id, body, routing.now()))
 
 
 @routes.post("/runs/crons/search")
@@ -81,7 +81,11 @@ def _define(api: Api, cron_id: str, thread_id: str | None, body: shapes.NewCron,
     metadata = body.metadata | {"cron_id": cron_id}
     ends_at = body.end_time and body.end_time.replace(tzinfo=body.end_time.tzinfo or UTC).timestamp()
     job = {"settings": settings.as_data() | {"metadata": metadata}, "enabled": body.enabled, "ends_at": ends_at}
-    job |= {"request": body.model_dump(mode="json", exclude_unset=True), "created_at": created_at, "updated_at": _now()}
+    job |= {
+        "request": body.model_dump(mode="json", exclude_unset=True),
+        "created_at": created_at,
+        "updated_at": routing.now(),
+    }
     app = api.app(settings.graph_id)
     try:
         schedule = schedules.define(
@@ -137,9 +141,5 @@ def _shown(schedule: Schedule, job: dict[str, Any]) -> dict[str, Any]:
         "next_run_date": None if schedule.next_at == NEVER else schedule.next_at.isoformat(),
         "metadata": request.get("metadata", {}),
         "enabled": job["enabled"],
-        "now": _now(),
+        "now": routing.now(),
     }
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat()

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -99,6 +100,10 @@ async def _thread_id(thread_id: str) -> str:
 
 TheApi = Annotated[Api, Depends(_api)]
 ThreadId = Annotated[str, Depends(_thread_id)]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()
 
 
 def assistant_id_of(graph_id: str) -> str:

@@ -35,7 +35,7 @@ def submit(api: Api, thread_id: str | None, body: shapes.NewRun) -> Submission:
 
 
 def _submit_all(api: Api, requests: list[tuple[str | None, shapes.NewRun]]) -> list[Submission]:
-    """All of them or none."""
+    """All of them are accepted, or none. The rollbacks that they ask for come first, and are not undone."""
     api.require("operator", "Starting a run")
     accepting = [_checked(api, thread_id, body) for thread_id, body in requests]
     for thread_id, body in requests:
@@ -62,12 +62,19 @@ def _checked(api: Api, named: str | None, body: shapes.NewRun) -> Callable[[], S
     settings = replace(settings, command=command, checkpoint=checks.start_of(thread_id, body))
     factory = factory_of(api.app(settings.graph_id))
 
-    def accept() -> Submission:
-        if named is None or body.if_not_exists == "create":
-            threads.create(api, thread_id, body.metadata)
+    def check_owner() -> None:
         owner = api.steered(thread_id, "Starting a run on it").app
         if owner not in (None, factory.name):
             raise Refused(409, f"Thread {thread_id!r} belongs to {owner!r}, and cannot be run by another graph.")
+
+    if body.multitask_strategy == "rollback" and _unfinished(api, thread_id):
+        check_owner()
+        submitting.check_before_rollback(factory, thread_id, body.input, settings, api.caller, body.after_seconds)
+
+    def accept() -> Submission:
+        if named is None or body.if_not_exists == "create":
+            threads.create(api, thread_id, body.metadata)
+        check_owner()
         if body.input is None:
             submitting.submit_without_input(
                 factory, thread_id, run_id, settings, api.caller, is_strict=body.strict_resume

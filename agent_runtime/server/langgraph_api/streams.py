@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 import anyio
-from fastapi.sse import KEEPALIVE_COMMENT
+from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
@@ -174,10 +174,12 @@ async def _kept_alive(parts: AsyncGenerator[bytes, None], sign_of_life: bytes) -
 
 def _lines(events: Sequence[Event], position: Position | None) -> bytes:
     """Only the last has the id, so that a client which was cut off between them misses none."""
-    lines = [f"event: {' '.join(name.splitlines())}\ndata: {as_json(data)}\n" for name, data in events]
-    if lines and position is not None:
-        lines[-1] += f"id: {position}\n"
-    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
+    lines = []
+    for number, (name, data) in enumerate(events, start=1):
+        event_id = str(position) if position is not None and number == len(events) else None
+        one_line = " ".join(name.splitlines()).encode(errors="replace").decode()
+        lines.append(format_sse_event(event=one_line, data_str=as_json(data), id=event_id))
+    return b"".join(lines)
 
 
 def _query(modes: Iterable[str]) -> str:
