@@ -63,10 +63,13 @@ class Caller:
     def _conclude(self, execution: Execution, record: RunRecord) -> Run:
         __tracebackhide__ = True
         database = execution.database
+        nesting = execution.nesting
         if execution.failure is not None:
-            raise RunFailed(as_run(database, record)) from tracebacks.shortened(execution.failure)
-        if execution.nesting is not None:
-            record = execution.nesting.conclude(database, record)
+            raise _failure_of(execution, record) from tracebacks.shortened(execution.failure)
+        if nesting is not None:
+            record = nesting.conclude(database, record)
+            if nesting.has_failed:
+                raise _failure_of(execution, record)
         if record.status is RunStatus.WAITING:
             program = execution.program
             return as_run(database, record, partial(self.resume, context=program.context, config=program.config))
@@ -82,3 +85,10 @@ class Caller:
         finally:
             if cell:
                 cell.end()
+
+
+def _failure_of(execution: Execution, record: RunRecord) -> RunFailed:
+    error = RunFailed(as_run(execution.database, record))
+    if execution.nesting is not None:
+        execution.nesting.note_failure(error, record.reason)
+    return error

@@ -2,7 +2,8 @@
 
 LangGraph numbers them in the order in which they are started, and finds their saved results by that number. Under
 `asyncio.gather` or threads the order differs from one time to the next, so one order would be given another's result.
-tests/runtime/test_compat.py shows that in the stock stack.
+tests/runtime/test_compat.py shows that in the stock stack. The run is also told of each one that fails, since its node
+may then start another in its place.
 """
 
 import asyncio
@@ -19,6 +20,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableWithFallbacks
 from langchain_core.runnables.base import RunnableBindingBase
+from langgraph.errors import GraphBubbleUp
 from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 
@@ -47,8 +49,12 @@ checks.need_use(_LOOP, "PregelLoop.__init__", "subgraph_counter")
 _starters = {name: checks.need(_RUNNER, name, takes=("task", "func", "input")) for name in ("_call", "_acall")}
 checks.need_use(_RUNNER, "PregelRunner.tick", "_call")
 checks.need_use(_RUNNER, "PregelRunner.atick", "_acall")
+_exit_loop = checks.need(_LOOP, "PregelLoop._suppress_interrupt", takes=("exc_type", "exc_value", "traceback"))
+checks.need_use(_LOOP, "SyncPregelLoop.__enter__", "_suppress_interrupt")
+checks.need_use(_LOOP, "AsyncPregelLoop.__aenter__", "_suppress_interrupt")
 
 _BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
+_NOTE_FAILURE = "__agent_runtime_note_failure"  # In a config: what to call if the innermost of those fails.
 _TOPS_OF_HANDLERS = (Handler.handle.__code__, as_users_code.__code__)
 
 
@@ -109,7 +115,7 @@ def _accept_push_in_a_run(loop: Any, parent: Any, number: int, call: Any = None)
     call.input = tuple(call.input)
     task = _accept_push(loop, parent, numbered.number, call)
     if task is not None:
-        task.config["configurable"][_BRANCHES] = numbered.branches
+        task.config["configurable"] |= {_BRANCHES: numbered.branches, _NOTE_FAILURE: numbered.note_failure}
     return task
 
 
@@ -132,13 +138,28 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
         if numbered is not None:
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
             where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
+            where[_NOTE_FAILURE] = numbered.note_failure
             if numbered.carries_on or around.get(RESUMING):  # A tool may pass on a config from before its retry.
                 where[RESUMING] = True
             config = {**config, "configurable": where}
     _init_loop(loop, graph_input, config=config, **options)
 
 
+def _exit_loop_in_a_run(loop: Any, kind: Any, error: BaseException | None, traceback: Any) -> Any:
+    """A subgraph may also fail outside its tasks, as when its caller's time-out cancels it."""
+    note_ending(loop.config, error)
+    return _exit_loop(loop, kind, error, traceback)
+
+
+def note_ending(config: Any, error: BaseException | None) -> None:
+    """For a task, `parent_commands` calls this, since it has the patch of that place."""
+    has_failed = isinstance(error, Exception | asyncio.CancelledError) and not isinstance(error, GraphBubbleUp)
+    if has_failed and _NOTE_FAILURE in config["configurable"]:
+        config["configurable"][_NOTE_FAILURE]()
+
+
 def install() -> None:
+    checks.patch(_PregelLoop, "_suppress_interrupt", _exit_loop_in_a_run)
     checks.patch(_PregelLoop, "accept_push", _accept_push_in_a_run)
     checks.patch(_PregelLoop, "__init__", _init_loop_in_a_run)
     for name, starter in _starters.items():

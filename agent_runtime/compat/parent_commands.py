@@ -12,6 +12,7 @@ from langgraph.channels import EphemeralValue, LastValue, UntrackedValue
 from langgraph.errors import ParentCommand
 from langgraph.types import Command, Send
 
+from agent_runtime.compat import branch_hooks
 from agent_runtime.compat.running_task import hooks
 from agent_runtime.registry.compat import checks
 
@@ -61,6 +62,7 @@ def _commit_in_a_run(runner: Any, task: Any, exception: BaseException | None) ->
     """Notes whose command it is, so that they are merged in the order of their tasks and not of their timing."""
     if isinstance(exception, ParentCommand):
         setattr(exception, _TASK_PATH, task.path)
+    branch_hooks.note_ending(task.config, exception)
     _commit(runner, task, exception)
 
 

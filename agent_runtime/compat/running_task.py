@@ -51,6 +51,7 @@ class Numbered:
     number: int
     branches: tuple[str, ...]
     carries_on: bool  # It was started before in this very try of its node, so LangGraph would start it afresh.
+    note_failure: Callable[[], None]
 
 
 class Hooks(Protocol):

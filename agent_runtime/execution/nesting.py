@@ -53,8 +53,15 @@ class Nesting:
         if self._attempt is not None:
             self.key = f"{self._attempt.call.idempotency_key}-{self._record.id[:8]}"
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether it failed at an earlier time, and its caller went on to other calls. It must then fail again."""
+        return self._record.raised is not None
+
     def take_lease(self, claim: Claim, request: Request) -> Lease | None:
         self._request_id = request.id
+        if self.has_failed:
+            return None
         self._pass_down(claim.database, claim.thread_id)
         return claims.begin_turn(claim, request)
 
@@ -67,7 +74,9 @@ class Nesting:
         turn = child.turn
         if turn != 1:
             turn = records.turn_of_request(database, child, self._request_id)
-        if turn < child.turn:  # The code that runs again had gone on to send it more.
+        if self.has_failed:
+            child = replace(child, status=RunStatus.FAILED, reason=self._record.raised, turn=turn, read_pending=list)
+        elif turn < child.turn:  # The code that runs again had gone on to send it more.
             output = None if self._record.result is None else dump(self._record.result)
             child = replace(child, status=RunStatus.COMPLETED, reason=None, turn=turn, output=output, read_pending=list)
         elif child.status is RunStatus.WAITING:
@@ -82,6 +91,9 @@ class Nesting:
         if self._attempt is not None and _hides_doubt(database, child):
             self._attempt.writes.append(Write(f"run {child.thread_id}"))
         return child
+
+    def note_failure(self, error: Exception, reason: str | None) -> None:
+        self._book.note_failed_run(error, replace(self._record, raised=reason or ""))
 
     def _as_started(self, record: CallRecord) -> CallRecord:
         earlier = self._book.repeats.unknown_like(record)

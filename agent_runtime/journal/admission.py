@@ -19,7 +19,7 @@ from agent_runtime.checkpointers.runs.pending_records import DecisionRecord, Pen
 from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import running_task
 from agent_runtime.context.stand_ins import StandIns
-from agent_runtime.journal import asking, doubts, first_release
+from agent_runtime.journal import asking, doubts
 from agent_runtime.journal.call_book import CallBook
 from agent_runtime.journal.scopes import Scope
 from agent_runtime.registry.calling.invocation import Invocation
@@ -76,6 +76,12 @@ class Admission:
 
     def start_within_limits(self, call: CallRecord, check: Callable[[], None]) -> CallRecord:
         """Commit its start, which counts it against its tool's limits. Past one, a person is asked first."""
+        started = self._start_or_ask(call, check)
+        if call.retry_asked and not started.is_finished:
+            self._lift_guards(call)
+        return started
+
+    def _start_or_ask(self, call: CallRecord, check: Callable[[], None]) -> CallRecord:
         book = self._book
         if call.buckets or not self._definition.limits:  # It was counted on an earlier attempt, or needs no count.
             return book.commit_start(call.start(), check)
@@ -95,7 +101,7 @@ class Admission:
         refusal = asking.refusal_in(decision, call.over_limit)
         if refusal is None:
             return book.commit_start(started, check, charges.uses(may_go_past=True))
-        return book.commit_end(doubts.refused(call, refusal) if call.doubted else call.reject(refusal))
+        return book.commit_end(doubts.rejected(call, refusal))
 
     def ask_about_doubt(self, call: CallRecord) -> CallRecord:
         book = self._book
@@ -113,6 +119,9 @@ class Admission:
         if decision.action in ("reject", EXPIRE):
             why = " ".join(filter(None, [call.note, decision.value]))
             return book.commit_end(call.report_unknown(doubts.unknown(why), guards_repeat=True))
+        if decision.action == "retry" and call.key and not call.attempts:
+            # It may yet be refused or dropped. Until it starts, the call that it repeats still holds back the next.
+            return replace(call, retry_asked=True).clear_to_run(may_have_happened=True)
         self._lift_guards(call)
         if decision.action == "resolve":
             return book.commit_end(call.complete(decision.value, at=decision.at))
@@ -157,8 +166,6 @@ class Admission:
         """Where a recorded call stands, now that its caller has come to it again."""
         if call.reopened and call.state is CallState.FAILED:
             call = replace(call, reopened=False).try_again()
-            if first_release.was_tried_again_elsewhere(self._book.lease, call):
-                return self._book.commit(call.doubt(doubts.TRIED_AGAIN_ELSEWHERE))
         elif call.reopened:
             call = replace(call, reopened=False).clear_to_run(may_have_happened=False)
         elif call.has_stand_in and call.state is CallState.COMPLETED:
@@ -212,11 +219,12 @@ class Admission:
             schema=schema.json,
             options={"takes_others": schema.others != "none", "local_times": schema.local_times},
             fixed=list(self._definition.fixed),
+            **({"reason": doubts.RETRY_NEEDS_APPROVAL} if call.doubted else {}),
         )
         decision = self._decision_on(call, pending)
         refusal = asking.refusal_in(decision)
         if refusal:
-            return self._book.commit_end(call.reject(refusal))
+            return self._book.commit_end(doubts.rejected(call, refusal))
         if decision.value is None:
             return call
         try:
@@ -262,7 +270,7 @@ def _edited(call: CallRecord, args: dict[str, Any]) -> CallRecord:
     asked_args = call.asked_args
     if asked_args is None:
         asked_args = call.args
-    return replace(call, args=args, asked_args=asked_args, key=None, doubted=False)
+    return replace(call, args=args, asked_args=asked_args, key=None, doubted=False, retry_asked=False)
 
 
 def _as_repeat_of(earlier: CallRecord, call: CallRecord) -> CallRecord:

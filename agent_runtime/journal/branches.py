@@ -82,7 +82,8 @@ class Branches:
         inside = around
         if start.is_saved:  # The calls of a subgraph that saves nothing are its node's own.
             inside = (*around, branch.id)
-        return Numbered(branch.number, inside, carries_on=branch.id in parent.family.given_back)
+        carries_on = branch.id in parent.family.given_back
+        return Numbered(branch.number, inside, carries_on, partial(self._note_failure, branch.id))
 
     def hold(self, branch_ids: tuple[str, ...], signal: GraphBubbleUp) -> None:
         with self._lock:
@@ -114,8 +115,8 @@ class Branches:
         found: list[Stray] = []
         with self._lock:
             for parent, branch in self._around():
-                if branch.added and parent.place.handlers == place.handlers:
-                    strays = self._strays_of(parent.place, parent.family)
+                if parent.place.handlers == place.handlers:
+                    strays = self._strays_of(parent.place, parent.family, branch)
                     found += [stray for stray in strays if stray.call.tool == tool]
         return [stray for stray in found if not stray.call.was_dropped_before(self._lease.turn)]
 
@@ -146,6 +147,12 @@ class Branches:
     def _give_back(self, family: Family, branch_id: str) -> None:
         with self._lock:
             family.give_back(branch_id)
+
+    def _note_failure(self, branch_id: str) -> None:
+        with self._lock:
+            parent = self._parent_of.get(branch_id)
+            if parent:
+                parent.family.note_failure(branch_id)
 
     def _around(self) -> Iterator[tuple[_Parent, Branch]]:
         """The branches that this context is in."""
@@ -205,12 +212,12 @@ class Branches:
             self._load(step)
         return [self._calls[id] for id in self._by_branch.get(branch_id, ())]
 
-    def _strays_of(self, parent: Place, family: Family) -> Iterator[Stray]:
-        for branch_id in (*family.untaken, *family.abandoned):
+    def _strays_of(self, parent: Place, family: Family, branch: Branch) -> Iterator[Stray]:
+        for branch_id in family.may_stand_for(branch):
             for call in family.calls_in(branch_id):
                 if call.handlers == parent.handlers:  # What a handler made stays with that handler's call.
                     yield Stray(call, family, branch_id)
-        if family.has_unnumbered_calls:
+        if branch.added and family.has_unnumbered_calls:
             yield from (Stray(call, family, None) for call in self._unnumbered(parent))
 
     def _unnumbered(self, parent: Place) -> Iterator[CallRecord]:

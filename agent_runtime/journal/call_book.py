@@ -69,6 +69,7 @@ class CallBook:
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}  # By tool, in this turn.
         self._errors: list[tuple[BaseException, CallRecord]] = []  # Those given to callers in this step.
+        self._failed_runs: dict[str, CallRecord] = {}  # Nested runs whose failure is not stored, by id.
         self.cut_short: set[str] = set()  # The keys of handlers whose call of a plain tool is held up.
         self.held_at_limit: set[str] = set()  # The keys of handlers inside which a limit or a budget has been met.
         self._held_inside: dict[str, GraphBubbleUp] = {}  # By the key of each handler around a call that is held up.
@@ -88,6 +89,9 @@ class CallBook:
             if call:
                 if not request.read_only:  # The next try may be waiting for what a look-up gives to change.
                     tries.on_next_try(partial(scope.unmeet, call.id))
+                self._failed_runs.pop(call.id, None)
+                if self._failed_runs and call.state is CallState.NEW and not request.read_only:
+                    await self.off_loop(driver, self._keep_failures_before, call)
                 return scope, call
             await self.pause(scope, driver, max(_POLL_SECONDS, waited / 10))
 
@@ -182,12 +186,25 @@ class CallBook:
 
     def renew_calls_inside(self, key: str) -> None:
         """For a repeat of a failed call. What its handler paid then stands; what failed or only read is done anew."""
-        for call in self.calls_inside(key, status=(CallState.FAILED, CallState.COMPLETED)):
+        for call in self.calls_inside(key, status=(CallState.FAILED, CallState.COMPLETED, CallState.NESTED_RUN)):
             if call.state is CallState.FAILED or call.read_only:
                 self.commit(replace(call, reopened=True))
+            elif call.state is CallState.NESTED_RUN and call.raised is not None:
+                self.commit(replace(call, raised=None))
 
     def note_error(self, error: BaseException, call: CallRecord) -> None:
         self._errors.append((error, call))
+
+    def note_failed_run(self, error: BaseException, nested: CallRecord) -> None:
+        self._failed_runs[nested.id] = nested
+        self.note_error(error, nested)
+
+    def _keep_failures_before(self, call: CallRecord) -> None:
+        """This call may do what a failed nested run was to do. If that run were later resumed, both would pay."""
+        for nested in list(self._failed_runs.values()):
+            if nested.task == call.task:
+                self.commit(nested)
+                self._failed_runs.pop(nested.id, None)
 
     def reopen_cause_of(self, failure: BaseException | None) -> None:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
@@ -197,6 +214,9 @@ class CallBook:
                     self.commit(replace(call, guarded=False).try_again().doubt(f"{_FAILED_AT_A_WAIT} {call.note}"))
                 elif error is failure and call.state is CallState.FAILED:
                     self.commit(replace(call, reopened=True))
+                elif error is failure and call.state is CallState.NESTED_RUN:
+                    self._failed_runs.pop(call.id, None)
+                    self.commit(replace(call, raised=None))
                 elif error is failure and call.state is CallState.UNKNOWN:
                     # The caller cannot do without the outcome, so a person is asked for it.
                     self.commit(replace(call, guarded=False, rounds=call.rounds + 1).doubt(call.note))
@@ -206,6 +226,7 @@ class CallBook:
         self.scopes.clear()
         self.branches.keep_only(next_checkpoint_id)
         self._errors = []
+        self._failed_runs = {}
         self._held_inside = {}
         self.cut_short = set()
         self.held_at_limit = set()

@@ -32,8 +32,7 @@ RESULT_NOT_STORED = (
     "The call completed, but its result could not be stored, and its node needs it again. "
     "If the tool only reads, give it the policy read_only."
 )
-RETRY_NEEDS_APPROVAL = "This is a retry. An earlier attempt was approved, and may have taken effect."
-TRIED_AGAIN_ELSEWHERE = "It failed, but a call just like it was made in the same step, and may have been its retry."
+RETRY_NEEDS_APPROVAL = "This is a retry. An earlier attempt may have taken effect."
 STARTED_BEFORE = "It repeats a run that was started, with the same input, in a step that was cut short."
 _UNKNOWN = "Outcome unknown: the call may or may not have taken effect. "
 _CHECK_FIRST = " Check before you try it again."
@@ -87,10 +86,9 @@ def still_in_doubt(error: Exception) -> str:
 def may_have_happened(call: CallRecord) -> bool:
     if call.read_only:
         return False
-    if call.forked:
+    if call.forked or call.doubted:
         return True
-    failed_for_sure = call.state is CallState.BETWEEN_TRIES and not call.doubted
-    return call.attempts > 0 and not failed_for_sure
+    return call.attempts > 0 and call.state is not CallState.BETWEEN_TRIES
 
 
 def refused(call: CallRecord, why: str) -> CallRecord:
@@ -98,6 +96,11 @@ def refused(call: CallRecord, why: str) -> CallRecord:
     if may_have_happened(call):
         return replace(call, forked=False).report_unknown(unknown(why), guards_repeat=True)
     return call.fail(why)
+
+
+def rejected(call: CallRecord, why: str) -> CallRecord:
+    """By a person, or for want of one. That says nothing of an earlier attempt under its key."""
+    return refused(call, why) if call.doubted else call.reject(why)
 
 
 def repeated(earlier: CallRecord) -> str:

@@ -6,6 +6,9 @@ When that code runs again, each branch must get the number that it had, since La
 2. One whose input has changed takes the next recorded place, as in LangGraph, but only if the node itself starts it
    and the recorded branch has started no call that may write.
 3. Any other is added. Its calls are then compared with those of the recorded branches that nobody has taken.
+
+One that failed goes on from where it was. Its node may have caught the error and started another in its place, so its
+new calls are compared with those of the later branches that nobody has taken.
 """
 
 from collections import Counter, defaultdict
@@ -17,6 +20,7 @@ from langgraph.errors import GraphBubbleUp
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.calls import digest
 from agent_runtime.compat.running_task import BranchStart
+from agent_runtime.context import run_context
 
 _PAST_EVERY_OLD_NUMBER = 1_000_000
 
@@ -33,6 +37,7 @@ class Branch:
     added: bool = False  # It was new when its node ran again, so it may stand for a recorded one.
     replaces: str | None = None  # The recorded branch whose place it could not safely take.
     twin: bool = False  # Another lane started one just like it.
+    failed: bool = False  # It has ended in an error at some time.
     retired: bool = False  # Its saved work may be another's, so nobody takes it again.
 
 
@@ -142,6 +147,20 @@ class Family:
             self.branches[branch_id] = replace(self.branches[branch_id], retired=True)
             self._save(self.branches[branch_id])
 
+    def note_failure(self, branch_id: str) -> None:
+        if not self.branches[branch_id].failed:
+            self.branches[branch_id] = replace(self.branches[branch_id], failed=True)
+            self._save(self.branches[branch_id])
+
+    def may_stand_for(self, branch: Branch) -> list[str]:
+        """The branches whose calls a new call in this one may repeat."""
+        left = [*self.untaken, *self.abandoned] if branch.added or branch.failed else []
+        if branch.added or not left:
+            return left
+        in_order = list(self.branches)
+        later = set(in_order[in_order.index(branch.id) + 1 :])
+        return [id for id in left if id in later]
+
     def _next_in_sequence(self, start: BranchStart) -> Branch | None:
         if start.lane is not None:
             return None
@@ -164,7 +183,7 @@ class Family:
     def _open(self, start: BranchStart, fingerprint: bytes, *, replaces: Branch | None, is_twin: bool) -> Branch:
         number = self._first_number + self._arrivals[start.kind] - 1
         # What the first release saved is known only by its order, which holds for the node's own sequence alone.
-        distrusts_order = self.has_unnumbered_calls and (start.lane is not None or self._is_task_of_handler(start))
+        distrusts_order = self.has_unnumbered_calls and not self._had_this_order(start)
         if distrusts_order:
             number += _PAST_EVERY_OLD_NUMBER
         elif self.reserve_number is not None:
@@ -190,9 +209,10 @@ class Family:
         self._save(branch)
         return branch
 
-    def _is_task_of_handler(self, start: BranchStart) -> bool:
-        """The first release counted those among the tasks of the handler's node."""
-        return start.kind == "task" and bool(self._task_ns)
+    def _had_this_order(self, start: BranchStart) -> bool:
+        """The first release counted a handler's tasks among those of its node, and each try of `with_retry` anew."""
+        is_task_of_handler = start.kind == "task" and bool(self._task_ns)
+        return start.lane is None and not is_task_of_handler and not run_context.get().retry_blocks
 
 
 def _first_among(ids: list[str], among: Container[str]) -> str | None:

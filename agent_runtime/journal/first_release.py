@@ -19,18 +19,6 @@ def tries_that_were_followed(equals: list[CallRecord]) -> list[CallRecord]:
     return list(takewhile(_is_a_failed_try, equals[:-1]))
 
 
-def was_tried_again_elsewhere(lease: Lease, failed: CallRecord) -> bool:
-    """Each try of a subgraph's `with_retry` was a new subgraph, so the later try is in another scope."""
-    if not failed.is_of_first_release or failed.read_only:
-        return False
-    of_its_step = calls.of_thread(lease.database, lease.key, step=failed.step, tool=failed.tool)
-    return any(
-        (other.task, other.fingerprint) == (failed.task, failed.fingerprint)
-        for other in of_its_step
-        if other.scope != failed.scope and other.attempts and other.state is not CallState.FAILED
-    )
-
-
 def may_hold_calls_inside(lease: Lease, scope: bytes, plain_tool: str) -> bool:
     """The calls that a plain tool made were recorded as if its node had made them."""
     recorded = [call for call in calls.in_scope(lease, scope, lenient=True) if call.tool]

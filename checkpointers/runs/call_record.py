@@ -38,7 +38,9 @@ class CallRecord:
     doubted: bool = False  # An earlier attempt may have taken effect, so a later failure proves nothing.
     sent_unanswered: bool = False  # Before its handler paused, it sent a write that had no clear answer.
     undone: bool = False  # The thread has gone back to before it, so a repeat of it waits whatever its policy is.
-    raised: Any = None  # How a plain tool failed: the parts of its own exception, or its own error message.
+    raised: Any = (
+        None  # How a plain tool failed, as the parts of its exception or its message. Or why a nested run did.
+    )
     has_stand_in: bool = False  # What a plain tool gave could not be stored, so `result` cannot be given in its place.
     is_midway: bool = False  # A plain tool was left halfway, so that a call inside it could wait.
     state_writes: tuple[Any, ...] = ()  # What its handler wrote straight to the graph's state.
@@ -95,6 +97,7 @@ class CallRecord:
         return self._after(
             CallMove.START,
             note=None,
+            retry_asked=False,
             attempts=self.attempts + 1,
             started_at=self.started_at or time.time(),
             owners=(*still_alive, owners.this_process()),

@@ -12,7 +12,7 @@ from langgraph.types import Command
 
 from agent_runtime import InvalidDecision, Principal, RunFailed, Runs, durable
 from agent_runtime.principals import of_token
-from agent_runtime.registry import DefinitionError, ToolError, ToolRegistry
+from agent_runtime.registry import DefinitionError, ToolError, ToolRegistry, current_call
 from agent_runtime.testing import ScriptedModel
 from tests.controls.programs import ANN, BOB, BOSS, CAROL, decide, refunds, reply, shop
 from tests.support.processes import wait_until
@@ -389,3 +389,41 @@ def test_a_second_import_brings_an_approval_that_was_given_in_between(db):
     moved.import_threads(db)
 
     assert moved.get("t").pending[0].approved_by == ("bob",)
+
+
+@pytest.mark.parametrize("approval", [True, {}])
+@pytest.mark.parametrize("ending", ["rejected", "cancelled", "dropped"])
+def test_a_repeat_that_never_starts_leaves_the_doubt_standing(db, do, approval, ending):
+    keys = []
+
+    def refund(amount, customer):
+        keys.append(current_call().idempotency_key)
+        if len(keys) == 1:
+            raise TimeoutError
+
+    agent = shop(db, [], handler=refund, approval=approval)
+
+    def ask():
+        return do(agent, "run", refunds(90), thread_id="t", by=ANN)
+
+    def after(*actions):
+        for action in actions:
+            decide(agent, action, BOB)
+            run = do(agent, "resume", "t")
+        return run
+
+    ask()
+    after("approve", "reject")
+    ask()
+    assert "This is a retry" in after("retry").pending[0].reason
+    if ending == "rejected":
+        assert "Outcome unknown" in after("reject").output
+    else:
+        agent.runs.cancel("t")
+    if ending == "dropped":
+        do(agent, "run", refunds(1), thread_id="t", by=ANN)
+        after("reject")
+
+    assert ask().pending[0].kind == "in_doubt"
+    assert (after("retry", "approve").calls[-1].status, keys) == ("completed", [keys[0]] * 2)
+    assert ask().pending[0].kind == "approval"

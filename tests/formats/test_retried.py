@@ -15,22 +15,12 @@ def _released_database():
     shutil.copy(Path(__file__).parent / "1" / "retried.db", "runs.db")
 
 
-@pytest.mark.parametrize("retried", ["tool", "node"])
+@pytest.mark.parametrize("retried", ["tool", "subgraph", "node"])
 def test_a_try_that_a_later_one_made_good_is_not_made_again(do, retried):
     app = shop("runs.db", ledger := [], [], retried)
     app.runs.decide(retried, app.runs.get(retried).pending[0].id, "approve")
 
     assert (do(app, "resume", retried).status, ledger) == ("completed", [])
-
-
-def test_where_the_later_try_was_in_another_subgraph_a_person_is_asked():
-    app = shop("runs.db", ledger := [], [], "subgraph")
-    app.runs.decide("subgraph", app.runs.get("subgraph").pending[0].id, "approve")
-
-    (doubt,) = app.resume("subgraph").pending
-    app.runs.decide("subgraph", doubt.id, "resolve", value={})
-
-    assert (doubt.tool, app.resume("subgraph").status, ledger) == ("pay", "completed", [])
 
 
 def test_unchanged_code_is_judged_the_same_before_any_upgrade():

@@ -1,0 +1,181 @@
+"""A node catches the error of a subgraph, a task or an inner run, goes on, and later runs again."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import tenacity
+from langgraph.func import task
+from langgraph.graph import START, StateGraph
+from langgraph.types import Send, interrupt
+
+from agent_runtime import RunFailed, Workflow
+from agent_runtime.registry import ToolRegistry
+from tests.runtime.test_ordinary_python import approved, fails_once
+from tests.runtime.test_reruns import subgraph
+from tests.runtime.test_workflow import State, workflow
+from tests.support import processes
+
+PARTS = ["subgraph", "task", "inner run", "inner run in a subgraph"]
+
+
+def pay(order: str):
+    with Path("ledger").open("a") as ledger:
+        ledger.write(f"{order}\n")
+    return f"paid {order}"
+
+
+def paid():
+    return Path("ledger").read_text().split()
+
+
+def paying(part, db, before, **keys):
+    """A function that pays an order inside such a part, once `before` has returned."""
+    tools = ToolRegistry([{"handler": pay, **keys}])
+
+    def work(state):
+        before(state)
+        return {"log": [tools.call("pay", {"order": state["log"][0]})]}
+
+    inner = Workflow(subgraph(work), checkpointer=db, name="inner")
+    start = {
+        "subgraph": subgraph(work).invoke,
+        "task": lambda state: task(work)(state).result(),
+        "inner run": lambda state: inner.run(state).output,
+        "inner run in a subgraph": subgraph(lambda state: inner.run(state).output).invoke,
+    }[part]
+    return lambda order: start({"log": [order]})["log"][-1]
+
+
+def retried(function):
+    return tenacity.retry(stop=tenacity.stop_after_attempt(3), reraise=True)(function)
+
+
+def answered(app, run):
+    app.runs.decide(run.thread_id, run.pending[0].id, "answer", value=True)
+    return app.resume(run.thread_id)
+
+
+def killed_after_its_second_try(part, db, *, is_first_life):
+    attempt = retried(paying(part, db, fails_once() if is_first_life else str))
+
+    def node(state):
+        receipt = attempt("A")
+        if is_first_life:
+            processes.die()
+        return {"log": [receipt]}
+
+    return workflow(node, db)
+
+
+def first_life(part, db):
+    killed_after_its_second_try(part, db, is_first_life=True).run({}, thread_id="t")
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_try_that_a_later_one_made_good_pays_nothing_after_a_crash(db, do, part):
+    assert processes.in_process(first_life, part, db) == -9
+
+    run = do(killed_after_its_second_try(part, db, is_first_life=False), "resume", "t")
+
+    assert (run.output["log"], paid()) == (["paid A"], ["A"])
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_the_approval_of_a_later_try_is_asked_for_once(part):
+    attempt = retried(paying(part, "runs.db", fails_once(), approval=True))
+    app = workflow(lambda state: {"log": [attempt("A")]})
+
+    run = approved(app, app.run({}))
+
+    assert (run.output["log"], paid(), len(run.decisions)) == (["paid A"], ["A"], 1)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_two_equal_instalments_are_both_paid(part):
+    attempt = retried(paying(part, "runs.db", fails_once()))
+    app = workflow(lambda state: {"log": [attempt("A"), interrupt("Go on?"), attempt("A"), interrupt("Done?")]})
+
+    run = answered(app, answered(app, app.run({})))
+
+    assert (run.status, paid()) == ("completed", ["A", "A"])
+
+
+@pytest.mark.parametrize(("part", "kinds"), [("subgraph", ["in_doubt"]), ("task", ["in_doubt"]), ("inner run", [])])
+def test_a_failed_part_does_not_pay_beside_its_fallback(part, kinds):
+    attempt = paying(part, "runs.db", fails_once())
+
+    def node(state):
+        try:
+            attempt("A-by-card")
+        except (ConnectionError, RunFailed):
+            attempt("A-by-transfer")
+        interrupt("Done?")
+
+    app = workflow(node)
+
+    run = answered(app, app.run({}))
+
+    assert ([pending.kind for pending in run.pending], paid()) == (kinds, ["A-by-transfer"])
+
+
+@pytest.mark.parametrize("part", ["subgraph", "task"])
+def test_a_try_that_timed_out_pays_nothing_later(part):
+    tools, delays = ToolRegistry([pay]), [60]
+
+    async def work(state):
+        await asyncio.sleep(delays.pop() if delays else 0)
+        return {"log": [tools.call("pay", {"order": "A"})]}
+
+    start = subgraph(work).ainvoke if part == "subgraph" else task(work)
+
+    async def node(state):
+        first = asyncio.ensure_future(start({}))
+        while delays:
+            await asyncio.sleep(0.01)
+        first.cancel()
+        await asyncio.wait([first])
+        await start({})
+        interrupt("Done?")
+
+    app = workflow(node)
+
+    assert (answered(app, app.run({})).status, paid()) == ("completed", ["A"])
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_part_whose_error_ended_its_node_goes_on_even_after_a_call_that_tidied_up(part):
+    attempt, tools = paying(part, "runs.db", fails_once()), ToolRegistry([{"name": "alert", "handler": pay}])
+
+    def node(state):
+        try:
+            return {"log": [attempt("A")]}
+        except Exception:
+            tools.call("alert", {"order": "alert"})
+            raise
+
+    app = workflow(node)
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+
+    assert (app.resume("t").output["log"], paid()) == (["paid A"], ["alert", "A"])
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_one_resume_carries_on_every_part_that_an_outage_has_failed(part):
+    outage = [ConnectionError("Not now.")]
+
+    def ask_the_model(state):
+        if outage:
+            raise outage[0]
+
+    attempt = paying(part, "runs.db", ask_the_model)
+    graph = StateGraph(State).add_node("one", lambda state: {"log": [attempt(state["log"][0])]})
+    graph.add_conditional_edges(START, lambda state: [Send("one", {"log": [order]}) for order in "ABC"])
+    app = Workflow(graph, checkpointer="runs.db")
+    with suppress(RunFailed):
+        app.run({}, thread_id="t")
+    outage.clear()
+
+    assert (app.resume("t").status, sorted(paid())) == ("completed", ["A", "B", "C"])
