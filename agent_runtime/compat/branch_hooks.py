@@ -20,13 +20,13 @@ from typing import Any
 
 from langchain_core.runnables import RunnableWithFallbacks
 from langchain_core.runnables.base import RunnableBindingBase
-from langgraph.errors import GraphBubbleUp
 from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 
 from agent_runtime.compat.running_task import (
     CALL,
     CHECKPOINTER,
+    ERROR,
     RESUMING,
     RUNTIME,
     SCRATCHPAD,
@@ -54,7 +54,7 @@ checks.need_use(_LOOP, "SyncPregelLoop.__enter__", "_suppress_interrupt")
 checks.need_use(_LOOP, "AsyncPregelLoop.__aenter__", "_suppress_interrupt")
 
 _BRANCHES = "__agent_runtime_branches"  # In a config: the ids of the branches that its task is in.
-_NOTE_FAILURE = "__agent_runtime_note_failure"  # In a config: what to call if the innermost of those fails.
+_ON_ERROR = "__agent_runtime_on_error"  # On the loop of a subgraph. In the config of a task, with the id of that task.
 _TOPS_OF_HANDLERS = (Handler.handle.__code__, as_users_code.__code__)
 
 
@@ -115,7 +115,9 @@ def _accept_push_in_a_run(loop: Any, parent: Any, number: int, call: Any = None)
     call.input = tuple(call.input)
     task = _accept_push(loop, parent, numbered.number, call)
     if task is not None:
-        task.config["configurable"] |= {_BRANCHES: numbered.branches, _NOTE_FAILURE: numbered.note_failure}
+        task.config["configurable"] |= {_BRANCHES: numbered.branches, _ON_ERROR: (task.id, numbered.note_error)}
+        if numbered.error is not None:
+            task.writes.append((ERROR, numbered.error))  # LangGraph then gives its caller a future that has failed.
     return task
 
 
@@ -136,9 +138,11 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
             start = replace(start, input=None, lane=None)
         numbered = run.start_branch(start)
         if numbered is not None:
+            if numbered.error is not None:
+                raise numbered.error
+            setattr(loop, _ON_ERROR, numbered.note_error)
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
             where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
-            where[_NOTE_FAILURE] = numbered.note_failure
             if numbered.carries_on or around.get(RESUMING):  # A tool may pass on a config from before its retry.
                 where[RESUMING] = True
             config = {**config, "configurable": where}
@@ -146,16 +150,16 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
 
 
 def _exit_loop_in_a_run(loop: Any, kind: Any, error: BaseException | None, traceback: Any) -> Any:
-    """A subgraph may also fail outside its tasks, as when its caller's time-out cancels it."""
-    note_ending(loop.config, error)
+    if error is not None and hasattr(loop, _ON_ERROR):
+        getattr(loop, _ON_ERROR)(error)
     return _exit_loop(loop, kind, error, traceback)
 
 
-def note_ending(config: Any, error: BaseException | None) -> None:
-    """For a task, `parent_commands` calls this, since it has the patch of that place."""
-    has_failed = isinstance(error, Exception | asyncio.CancelledError) and not isinstance(error, GraphBubbleUp)
-    if has_failed and _NOTE_FAILURE in config["configurable"]:
-        config["configurable"][_NOTE_FAILURE]()
+def note_end_of(task: Any, error: BaseException | None) -> None:
+    """`parent_commands` calls this, since it has the patch of the place where a task ends."""
+    task_id, note_error = task.config["configurable"].get(_ON_ERROR, (None, None))
+    if error is not None and task_id == task.id:
+        note_error(error)
 
 
 def install() -> None:

@@ -62,7 +62,7 @@ def _commit_in_a_run(runner: Any, task: Any, exception: BaseException | None) ->
     """Notes whose command it is, so that they are merged in the order of their tasks and not of their timing."""
     if isinstance(exception, ParentCommand):
         setattr(exception, _TASK_PATH, task.path)
-    branch_hooks.note_ending(task.config, exception)
+    branch_hooks.note_end_of(task, exception)
     _commit(runner, task, exception)
 
 

@@ -21,6 +21,7 @@ RESUMING: str = checks.need(_CONSTANTS, "CONFIG_KEY_RESUMING")
 RUNTIME: str = checks.need(_CONSTANTS, "CONFIG_KEY_RUNTIME")
 SCRATCHPAD: str = checks.need(_CONSTANTS, "CONFIG_KEY_SCRATCHPAD")
 SEND: str = checks.need(_CONSTANTS, "CONFIG_KEY_SEND")
+ERROR: str = checks.need(_CONSTANTS, "ERROR")
 INTERRUPT: str = checks.need(_CONSTANTS, "INTERRUPT")
 NULL_TASK_ID: str = checks.need(_CONSTANTS, "NULL_TASK_ID")  # Under which a command's writes are saved.
 RESUME: str = checks.need(_CONSTANTS, "RESUME")
@@ -51,7 +52,8 @@ class Numbered:
     number: int
     branches: tuple[str, ...]
     carries_on: bool  # It was started before in this very try of its node, so LangGraph would start it afresh.
-    note_failure: Callable[[], None]
+    note_error: Callable[[BaseException], None]  # To be called if it ends in any, a signal to wait included.
+    error: Exception | None  # It failed before, and its node went on. So it is not run, and this is raised again.
 
 
 class Hooks(Protocol):

@@ -146,6 +146,7 @@ class Execution:
         while waits := await graph.waits(ended):
             if self.control.stopping.is_set:
                 raise GraphDrained(self.control.graph.drain_reason or "Stopped.")
+            await self._off_loop(driver, journal.book.keep_failures_before_wait)
             if await self._off_loop(driver, partial(self._release, RunMove.WAIT, waits=waits)):
                 return
             ended = await graph.carry_on(waits)

@@ -23,7 +23,7 @@ from agent_runtime.checkpointers.runs.states import CallState, RunStatus
 from agent_runtime.context import run_context
 from agent_runtime.journal import doubts, spending
 from agent_runtime.journal.run_journal import RunJournal
-from agent_runtime.journal.scopes import CallRequest
+from agent_runtime.journal.scopes import DIVERGED, CallRequest
 from agent_runtime.registry.calling.drivers import BLOCKING, run_blocking
 from agent_runtime.registry.context import Write, active_attempt
 from agent_runtime.registry.definition.roles import highest
@@ -93,7 +93,7 @@ class Nesting:
         return child
 
     def note_failure(self, error: Exception, reason: str | None) -> None:
-        self._book.note_failed_run(error, replace(self._record, raised=reason or ""))
+        self._book.note_failed_run(error, self._scope, replace(self._record, raised=reason or ""))
 
     def _as_started(self, record: CallRecord) -> CallRecord:
         earlier = self._book.repeats.unknown_like(record)
@@ -103,7 +103,7 @@ class Nesting:
 
     def _ask_whether_to_start(self, name: str, preview: str) -> None:
         book, record = self._book, self._record
-        about = {"tool": name, "args": {"input": preview}, "reason": record.note or doubts.DIVERGED}
+        about = {"tool": name, "args": {"input": preview}, "reason": record.note or DIVERGED}
         pending = PendingRecord(calls.pending_id(record, PendingKind.IN_DOUBT, 0), PendingKind.IN_DOUBT, about)
         decision = book.decision(pending.id)
         if decision is None:

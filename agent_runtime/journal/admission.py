@@ -21,7 +21,7 @@ from agent_runtime.compat import running_task
 from agent_runtime.context.stand_ins import StandIns
 from agent_runtime.journal import asking, doubts
 from agent_runtime.journal.call_book import CallBook
-from agent_runtime.journal.scopes import Scope
+from agent_runtime.journal.scopes import DIVERGED, Scope
 from agent_runtime.registry.calling.invocation import Invocation
 from agent_runtime.registry.errors import InvalidArguments, ToolError
 
@@ -47,7 +47,7 @@ class Admission:
         except ToolError as error:
             return self.refuse(call, error)
         if is_new and call.diverged and not call.read_only:
-            call = self._book.commit(call.doubt(doubts.DIVERGED))
+            call = self._book.commit(call.doubt(call.note or DIVERGED))
         elif is_new:
             call = self._look_for_repeat(call)
         stand_ins = self._book.stand_ins

@@ -16,6 +16,7 @@ from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.compat.running_task import BranchStart, Numbered
 from agent_runtime.context.place import Place
 from agent_runtime.journal import branch_inputs, tries
+from agent_runtime.journal.branch_failures import BranchFailures
 from agent_runtime.journal.families import Branch, Family
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import key_of
@@ -43,6 +44,11 @@ class _Parent:
     place: Place
     checkpoint_id: str  # Of the root graph.
     family: Family
+    failures: BranchFailures
+
+    def begin_again(self) -> None:
+        self.family.begin_again()
+        self.failures.clear()
 
 
 class Branches:
@@ -76,14 +82,16 @@ class Branches:
             signal = parent.family.held_like(start, fingerprint)
             if signal:
                 raise signal  # A loop of retries has taken it for an error. A new branch would pay a second time.
+            parent.failures.keep_before_branch(start, fingerprint)
             branch = parent.family.take(start, fingerprint)
+            error = parent.failures.recorded(parent.family.branches[branch.id])
             self._parent_of[branch.id] = parent
         tries.on_next_try(partial(self._give_back, parent.family, branch.id))
         inside = around
         if start.is_saved:  # The calls of a subgraph that saves nothing are its node's own.
             inside = (*around, branch.id)
         carries_on = branch.id in parent.family.given_back
-        return Numbered(branch.number, inside, carries_on, partial(self._note_failure, branch.id))
+        return Numbered(branch.number, inside, carries_on, partial(self._note_error, branch.id), error)
 
     def hold(self, branch_ids: tuple[str, ...], signal: GraphBubbleUp) -> None:
         with self._lock:
@@ -102,13 +110,13 @@ class Branches:
         with self._lock:
             for parent in self._parents.values():
                 if parent.place.task_ns.startswith(task_ns):
-                    parent.family.begin_again()
+                    parent.begin_again()
 
     def retry_handler(self, key: str) -> None:
         with self._lock:
             for parent in self._parents.values():
                 if key in parent.place.handlers:
-                    parent.family.begin_again()
+                    parent.begin_again()
 
     def strays(self, place: Place, tool: str) -> list[Stray]:
         """The calls of this tool that a new call in this context may be the repeat of."""
@@ -119,6 +127,33 @@ class Branches:
                     strays = self._strays_of(parent.place, parent.family, branch)
                     found += [stray for stray in strays if stray.call.tool == tool]
         return [stray for stray in found if not stray.call.was_dropped_before(self._lease.turn)]
+
+    def calls_after_failure(self, place: Place) -> list[CallRecord]:
+        """If this context is in a branch that has failed, those of any tool that its node may have made instead."""
+        found: list[CallRecord] = []
+        with self._lock:
+            for parent, branch in self._around():
+                if branch.failed and parent.place.handlers == place.handlers:
+                    self._load(self._saver.step)
+                    found += [call for call in self._calls.values() if call.scope == key_of(parent.place)]
+                    found += [stray.call for stray in self._strays_of(parent.place, parent.family, branch)]
+        return found
+
+    def keep_failures_before_call(self, place: Place) -> None:
+        with self._lock:
+            parent = self._parents.get(_key_of_parent(place))
+            if parent:
+                parent.failures.keep_before_call(branch_hooks.current_lane())
+
+    def keep_failures_before_wait(self) -> None:
+        with self._lock:
+            for parent in self._parents.values():
+                parent.failures.keep_before_wait()
+
+    def reopen(self, ending: BaseException) -> None:
+        with self._lock:
+            for parent in self._parents.values():
+                parent.failures.reopen(ending)
 
     def were_started_by(self, key: str) -> bool:
         """Whether the handler of the call with this key has ever started a branch."""
@@ -148,11 +183,11 @@ class Branches:
         with self._lock:
             family.give_back(branch_id)
 
-    def _note_failure(self, branch_id: str) -> None:
+    def _note_error(self, branch_id: str, error: BaseException) -> None:
         with self._lock:
             parent = self._parent_of.get(branch_id)
             if parent:
-                parent.family.note_failure(branch_id)
+                parent.failures.note(branch_id, error)
 
     def _around(self) -> Iterator[tuple[_Parent, Branch]]:
         """The branches that this context is in."""
@@ -162,13 +197,11 @@ class Branches:
                 yield parent, parent.family.branches[branch_id]
 
     def _parent(self, place: Place) -> _Parent:
-        in_handler = place.handlers[-1:] == (place.name,)
-        name = place.name if in_handler else place.task_ns
-        key = (name, place.task_ns)
+        key = _key_of_parent(place)
         if key not in self._parents:
-            family = self._load_family(name, place, in_handler=in_handler)
+            family = self._load_family(key[0], place, in_handler=_is_in_handler(place))
             checkpoint_id = running_task.root_checkpoint_id(running_task.config())
-            self._parents[key] = _Parent(place, checkpoint_id, family)
+            self._parents[key] = _Parent(place, checkpoint_id, family, BranchFailures(family))
         return self._parents[key]
 
     def _load_family(self, name: str, place: Place, *, in_handler: bool) -> Family:
@@ -248,6 +281,15 @@ class Branches:
         self._calls[record.id] = record
         for branch_id in record.branches:
             self._by_branch.setdefault(branch_id, {})[record.id] = None
+
+
+def _is_in_handler(place: Place) -> bool:
+    return place.handlers[-1:] == (place.name,)
+
+
+def _key_of_parent(place: Place) -> tuple[str, str]:
+    """The name of its family, and its task."""
+    return place.name if _is_in_handler(place) else place.task_ns, place.task_ns
 
 
 def _scope_of_family(name: str) -> bytes:

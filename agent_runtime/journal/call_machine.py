@@ -188,6 +188,7 @@ class CallMachine:
             return book.commit_end(call.jump(error.args[0]))
         if isinstance(error, GraphBubbleUp):
             self._pause_and_raise(book.commit(call.pause(has_hidden_doubt=has_hidden_doubt)), error)
+        book.reopen_parts_behind(error)
         if isinstance(error, ReplyOverdue):
             call = replace(call, owners=tuple(dict.fromkeys([*call.owners, owners.RECEIVER])))
         if isinstance(error, OutcomeUnknown):

@@ -23,7 +23,6 @@ from agent_runtime.registry.definition.definition import Definition
 from agent_runtime.registry.schema.results import as_text
 
 INTERRUPTED = "The call was running when its process ended, and no result was saved."
-DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
 LEFT_MIDWAY = (
     "It was left halfway while a call inside it waited, and can go on only from its top. The calls that it has made "
     "are not repeated, but its other code is. If that is safe, give it the policy on_crash: retry."

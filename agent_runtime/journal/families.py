@@ -7,13 +7,13 @@ When that code runs again, each branch must get the number that it had, since La
    and the recorded branch has started no call that may write.
 3. Any other is added. Its calls are then compared with those of the recorded branches that nobody has taken.
 
-One that failed goes on from where it was. Its node may have caught the error and started another in its place, so its
-new calls are compared with those of the later branches that nobody has taken.
+So are the new calls of one that has failed, with those of the later branches: see branch_failures.py.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
@@ -37,7 +37,8 @@ class Branch:
     added: bool = False  # It was new when its node ran again, so it may stand for a recorded one.
     replaces: str | None = None  # The recorded branch whose place it could not safely take.
     twin: bool = False  # Another lane started one just like it.
-    failed: bool = False  # It has ended in an error at some time.
+    failed: bool = False  # It has ended in an error or a cancel, which did not end its node.
+    raised: dict[str, Any] | None = None  # That error, once its node has gone on without it.
     retired: bool = False  # Its saved work may be another's, so nobody takes it again.
 
 
@@ -143,14 +144,16 @@ class Family:
     def retire(self, branch_id: str) -> None:
         self.untaken.pop(branch_id, None)
         self.abandoned.add(branch_id)
-        if not self.branches[branch_id].retired:
-            self.branches[branch_id] = replace(self.branches[branch_id], retired=True)
-            self._save(self.branches[branch_id])
+        self.change(branch_id, retired=True)
 
-    def note_failure(self, branch_id: str) -> None:
-        if not self.branches[branch_id].failed:
-            self.branches[branch_id] = replace(self.branches[branch_id], failed=True)
-            self._save(self.branches[branch_id])
+    def change(self, branch_id: str, **changes: Any) -> None:
+        changed = replace(self.branches[branch_id], **changes)
+        if changed != self.branches[branch_id]:
+            self.branches[branch_id] = changed
+            self._save(changed)
+
+    def lane_of(self, branch_id: str) -> object:
+        return self._lanes.get(branch_id)
 
     def may_stand_for(self, branch: Branch) -> list[str]:
         """The branches whose calls a new call in this one may repeat."""

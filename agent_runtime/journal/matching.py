@@ -9,11 +9,13 @@ from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.compat import branch_hooks
 from agent_runtime.journal.branches import Branches, Stray
 from agent_runtime.journal.recorded_outcomes import addressed
-from agent_runtime.journal.scopes import CallRequest, Scope, Scopes
+from agent_runtime.journal.scopes import DIVERGED, CallRequest, Scope, Scopes
 
 # How long a new call waits for recorded ones to be made again, before a person is asked whether it repeats them.
 PATIENCE_SECONDS = 15.0
 _PATIENCE_IN_SEQUENCE = 1.0  # The node may be waiting for this very branch, and then nothing else will come.
+
+REPLACED = "This part of the step failed before, and the step went on to other calls, which may have done its work."
 
 
 class Matcher:
@@ -38,9 +40,19 @@ class Matcher:
             return None
         strays = self._branches.strays(scope.place, request.tool)
         repeated = _repeated_among(strays, request)
-        if repeated is None:
-            return scope.claim(request, may_repeat_stray=any(stray.call.has_begun for stray in strays))
-        return self._take_over(repeated, scope, request)
+        if repeated is not None:
+            return self._take_over(repeated, scope, request)
+        if self._may_have_been_replaced(scope):
+            return scope.claim(request, doubt=REPLACED)
+        return scope.claim(request, doubt=DIVERGED if any(stray.call.has_begun for stray in strays) else None)
+
+    def _may_have_been_replaced(self, scope: Scope) -> bool:
+        """Whether its branch has failed before, and its node has recorded calls that are still to come again."""
+        for call in self._branches.calls_after_failure(scope.place):
+            its_scope = self._scopes.find(call.scope)
+            if call.has_begun and not (its_scope and its_scope.has_met(call.id)):
+                return True
+        return False
 
     def _patience(self, scope: Scope, request: CallRequest) -> float:
         if scope.would_diverge(request) and branch_hooks.current_lane() is not None:
@@ -48,7 +60,7 @@ class Matcher:
         strays = self._branches.strays(scope.place, request.tool)
         if any(request.repeats(stray.call) and not stray.may_yet_be_met for stray in strays):
             return 0
-        if not any(_matters(stray, request) for stray in strays):
+        if not any(_matters(stray, request) for stray in strays) and not self._may_have_been_replaced(scope):
             return 0
         if self._branches.is_side_by_side():
             return PATIENCE_SECONDS

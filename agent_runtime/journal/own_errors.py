@@ -1,4 +1,4 @@
-"""A plain tool's own exception, kept so that a node which runs again catches the same thing, and takes the same path.
+"""The exception of a plain tool or a branch, kept so that a node which runs again catches it, and takes the same path.
 
 It comes back with its class, its arguments and its plain attributes. None of its class's code is run, and nothing is
 imported for it.

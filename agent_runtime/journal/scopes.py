@@ -30,6 +30,8 @@ from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.registry.calling.drivers import BLOCKING, Driver, run_blocking
 from agent_runtime.registry.calling.flags import Flag
 
+DIVERGED = "This step ran before and called this tool with other arguments, so this call may repeat that one's effect."
+
 
 @dataclass(frozen=True)
 class CallRequest:
@@ -87,11 +89,12 @@ class Scope:
             has_begun = any(record.has_begun for record in self._unmet(request))
         return has_begun and not self._is_asked_for(request)
 
-    def claim(self, request: CallRequest, *, may_repeat_stray: bool = False) -> CallRecord:
+    def claim(self, request: CallRequest, *, doubt: str | None = None) -> CallRecord:
         """The recorded call that this one repeats, or a new record.
 
         A node that runs again may make a call that it did not make before. Matched by order, that could skip a
         payment, and taken as new, it could pay twice. So it is marked as diverged, and a person decides.
+        `doubt` is another reason to mark a new record so.
         """
         with self.lock:
             unmet = self._unmet(request)
@@ -100,8 +103,8 @@ class Scope:
             if record is None:
                 record = next(filter(request.repeats_after_upgrade, unmet), None)
             if record is None:
-                diverged = may_repeat_stray or self.would_diverge(request)
-                record = self._asked_about(unmet, request, diverged) or self._new_record(request, diverged)
+                doubt = DIVERGED if self.would_diverge(request) else doubt
+                record = self._asked_about(unmet, request, doubt is not None) or self._new_record(request, doubt)
             self._met[record.id] = running_task.namespace()
             if request.read_only:
                 self._looks.add(record.id)
@@ -140,7 +143,7 @@ class Scope:
             return waiting[0]
         return None
 
-    def _new_record(self, request: CallRequest, diverged: bool) -> CallRecord:
+    def _new_record(self, request: CallRequest, doubt: str | None) -> CallRecord:
         occurrence = sum(earlier.fingerprint == request.fingerprint for earlier in list(self.records.values()))
         record = CallRecord(
             scope=self.key,
@@ -150,7 +153,8 @@ class Scope:
             fingerprint=request.fingerprint,
             args=request.args,
             tool_call_id=request.tool_call_id,
-            diverged=diverged,
+            diverged=doubt is not None,
+            note=doubt,
             task=self.place.root_task,
             step=self._step,
             format=2,
@@ -171,6 +175,9 @@ class Scope:
 
     def end_serving(self, call_id: str) -> None:
         self._serving.pop(call_id).set()
+
+    def has_met(self, call_id: str) -> bool:
+        return call_id in self._met
 
     def is_serving(self, call_id: str) -> bool:
         return call_id in self._serving
@@ -193,6 +200,8 @@ class Scope:
 
     def begin_again(self, task_ns: str = "", *, looks_afresh: bool = False) -> None:
         """Let the calls and waits that were made under this task be matched again."""
+        if self.place.task_ns.startswith(task_ns):  # A graph that a plain thread runs has a namespace of its own.
+            task_ns = ""
         with self.lock:
             self.met_waits = {wait_id: ns for wait_id, ns in self.met_waits.items() if not ns.startswith(task_ns)}
             for call_id, ns in list(self._met.items()):

@@ -1,6 +1,7 @@
 """A node catches the error of a subgraph, a task or an inner run, goes on, and later runs again."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from langgraph.types import Send, interrupt
 from agent_runtime import RunFailed, Workflow
 from agent_runtime.registry import ToolRegistry
 from tests.runtime.test_ordinary_python import approved, fails_once
-from tests.runtime.test_reruns import subgraph
+from tests.runtime.test_reruns import RETRY, subgraph
 from tests.runtime.test_workflow import State, workflow
 from tests.support import processes
 
@@ -102,22 +103,123 @@ def test_two_equal_instalments_are_both_paid(part):
     assert (run.status, paid()) == ("completed", ["A", "A"])
 
 
-@pytest.mark.parametrize(("part", "kinds"), [("subgraph", ["in_doubt"]), ("task", ["in_doubt"]), ("inner run", [])])
-def test_a_failed_part_does_not_pay_beside_its_fallback(part, kinds):
-    attempt = paying(part, "runs.db", fails_once())
+def falling_back(part, db, before, after):
+    attempt, tools = paying(part, db, before), ToolRegistry([{"name": "transfer", "handler": pay}])
+
+    def settle():
+        try:
+            receipt = attempt("by-card")
+        except (ConnectionError, RunFailed):
+            receipt = tools.call("transfer", {"order": "by-transfer"})
+        after()
+        return receipt
+
+    return settle
+
+
+def killed_after_its_fallback(part, db):
+    settle = falling_back(part, db, fails_once(), processes.die)
+    workflow(lambda state: {"log": [settle()]}, db).run({}, thread_id="t")
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_failed_part_does_not_pay_beside_its_fallback_after_a_crash(db, do, part):
+    assert processes.in_process(killed_after_its_fallback, part, db) == -9
+    settle = falling_back(part, db, str, str)
+
+    run = do(workflow(lambda state: {"log": [settle()]}, db), "resume", "t")
+
+    assert (run.output["log"], paid()) == (["paid by-transfer"], ["by-transfer"])
+
+
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("where", ["node", "handler"])
+def test_a_failed_part_does_not_pay_beside_its_fallback_after_a_question(part, where):
+    settle = falling_back(part, "runs.db", fails_once(), lambda: interrupt("Done?"))
+    tools = ToolRegistry([settle])
+    app = workflow(lambda state: {"log": [settle() if where == "node" else tools.call("settle")]})
+
+    run = answered(app, app.run({}))
+
+    assert (run.output["log"], paid()) == (["paid by-transfer"], ["by-transfer"])
+
+
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("orders", ["ABC", "ACB"])
+def test_an_order_that_a_person_was_told_had_failed_is_not_paid_afterwards(part, orders):
+    fail = fails_once()
+    attempt = paying(part, "runs.db", lambda state: state["log"] == ["B"] and fail(state))
 
     def node(state):
+        failed = []
+        for order in orders:
+            try:
+                attempt(order)
+            except (ConnectionError, RunFailed):
+                failed.append(order)
+        interrupt(f"Pay these by hand: {failed}")
+        return {"log": failed}
+
+    app = workflow(node)
+
+    assert (answered(app, app.run({})).output["log"], paid()) == (["B"], ["A", "C"])
+
+
+def test_a_part_that_was_cancelled_asks_before_it_pays_beside_its_fallback():
+    tools, limits = ToolRegistry([pay, {"name": "transfer", "handler": pay}]), []
+
+    async def work(state):
+        if len(limits) == 1:
+            limits[0].reschedule(0)
+            await asyncio.sleep(60)
+        tools.call("pay", {"order": "by-card"})
+
+    async def node(state):
         try:
-            attempt("A-by-card")
-        except (ConnectionError, RunFailed):
-            attempt("A-by-transfer")
+            async with asyncio.timeout(None) as limit:
+                limits.append(limit)
+                await subgraph(work).ainvoke({})
+        except TimeoutError:
+            tools.call("transfer", {"order": "by-transfer"})
         interrupt("Done?")
 
     app = workflow(node)
 
-    run = answered(app, app.run({}))
+    (doubt,) = answered(app, app.run({})).pending
 
-    assert ([pending.kind for pending in run.pending], paid()) == (kinds, ["A-by-transfer"])
+    assert (doubt.kind, "failed before" in doubt.reason, paid()) == ("in_doubt", True, ["by-transfer"])
+
+
+def test_subgraphs_in_a_plain_pool_pay_once_under_a_retry_policy():
+    attempt, fail = paying("subgraph", "runs.db", str), fails_once()
+
+    def node(state):
+        with ThreadPoolExecutor() as pool:
+            receipts = list(pool.map(attempt, "AB"))
+        return fail(state) | {"log": receipts}
+
+    graph = StateGraph(State).add_node(node, retry_policy=RETRY).add_edge(START, "node")
+
+    run = Workflow(graph, checkpointer="runs.db").run({})
+
+    assert (run.output["log"], sorted(paid())) == (["paid A", "paid B"], ["A", "B"])
+
+
+def test_one_resume_carries_on_a_batch_of_tasks_of_which_many_failed():
+    tools, outage = ToolRegistry([pay]), set("BDFH")
+
+    @task
+    def settle(order):
+        if order in outage:
+            raise ConnectionError("Not now.")
+        return tools.call("pay", {"order": order})
+
+    app = workflow(lambda state: {"log": [future.result() for future in [settle(order) for order in "ABCDEFGH"]]})
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+    outage.clear()
+
+    assert (app.resume("t").status, sorted(paid())) == ("completed", list("ABCDEFGH"))
 
 
 @pytest.mark.parametrize("part", ["subgraph", "task"])

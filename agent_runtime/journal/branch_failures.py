@@ -1,0 +1,87 @@
+"""Tasks and subgraphs that have failed, and whether their node went on without them.
+
+One whose error ended its node carries on when the node runs again. But a node may catch the error, and then try again
+or pay in another way. If the failed one carried on then, both would pay. So its error is kept and raised again, from
+the moment that its node is seen to go on: it starts something else, makes a call, or waits.
+"""
+
+from collections.abc import Iterator
+
+from langgraph.errors import GraphBubbleUp
+
+from agent_runtime.compat.running_task import BranchStart
+from agent_runtime.journal import own_errors
+from agent_runtime.journal.families import Branch, Family
+
+
+class BranchFailures:
+    """Those of one family, in the present try of its node."""
+
+    def __init__(self, family: Family) -> None:
+        self._family = family
+        self._errors: dict[str, BaseException] = {}  # By the id of the branch.
+        self._is_any_waiting = False
+
+    def clear(self) -> None:
+        self._errors = {}
+        self._is_any_waiting = False
+
+    def note(self, branch_id: str, error: BaseException) -> None:
+        if isinstance(error, GraphBubbleUp):
+            self._is_any_waiting = True
+        elif not isinstance(error, GeneratorExit):  # Its caller has only stopped reading its stream.
+            self._errors[branch_id] = error
+            self._family.change(branch_id, failed=True)
+
+    def recorded(self, branch: Branch) -> Exception | None:
+        """The error to raise in place of running it."""
+        error = own_errors.rebuilt(branch.raised) if branch.raised else None
+        if error is not None:
+            self._errors[branch.id] = error
+        return error
+
+    def keep_before_branch(self, start: BranchStart, fingerprint: bytes) -> None:
+        for branch in self._seen_from(start.lane):
+            # The next of a batch of tasks or jobs is started whether or not anyone has looked at the last.
+            is_next_of_a_batch = branch.name == start.name and branch.fingerprint != fingerprint
+            if not (is_next_of_a_batch and (start.kind == "task" or start.lane is not None)):
+                self._keep(branch)
+
+    def keep_before_call(self, lane: object) -> None:
+        for branch in self._seen_from(lane):
+            self._keep(branch)
+
+    def keep_before_wait(self) -> None:
+        """If the wait is that of another branch, the node may not have come to the error yet."""
+        if not self._is_any_waiting:
+            self.keep_before_call(None)
+
+    def reopen(self, ending: BaseException) -> None:
+        """`ending` has ended a try of their node. One whose error led to it gets another go."""
+        for branch_id, error in list(self._errors.items()):
+            if any(error is cause for cause in errors_behind(ending, only_causes=True)):
+                self._family.change(branch_id, failed=False, raised=None)
+            elif any(error is cause for cause in errors_behind(ending, only_causes=False)):
+                self._family.change(branch_id, raised=None)  # What failed may be a fallback, which may have paid.
+            else:
+                continue
+            del self._errors[branch_id]
+
+    def _seen_from(self, lane: object) -> list[Branch]:
+        failed = [self._family.branches[branch_id] for branch_id in self._errors]
+        return [branch for branch in failed if lane is None or lane is self._family.lane_of(branch.id)]
+
+    def _keep(self, branch: Branch) -> None:
+        """A cancel cannot be raised again. Such a branch carries on, and `Matcher` holds its calls back."""
+        error = self._errors[branch.id]
+        if branch.raised is None and isinstance(error, Exception):
+            self._family.change(branch.id, raised=own_errors.kept(error))
+
+
+def errors_behind(error: BaseException | None, *, only_causes: bool) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        if isinstance(error, BaseExceptionGroup):
+            for member in error.exceptions:
+                yield from errors_behind(member, only_causes=only_causes)
+        error = error.__cause__ or (None if only_causes else error.__context__)
