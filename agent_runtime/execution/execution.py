@@ -192,7 +192,7 @@ class Execution:
                 self._release(RunMove.STOP, reason=failures.out_of_steps(limit))
             elif isinstance(error, Exception):
                 if self._journal is not None:
-                    self._journal.book.reopen_cause_of(error)
+                    self._journal.book.reopen_after_task("", error)
                 self._release(RunMove.FAIL, reason=failures.in_words(error, self.program.model))
                 return error
             else:

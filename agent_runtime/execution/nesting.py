@@ -93,7 +93,7 @@ class Nesting:
         return child
 
     def note_failure(self, error: Exception, reason: str | None) -> None:
-        self._book.note_failed_run(error, self._scope, replace(self._record, raised=reason or ""))
+        self._book.run_failures.note(error, reason or "", self._scope, self._record)
 
     def _as_started(self, record: CallRecord) -> CallRecord:
         earlier = self._book.repeats.unknown_like(record)

@@ -3,9 +3,12 @@
 One whose error ended its node carries on when the node runs again. But a node may catch the error, and then try again
 or pay in another way. If the failed one carried on then, both would pay. So its error is kept and raised again, from
 the moment that its node is seen to go on: it starts something else, makes a call, or waits.
+
+A kept error must not fail its node for ever. If it does, the branch carries on after all, and `Matcher` holds its calls
+back for a person wherever something else may have done their work.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from langgraph.errors import GraphBubbleUp
 
@@ -20,10 +23,12 @@ class BranchFailures:
     def __init__(self, family: Family) -> None:
         self._family = family
         self._errors: dict[str, BaseException] = {}  # By the id of the branch.
+        self._has_replayed = False
         self._is_any_waiting = False
 
     def clear(self) -> None:
         self._errors = {}
+        self._has_replayed = False
         self._is_any_waiting = False
 
     def note(self, branch_id: str, error: BaseException) -> None:
@@ -38,6 +43,7 @@ class BranchFailures:
         error = own_errors.rebuilt(branch.raised) if branch.raised else None
         if error is not None:
             self._errors[branch.id] = error
+            self._has_replayed = True
         return error
 
     def keep_before_branch(self, start: BranchStart, fingerprint: bytes) -> None:
@@ -53,19 +59,29 @@ class BranchFailures:
 
     def keep_before_wait(self) -> None:
         """If the wait is that of another branch, the node may not have come to the error yet."""
-        if not self._is_any_waiting:
-            self.keep_before_call(None)
+        if self._is_any_waiting:
+            return
+        for branch in self._seen_from(None):
+            if isinstance(self._errors[branch.id], Exception):  # A call that waits may itself have cancelled it.
+                self._keep(branch)
+                self._family.change(branch.id, reported=True)
 
-    def reopen(self, ending: BaseException) -> None:
-        """`ending` has ended a try of their node. One whose error led to it gets another go."""
-        for branch_id, error in list(self._errors.items()):
-            if any(error is cause for cause in errors_behind(ending, only_causes=True)):
-                self._family.change(branch_id, failed=False, raised=None)
-            elif any(error is cause for cause in errors_behind(ending, only_causes=False)):
-                self._family.change(branch_id, raised=None)  # What failed may be a fallback, which may have paid.
-            else:
-                continue
-            del self._errors[branch_id]
+    def reopen_if_behind(self, ending: BaseException) -> None:
+        """`ending` has ended a try of some code. If one of these errors led to it, all of them get another go."""
+        behind = {id(error) for error in errors_behind(ending)}
+        if any(id(error) in behind for error in self._errors.values()):
+            self._reopen(behind)
+
+    def reopen_if_replayed(self) -> None:
+        """Their node has failed, and may have done so because of an error that it was only given again."""
+        if self._has_replayed:
+            self._reopen(())
+
+    def _reopen(self, behind: Container[int]) -> None:
+        for branch in self._seen_from(None):
+            is_behind = id(self._errors[branch.id]) in behind
+            self._family.change(branch.id, failed=branch.passed_over or not is_behind, raised=None)
+        self._errors = {}
 
     def _seen_from(self, lane: object) -> list[Branch]:
         failed = [self._family.branches[branch_id] for branch_id in self._errors]
@@ -74,14 +90,15 @@ class BranchFailures:
     def _keep(self, branch: Branch) -> None:
         """A cancel cannot be raised again. Such a branch carries on, and `Matcher` holds its calls back."""
         error = self._errors[branch.id]
+        self._family.change(branch.id, passed_over=True)
         if branch.raised is None and isinstance(error, Exception):
             self._family.change(branch.id, raised=own_errors.kept(error))
 
 
-def errors_behind(error: BaseException | None, *, only_causes: bool) -> Iterator[BaseException]:
+def errors_behind(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
         if isinstance(error, BaseExceptionGroup):
             for member in error.exceptions:
-                yield from errors_behind(member, only_causes=only_causes)
-        error = error.__cause__ or (None if only_causes else error.__context__)
+                yield from errors_behind(member)
+        error = error.__cause__ or error.__context__

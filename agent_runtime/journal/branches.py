@@ -139,6 +139,10 @@ class Branches:
                     found += [stray.call for stray in self._strays_of(parent.place, parent.family, branch)]
         return found
 
+    def is_in_a_reported_failure(self, place: Place) -> bool:
+        with self._lock:
+            return any(branch.reported and parent.place.handlers == place.handlers for parent, branch in self._around())
+
     def keep_failures_before_call(self, place: Place) -> None:
         with self._lock:
             parent = self._parents.get(_key_of_parent(place))
@@ -153,7 +157,13 @@ class Branches:
     def reopen(self, ending: BaseException) -> None:
         with self._lock:
             for parent in self._parents.values():
-                parent.failures.reopen(ending)
+                parent.failures.reopen_if_behind(ending)
+
+    def reopen_replayed(self, task_ns: str) -> None:
+        with self._lock:
+            for parent in self._parents.values():
+                if parent.place.task_ns.startswith(task_ns):
+                    parent.failures.reopen_if_replayed()
 
     def were_started_by(self, key: str) -> bool:
         """Whether the handler of the call with this key has ever started a branch."""

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
@@ -22,11 +22,11 @@ from agent_runtime.context.control import Control
 from agent_runtime.context.stand_ins import Rehearsal, StandIns
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import first_release, interrupts, tries
-from agent_runtime.journal.branch_failures import errors_behind
 from agent_runtime.journal.branches import Branches
 from agent_runtime.journal.matching import Matcher
 from agent_runtime.journal.recorded_outcomes import RecordedOutcomes
 from agent_runtime.journal.repeats import Repeats
+from agent_runtime.journal.run_failures import RunFailures
 from agent_runtime.journal.run_saver import RunSaver
 from agent_runtime.journal.scopes import CallRequest, Scope, Scopes
 from agent_runtime.registry.calling.drivers import Driver
@@ -37,15 +37,6 @@ OnCall = Callable[[Literal["tool_started", "tool_finished"], CallRecord], None]
 
 _POLL_SECONDS = 0.02
 _FAILED_AT_A_WAIT = "Its handler failed at a wait, and may have taken effect before that."
-
-
-@dataclass(frozen=True, slots=True)
-class _FailedRun:
-    """A nested run that has failed in this step."""
-
-    error: BaseException
-    scope: Scope
-    record: CallRecord  # As it is to be stored if its caller goes on.
 
 
 class CallBook:
@@ -79,7 +70,7 @@ class CallBook:
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}  # By tool, in this turn.
         self._errors: list[tuple[BaseException, CallRecord]] = []  # Those given to callers in this step.
-        self._failed_runs: dict[str, _FailedRun] = {}  # By the id of its record.
+        self.run_failures = RunFailures(self.commit)
         self.cut_short: set[str] = set()  # The keys of handlers whose call of a plain tool is held up.
         self.held_at_limit: set[str] = set()  # The keys of handlers inside which a limit or a budget has been met.
         self._held_inside: dict[str, GraphBubbleUp] = {}  # By the key of each handler around a call that is held up.
@@ -99,11 +90,13 @@ class CallBook:
             if call:
                 if not request.read_only:  # The next try may be waiting for what a look-up gives to change.
                     tries.on_next_try(partial(scope.unmeet, call.id))
-                self._failed_runs.pop(call.id, None)
+                self.run_failures.forget(call.id)
                 if call.state is CallState.NEW and not request.read_only:
                     self.branches.keep_failures_before_call(scope.place)
-                    if self._failed_runs:
-                        await self.off_loop(driver, self._keep_failed_runs_before, call)
+                    if self.run_failures:
+                        await self.off_loop(
+                            driver, self.run_failures.keep_before_call, call, branch_hooks.current_lane()
+                        )
                 return scope, call
             await self.pause(scope, driver, max(_POLL_SECONDS, waited / 10))
 
@@ -207,29 +200,21 @@ class CallBook:
     def note_error(self, error: BaseException, call: CallRecord) -> None:
         self._errors.append((error, call))
 
-    def note_failed_run(self, error: BaseException, scope: Scope, record: CallRecord) -> None:
-        """As with a branch, its failure is stored only once its caller is seen to go on. See branch_failures.py."""
-        self._failed_runs[record.id] = _FailedRun(error, scope, record)
-
     def keep_failures_before_wait(self) -> None:
         self.branches.keep_failures_before_wait()
-        self._keep([run for run in list(self._failed_runs.values()) if run.scope.signal is None])
-
-    def _keep_failed_runs_before(self, call: CallRecord) -> None:
-        self._keep([run for run in list(self._failed_runs.values()) if run.record.task == call.task])
-
-    def _keep(self, failed_runs: list[_FailedRun]) -> None:
-        for run in failed_runs:
-            if run.scope.records[run.record.id].raised is None:
-                self.commit(run.record)
+        self.run_failures.keep_before_wait()
 
     def reopen_parts_behind(self, failure: BaseException) -> None:
         """A branch or a nested run whose error ended its caller carries on when that caller runs again."""
         self.branches.reopen(failure)
-        for run in list(self._failed_runs.values()):
-            if any(run.error is error for error in errors_behind(failure, only_causes=False)):
-                self._failed_runs.pop(run.record.id, None)
-                self.commit(replace(run.record, raised=None))
+        self.run_failures.reopen_if_behind(failure)
+
+    def reopen_after_task(self, task_ns: str, failure: BaseException | None) -> None:
+        """This task has failed, or with an empty name the whole pass."""
+        if failure is None or not self.run_failures.reopen_if_behind(failure):
+            self.run_failures.reopen_replayed(task_ns)
+        self.reopen_cause_of(failure)
+        self.branches.reopen_replayed(task_ns)
 
     def reopen_cause_of(self, failure: BaseException | None) -> None:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
@@ -250,7 +235,7 @@ class CallBook:
         self.scopes.clear()
         self.branches.keep_only(next_checkpoint_id)
         self._errors = []
-        self._failed_runs = {}
+        self.run_failures = RunFailures(self.commit)
         self._held_inside = {}
         self.cut_short = set()
         self.held_at_limit = set()

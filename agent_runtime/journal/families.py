@@ -37,8 +37,10 @@ class Branch:
     added: bool = False  # It was new when its node ran again, so it may stand for a recorded one.
     replaces: str | None = None  # The recorded branch whose place it could not safely take.
     twin: bool = False  # Another lane started one just like it.
-    failed: bool = False  # It has ended in an error or a cancel, which did not end its node.
-    raised: dict[str, Any] | None = None  # That error, once its node has gone on without it.
+    failed: bool = False  # It has ended in an error or a cancel, which did not simply end its node.
+    passed_over: bool = False  # Its node went on without it.
+    reported: bool = False  # Its node then waited, so a person may have been told, and have done its work.
+    raised: dict[str, Any] | None = None  # Its error, for as long as that is to be raised again.
     retired: bool = False  # Its saved work may be another's, so nobody takes it again.
 
 

@@ -15,7 +15,9 @@ from agent_runtime.journal.scopes import DIVERGED, CallRequest, Scope, Scopes
 PATIENCE_SECONDS = 15.0
 _PATIENCE_IN_SEQUENCE = 1.0  # The node may be waiting for this very branch, and then nothing else will come.
 
-REPLACED = "This part of the step failed before, and the step went on to other calls, which may have done its work."
+REPLACED = (
+    "This part of the step failed before, and the step went on without it. Something else may have done its work."
+)
 
 
 class Matcher:
@@ -42,7 +44,7 @@ class Matcher:
         repeated = _repeated_among(strays, request)
         if repeated is not None:
             return self._take_over(repeated, scope, request)
-        if self._may_have_been_replaced(scope):
+        if self._may_have_been_replaced(scope) or self._branches.is_in_a_reported_failure(scope.place):
             return scope.claim(request, doubt=REPLACED)
         return scope.claim(request, doubt=DIVERGED if any(stray.call.has_begun for stray in strays) else None)
 

@@ -209,7 +209,7 @@ class RunJournal:
             raise Abandoned
         book.tries.begin(task_ns)
         with self.control.fatal_errors():
-            book.reopen_cause_of(error)
+            book.reopen_after_task(task_ns, error)
             book.branches.retry_task(task_ns)
         book.scopes.retry_task(task_ns, is_ours=where.get("thread_id") == self.lease.thread_id)
 

@@ -247,21 +247,81 @@ def test_a_try_that_timed_out_pays_nothing_later(part):
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_a_part_whose_error_ended_its_node_goes_on_even_after_a_call_that_tidied_up(part):
-    attempt, tools = paying(part, "runs.db", fails_once()), ToolRegistry([{"name": "alert", "handler": pay}])
+@pytest.mark.parametrize("raises", ["the same error", "another error"])
+def test_a_person_says_whether_a_part_goes_on_after_its_node_has_refunded_and_failed(part, raises):
+    attempt, tools = paying(part, "runs.db", fails_once()), ToolRegistry([{"name": "refund", "handler": pay}])
 
     def node(state):
         try:
             return {"log": [attempt("A")]}
-        except Exception:
-            tools.call("alert", {"order": "alert"})
-            raise
+        except (ConnectionError, RunFailed):
+            tools.call("refund", {"order": "refund"})
+            if raises == "the same error":
+                raise
+        raise RuntimeError("It was refunded.")
 
     app = workflow(node)
     with pytest.raises(RunFailed):
         app.run({}, thread_id="t")
+    depth = 2 if part == "inner run in a subgraph" else 1
+    for _ in range(depth if raises == "another error" else 0):  # Each kept error is raised once more.
+        with pytest.raises(RunFailed):
+            app.resume("t")
 
-    assert (app.resume("t").output["log"], paid()) == (["paid A"], ["alert", "A"])
+    (doubt,) = app.resume("t").pending
+    assert (doubt.kind, paid()) == ("in_doubt", ["refund"])
+    app.runs.decide("t", doubt.id, "retry")
+    assert (app.resume("t").output["log"], paid()) == (["paid A"], ["refund", "A"])
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_one_resume_carries_on_a_loop_that_had_used_up_its_tries(part):
+    errors = [ConnectionError("Not now.") for _ in range(3)]
+
+    def ask_the_model(state):
+        if errors:
+            raise errors.pop()
+
+    attempt = retried(paying(part, "runs.db", ask_the_model))
+    app = workflow(lambda state: {"log": [attempt("A")]})
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+
+    assert (app.resume("t").output["log"], paid()) == (["paid A"], ["A"])
+
+
+def test_a_fallback_that_paid_and_then_failed_is_not_joined_by_its_primary():
+    tools = ToolRegistry([pay])
+    fails_first, fails_later = fails_once(), fails_once()
+    primary = subgraph(lambda state: fails_first(state) | {"log": [tools.call("pay", {"order": "by-card"})]})
+    backup = subgraph(lambda state: {"log": [tools.call("pay", {"order": "by-transfer"})]} | fails_later(state))
+    app = workflow(lambda state: primary.with_fallbacks([backup]).invoke(state))
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+
+    assert ([pending.kind for pending in app.resume("t").pending], paid()) == (["in_doubt"], ["by-transfer"])
+
+
+def test_one_resume_carries_on_the_inner_runs_of_a_pool():
+    outage = [ConnectionError("Not now.")]
+
+    def ask_the_model(state):
+        if outage:
+            raise outage[0]
+
+    attempt = paying("inner run", "runs.db", ask_the_model)
+
+    def node(state):
+        with ThreadPoolExecutor(1) as pool:
+            jobs = [pool.submit(attempt, order) for order in "ABC"]
+        return {"log": [job.result() for job in jobs]}
+
+    app = workflow(node)
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+    outage.clear()
+
+    assert (app.resume("t").status, paid()) == ("completed", ["A", "B", "C"])
 
 
 @pytest.mark.parametrize("part", PARTS)
