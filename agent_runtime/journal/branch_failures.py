@@ -9,6 +9,7 @@ back for a person wherever something else may have done their work.
 """
 
 from collections.abc import Container, Iterator
+from threading import Thread
 
 from langgraph.errors import GraphBubbleUp
 
@@ -23,6 +24,9 @@ class BranchFailures:
     def __init__(self, family: Family) -> None:
         self._family = family
         self._errors: dict[str, BaseException] = {}  # By the id of the branch.
+        self._tracebacks: dict[
+            str, object
+        ] = {}  # As each ended. Reading a task's result raises its error, and adds to it.
         self._has_replayed = False
         self._is_any_waiting = False
 
@@ -36,6 +40,7 @@ class BranchFailures:
             self._is_any_waiting = True
         elif not isinstance(error, GeneratorExit):  # Its caller has only stopped reading its stream.
             self._errors[branch_id] = error
+            self._tracebacks[branch_id] = error.__traceback__
             self._family.change(branch_id, failed=True)
 
     def recorded(self, branch: Branch) -> Exception | None:
@@ -49,12 +54,15 @@ class BranchFailures:
     def keep_before_branch(self, start: BranchStart, fingerprint: bytes) -> None:
         for branch in self._seen_from(start.lane):
             # The next of a batch of tasks or jobs is started whether or not anyone has looked at the last.
-            is_next_of_a_batch = branch.name == start.name and branch.fingerprint != fingerprint
-            if not (is_next_of_a_batch and (start.kind == "task" or start.lane is not None)):
+            is_alike = branch.name == start.name and branch.fingerprint != fingerprint
+            is_unread = branch.kind == "task" and self._errors[branch.id].__traceback__ is self._tracebacks.get(
+                branch.id
+            )
+            if not (is_alike and (is_unread or isinstance(start.lane, Thread))):
                 self._keep(branch)
 
-    def keep_before_call(self, lane: object) -> None:
-        for branch in self._seen_from(lane):
+    def keep_before_call(self) -> None:
+        for branch in self._seen_from(None):
             self._keep(branch)
 
     def keep_before_wait(self) -> None:

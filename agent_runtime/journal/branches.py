@@ -147,7 +147,7 @@ class Branches:
         with self._lock:
             parent = self._parents.get(_key_of_parent(place))
             if parent:
-                parent.failures.keep_before_call(branch_hooks.current_lane())
+                parent.failures.keep_before_call()
 
     def keep_failures_before_wait(self) -> None:
         with self._lock:

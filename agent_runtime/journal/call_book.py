@@ -90,15 +90,19 @@ class CallBook:
             if call:
                 if not request.read_only:  # The next try may be waiting for what a look-up gives to change.
                     tries.on_next_try(partial(scope.unmeet, call.id))
-                self.run_failures.forget(call.id)
-                if call.state is CallState.NEW and not request.read_only:
-                    self.branches.keep_failures_before_call(scope.place)
-                    if self.run_failures:
-                        await self.off_loop(
-                            driver, self.run_failures.keep_before_call, call, branch_hooks.current_lane()
-                        )
+                await self._note_going_on(scope, call, driver)
                 return scope, call
             await self.pause(scope, driver, max(_POLL_SECONDS, waited / 10))
+
+    async def _note_going_on(self, scope: Scope, call: CallRecord, driver: Driver) -> None:
+        """A new call that may write may do the work of a branch or a nested run that has failed before it."""
+        self.run_failures.forget(call.id)
+        if call.state is not CallState.NEW or call.read_only:
+            return
+        self.branches.keep_failures_before_call(scope.place)
+        if self.run_failures:
+            is_in_a_pool = run_context.get().is_job and branch_hooks.current_lane() is not None
+            await self.off_loop(driver, self.run_failures.keep_before_call, call, is_in_a_pool)
 
     async def may_hold_calls_inside(self, plain_tool: str, driver: Driver) -> bool:
         await self.scopes.wait_for_checkpoint(driver)

@@ -37,12 +37,10 @@ class RunFailures:
         """It is being started again."""
         self._failures.pop(record_id, None)
 
-    def keep_before_call(self, call: CallRecord, lane: object) -> None:
+    def keep_before_call(self, call: CallRecord, is_in_a_pool: bool) -> None:
         for failure in list(self._failures.values()):
             failed = failure.record
-            is_next_of_a_batch = (
-                lane is not None and failed.tool == call.tool and failed.fingerprint != call.fingerprint
-            )
+            is_next_of_a_batch = is_in_a_pool and failed.tool == call.tool and failed.fingerprint != call.fingerprint
             if failed.task == call.task and not is_next_of_a_batch:
                 self._keep(failure)
 

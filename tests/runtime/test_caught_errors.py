@@ -165,6 +165,57 @@ def test_an_order_that_a_person_was_told_had_failed_is_not_paid_afterwards(part,
     assert (answered(app, app.run({})).output["log"], paid()) == (["B"], ["A", "C"])
 
 
+@pytest.mark.parametrize("part", PARTS)
+def test_a_fallback_of_the_same_kind_stands_when_something_else_makes_its_node_retry(part):
+    attempt, fail = paying(part, "runs.db", fails_once()), fails_once()
+
+    def node(state):
+        try:
+            receipt = attempt("by-card")
+        except (ConnectionError, RunFailed):
+            receipt = attempt("by-transfer")
+        return fail(state) | {"log": [receipt]}
+
+    graph = StateGraph(State).add_node(node, retry_policy=RETRY).add_edge(START, "node")
+
+    run = Workflow(graph, checkpointer="runs.db").run({})
+
+    assert (run.output["log"], paid()) == (["paid by-transfer"], ["by-transfer"])
+
+
+@pytest.mark.parametrize("part", ["subgraph", "task", "inner run"])
+@pytest.mark.parametrize("fallback", ["a call", "the same kind"])
+@pytest.mark.parametrize("is_gathered", [False, True])
+def test_an_async_fallback_stands_when_something_else_makes_its_node_retry(do, part, fallback, is_gathered):
+    tools, fail_in_part, fail_in_node = ToolRegistry([pay]), fails_once(), fails_once()
+    (pay_tool,) = tools.as_tools()
+
+    async def work(state):
+        return fail_in_part(state) | {"log": [await pay_tool.ainvoke({"order": state["log"][0]})]}
+
+    inner = Workflow(subgraph(work), checkpointer="runs.db", name="inner")
+    start = {"subgraph": subgraph(work).ainvoke, "task": task(work), "inner run": inner.arun}[part]
+
+    async def settle():
+        try:
+            await start({"log": ["by-card"]})
+        except (ConnectionError, RunFailed):
+            if fallback == "a call":
+                await pay_tool.ainvoke({"order": "by-transfer"})
+            else:
+                await start({"log": ["by-transfer"]})
+
+    async def node(state):
+        await (asyncio.gather(settle()) if is_gathered else settle())
+        return fail_in_node(state)
+
+    graph = StateGraph(State).add_node(node, retry_policy=RETRY).add_edge(START, "node")
+
+    run = do(Workflow(graph, checkpointer="runs.db"), "run", {})
+
+    assert (run.status, paid()) == ("completed", ["by-transfer"])
+
+
 def test_a_part_that_was_cancelled_asks_before_it_pays_beside_its_fallback():
     tools, limits = ToolRegistry([pay, {"name": "transfer", "handler": pay}]), []
 
