@@ -155,7 +155,7 @@ def test_storage_grows_in_a_straight_line(how):
             graph.compile(checkpointer=open_checkpointer(db)).invoke(start, THREAD, durability="sync")
         return stored_bytes(db)
 
-    assert size_after(150, "long.db") < 3.3 * size_after(50, "short.db")
+    assert size_after(300, "long.db") < 3.3 * size_after(100, "short.db")  # The first 50 steps are cheaper.
 
 
 def test_a_thread_copied_by_hand_from_another_saver_goes_on():
