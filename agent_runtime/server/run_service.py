@@ -167,7 +167,9 @@ class RunService:
 
     def said_so_far(self, run: Run) -> str:
         """Of a reply that a model is still writing."""
-        return self._host.feed.said_so_far(run.thread_id) if run.status == "running" else ""
+        said = self._host.feed.said_so_far(run.thread_id) if run.status == "running" else ""
+        is_saved = said and any(last.type == "ai" and last.text.startswith(said) for last in run.messages[-1:])
+        return "" if is_saved else said
 
     def for_caller(self, text: str) -> str:
         return as_told_to(self.caller, text, self.runs.location)

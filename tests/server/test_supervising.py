@@ -403,6 +403,30 @@ def test_a_reply_that_is_being_written_has_its_first_word_and_nothing_of_a_broke
         may_end.set()
 
 
+def test_a_reply_that_is_saved_is_no_longer_shown_as_being_written(tmp_path):
+    (tmp_path / "app.py").write_text(
+        "from langgraph.graph import START, MessagesState, StateGraph\n"
+        "from agent_runtime.testing import ScriptedModel\n"
+        "from tests.support.served_graphs import hold\n"
+        "def answer(state): return {'messages': [ScriptedModel(['Hello there']).invoke('Hi')]}\n"
+        "def linger(state): hold('end')\n"
+        "graph = StateGraph(MessagesState).add_sequence([answer, linger]).add_edge(START, 'answer')\n"
+    )
+    (tmp_path / "hold-end").touch()
+    with Served(tmp_path, "app.py") as served:
+        served.start({"messages": []}, thread_id="t")
+        wait_until((tmp_path / "held-end").exists)
+
+        def chat():
+            return served.http.get(f"{served.url}console/chat?thread=t", headers=served.headers("admin")).json()
+
+        wait_until(lambda: "Hello there" in chat()["page"]["html"])
+        typing = chat()["typing"]
+        (tmp_path / "hold-end").unlink()
+
+    assert typing == ""
+
+
 def test_a_workflows_tools_are_listed(tmp_path, visit):
     (tmp_path / "app.py").write_text(
         "from tests.support.desk_app import tools\nfrom tests.waits.programs import workflow\n"
