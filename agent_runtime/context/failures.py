@@ -31,12 +31,18 @@ def as_stored(error: BaseException, model: BaseChatModel | None) -> str:
 
 
 def in_words(error: Exception, model: BaseChatModel | None) -> str:
+    return " ".join(without_secrets(_described(error), model).split())[:_MAX_LENGTH]
+
+
+def _described(error: Exception) -> str:
+    if _WORDS in vars(error):
+        return str(vars(error)[_WORDS])
     if isinstance(error, Failure | StorageError):
-        plain = str(error)
-    else:
-        plain = f"{type(error).__name__}: {error}"
-    text = vars(error).get(_WORDS) or plain
-    return " ".join(without_secrets(text, model).split())[:_MAX_LENGTH]
+        return str(error)
+    if isinstance(error, ExceptionGroup):  # Its own text only counts its members.
+        members = "; ".join(dict.fromkeys(map(_described, error.exceptions)))
+        return f"{type(error).__name__}: {error.message}: {members}"
+    return f"{type(error).__name__}: {error}"
 
 
 def without_secrets(text: str, model: BaseChatModel | None) -> str:

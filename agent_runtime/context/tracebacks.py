@@ -1,4 +1,4 @@
-"""The traceback of a failed run, without the dozens of frames that lead from a caller to a node."""
+"""The errors that led to a failure, and their tracebacks without the dozens of frames from a caller to a node."""
 
 import os
 import sys
@@ -13,16 +13,27 @@ _FRAMEWORKS = ("agent_runtime", "langchain", "langgraph", "langsmith")
 _CLIENTS = ("anthropic", "anyio", "botocore", "httpcore", "httpx", "openai", "pydantic", "tenacity", "urllib3")
 
 
+def errors_behind(error: BaseException) -> dict[int, BaseException]:
+    """It and all that led to it, by `id`. They may form a circle, as after `raise group.exceptions[0]`."""
+    found: dict[int, BaseException] = {}
+    waiting: list[BaseException | None] = [error]
+    while waiting:
+        one = waiting.pop()
+        if one is not None and id(one) not in found:
+            found[id(one)] = one
+            waiting += [one.__cause__, one.__context__]
+            if isinstance(one, BaseExceptionGroup):
+                waiting += one.exceptions
+    return found
+
+
 def shortened(error: E) -> E:
     """The same error. It and those that led to it keep only the user's frames, unless $AGENT_RUNTIME_DEBUG is set."""
     is_inside_a_call = current_run() is not None or active_attempt.get() is not None  # Its frames are read there.
     if is_inside_a_call or os.environ.get("AGENT_RUNTIME_DEBUG"):
         return error
-    errors: list[BaseException] = [error]
-    for one in errors:  # It grows as it is read.
+    for one in errors_behind(error).values():
         one.__traceback__ = _with_users_frames(one.__traceback__)
-        earlier = [one.__cause__, one.__context__, *(one.exceptions if isinstance(one, BaseExceptionGroup) else ())]
-        errors += [cause for cause in earlier if cause is not None and not any(cause is known for known in errors)]
     return error
 
 

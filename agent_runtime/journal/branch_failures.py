@@ -8,12 +8,13 @@ A kept error must not fail its node for ever. If it does, the branch carries on 
 back for a person wherever something else may have done their work.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from threading import Thread
 
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.compat.running_task import BranchStart
+from agent_runtime.context.tracebacks import errors_behind
 from agent_runtime.journal import own_errors
 from agent_runtime.journal.families import Branch, Family
 
@@ -76,7 +77,7 @@ class BranchFailures:
 
     def reopen_if_behind(self, ending: BaseException) -> None:
         """`ending` has ended a try of some code. If one of these errors led to it, all of them get another go."""
-        behind = {id(error) for error in errors_behind(ending)}
+        behind = errors_behind(ending)
         if any(id(error) in behind for error in self._errors.values()):
             self._reopen(behind)
 
@@ -101,12 +102,3 @@ class BranchFailures:
         self._family.change(branch.id, passed_over=True)
         if branch.raised is None and isinstance(error, Exception):
             self._family.change(branch.id, raised=own_errors.kept(error))
-
-
-def errors_behind(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
-        yield error
-        if isinstance(error, BaseExceptionGroup):
-            for member in error.exceptions:
-                yield from errors_behind(member)
-        error = error.__cause__ or error.__context__

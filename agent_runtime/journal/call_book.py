@@ -20,6 +20,7 @@ from agent_runtime.compat import branch_hooks, running_task
 from agent_runtime.context import run_context
 from agent_runtime.context.control import Control
 from agent_runtime.context.stand_ins import Rehearsal, StandIns
+from agent_runtime.context.tracebacks import errors_behind
 from agent_runtime.errors import Abandoned
 from agent_runtime.journal import first_release, interrupts, tries
 from agent_runtime.journal.branches import Branches
@@ -69,7 +70,8 @@ class CallBook:
         self._on_call = on_call
         self._lock = threading.Lock()
         self._started: dict[str, int] = {}  # By tool, in this turn.
-        self._errors: list[tuple[BaseException, CallRecord]] = []  # Those given to callers in this step.
+        self._errors: list[tuple[BaseException, str]] = []  # Those given to callers in this step, with the call's id.
+        self._failed: dict[str, CallRecord] = {}  # Their calls as they stand now. A later try may have paid.
         self.run_failures = RunFailures(self.commit)
         self.cut_short: set[str] = set()  # The keys of handlers whose call of a plain tool is held up.
         self.held_at_limit: set[str] = set()  # The keys of handlers inside which a limit or a budget has been met.
@@ -202,7 +204,8 @@ class CallBook:
                 self.commit(replace(call, raised=None))
 
     def note_error(self, error: BaseException, call: CallRecord) -> None:
-        self._errors.append((error, call))
+        self._failed[call.id] = call
+        self._errors.append((error, call.id))
 
     def keep_failures_before_wait(self) -> None:
         self.branches.keep_failures_before_wait()
@@ -217,28 +220,35 @@ class CallBook:
         """This task has failed, or with an empty name the whole pass."""
         if failure is None or not self.run_failures.reopen_if_behind(failure):
             self.run_failures.reopen_replayed(task_ns)
-        self.reopen_cause_of(failure)
+        if failure is not None:
+            self.branches.reopen(failure)
+            self._reopen_calls_behind(failure)
         self.branches.reopen_replayed(task_ns)
 
-    def reopen_cause_of(self, failure: BaseException | None) -> None:
+    def reopen_cause_of(self, failure: BaseException) -> None:
+        self.reopen_parts_behind(failure)
+        self._reopen_calls_behind(failure)
+
+    def _reopen_calls_behind(self, failure: BaseException) -> None:
         """A call whose error ended its caller gets another go. Replaying the error would only end the caller again."""
-        if failure is not None:
-            self.reopen_parts_behind(failure)
-        while failure is not None and not self.stand_ins:
-            for error, call in self._errors:
-                if error is failure and call.state is CallState.FAILED and call.guarded:
-                    self.commit(replace(call, guarded=False).try_again().doubt(f"{_FAILED_AT_A_WAIT} {call.note}"))
-                elif error is failure and call.state is CallState.FAILED:
-                    self.commit(replace(call, reopened=True))
-                elif error is failure and call.state is CallState.UNKNOWN:
-                    # The caller cannot do without the outcome, so a person is asked for it.
-                    self.commit(replace(call, guarded=False, rounds=call.rounds + 1).doubt(call.note))
-            failure = failure.__cause__ or failure.__context__
+        if self.stand_ins:
+            return
+        behind = errors_behind(failure)
+        causes = {call_id for error, call_id in self._errors if id(error) in behind}
+        for call in [call for call in list(self._failed.values()) if call.id in causes]:
+            if call.state is CallState.FAILED and call.guarded:
+                self.commit(replace(call, guarded=False).try_again().doubt(f"{_FAILED_AT_A_WAIT} {call.note}"))
+            elif call.state is CallState.FAILED:
+                self.commit(replace(call, reopened=True))
+            elif call.state is CallState.UNKNOWN:
+                # The caller cannot do without the outcome, so a person is asked for it.
+                self.commit(replace(call, guarded=False, rounds=call.rounds + 1).doubt(call.note))
 
     def forget_step(self, next_checkpoint_id: str | None = None) -> None:
         self.scopes.clear()
         self.branches.keep_only(next_checkpoint_id)
         self._errors = []
+        self._failed = {}
         self.run_failures = RunFailures(self.commit)
         self._held_inside = {}
         self.cut_short = set()
@@ -255,6 +265,8 @@ class CallBook:
         scope = self.scopes.find(call.scope)
         if scope:
             scope.records[call.id] = call
+        if call.id in self._failed:
+            self._failed[call.id] = call
         self.repeats.note(call)
         self.branches.note(call)
         if event and self._on_call:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from agent_runtime.checkpointers.runs.call_record import CallRecord
-from agent_runtime.journal.branch_failures import errors_behind
+from agent_runtime.context.tracebacks import errors_behind
 from agent_runtime.journal.matching import REPLACED
 from agent_runtime.journal.scopes import Scope
 
@@ -50,7 +50,7 @@ class RunFailures:
                 self._keep(failure)
 
     def reopen_if_behind(self, ending: BaseException) -> bool:
-        behind = {id(error) for error in errors_behind(ending)}
+        behind = errors_behind(ending)
         causes = [failure for failure in list(self._failures.values()) if id(failure.error) in behind]
         for failure in causes:
             self._reopen(failure)
