@@ -126,9 +126,7 @@ class Notice:
     turn: int
     at: datetime
     link: str  # To the run's page in the console.
-    pending: list[
-        dict[str, Any]
-    ]  # What it newly needs a person for, each with its `id`, `kind`, and any `tool` and `role`.
+    pending: list[dict[str, Any]]  # What newly needs a person: each has `id`, `kind`, and any `tool` and `role`.
     reason: str | None  # Why it failed. Only for a webhook that asks for arguments.
     to: str  # The function's name, or the webhook's host.
     attempts: int

@@ -8,7 +8,7 @@ A kept error must not fail its node for ever. If it does, the branch carries on 
 back for a person wherever something else may have done their work.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from threading import Thread
 
 from langgraph.errors import GraphBubbleUp
@@ -25,14 +25,14 @@ class BranchFailures:
     def __init__(self, family: Family) -> None:
         self._family = family
         self._errors: dict[str, BaseException] = {}  # By the id of the branch.
-        self._tracebacks: dict[
-            str, object
-        ] = {}  # As each ended. Reading a task's result raises its error, and adds to it.
+        # The traceback with which each ended, until it is kept. Reading a task's result adds to its traceback.
+        self._not_yet_kept: dict[str, object] = {}
         self._has_replayed = False
         self._is_any_waiting = False
 
     def clear(self) -> None:
         self._errors = {}
+        self._not_yet_kept = {}
         self._has_replayed = False
         self._is_any_waiting = False
 
@@ -41,7 +41,7 @@ class BranchFailures:
             self._is_any_waiting = True
         elif not isinstance(error, GeneratorExit):  # Its caller has only stopped reading its stream.
             self._errors[branch_id] = error
-            self._tracebacks[branch_id] = error.__traceback__
+            self._not_yet_kept[branch_id] = error.__traceback__
             self._family.change(branch_id, failed=True)
 
     def recorded(self, branch: Branch) -> Exception | None:
@@ -53,24 +53,23 @@ class BranchFailures:
         return error
 
     def keep_before_branch(self, start: BranchStart, fingerprint: bytes) -> None:
-        for branch in self._seen_from(start.lane):
+        for branch in self._branches(self._not_yet_kept):
+            if start.lane is not None and start.lane is not self._family.lane_of(branch.id):
+                continue
             # The next of a batch of tasks or jobs is started whether or not anyone has looked at the last.
             is_alike = branch.name == start.name and branch.fingerprint != fingerprint
-            is_unread = branch.kind == "task" and self._errors[branch.id].__traceback__ is self._tracebacks.get(
-                branch.id
-            )
-            if not (is_alike and (is_unread or isinstance(start.lane, Thread))):
+            if not (is_alike and (self._is_unread(branch) or isinstance(start.lane, Thread))):
                 self._keep(branch)
 
     def keep_before_call(self) -> None:
-        for branch in self._seen_from(None):
+        for branch in self._branches(self._not_yet_kept):
             self._keep(branch)
 
     def keep_before_wait(self) -> None:
         """If the wait is that of another branch, the node may not have come to the error yet."""
         if self._is_any_waiting:
             return
-        for branch in self._seen_from(None):
+        for branch in self._branches(self._errors):
             if isinstance(self._errors[branch.id], Exception):  # A call that waits may itself have cancelled it.
                 self._keep(branch)
                 self._family.change(branch.id, reported=True)
@@ -87,18 +86,22 @@ class BranchFailures:
             self._reopen(())
 
     def _reopen(self, behind: Container[int]) -> None:
-        for branch in self._seen_from(None):
+        for branch in self._branches(self._errors):
             is_behind = id(self._errors[branch.id]) in behind
             self._family.change(branch.id, failed=branch.passed_over or not is_behind, raised=None)
         self._errors = {}
+        self._not_yet_kept = {}
 
-    def _seen_from(self, lane: object) -> list[Branch]:
-        failed = [self._family.branches[branch_id] for branch_id in self._errors]
-        return [branch for branch in failed if lane is None or lane is self._family.lane_of(branch.id)]
+    def _branches(self, ids: Iterable[str]) -> list[Branch]:
+        return [self._family.branches[branch_id] for branch_id in ids]
+
+    def _is_unread(self, branch: Branch) -> bool:
+        return branch.kind == "task" and self._errors[branch.id].__traceback__ is self._not_yet_kept[branch.id]
 
     def _keep(self, branch: Branch) -> None:
         """A cancel cannot be raised again. Such a branch carries on, and `Matcher` holds its calls back."""
         error = self._errors[branch.id]
+        self._not_yet_kept.pop(branch.id, None)
         self._family.change(branch.id, passed_over=True)
         if branch.raised is None and isinstance(error, Exception):
             self._family.change(branch.id, raised=own_errors.kept(error))

@@ -8,7 +8,6 @@ from itertools import takewhile
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
 from agent_runtime.checkpointers.runs.lease import Lease
-from agent_runtime.checkpointers.runs.states import CallState
 from agent_runtime.context import run_context
 
 
@@ -28,4 +27,4 @@ def may_hold_calls_inside(lease: Lease, scope: bytes, plain_tool: str) -> bool:
 
 
 def _is_a_failed_try(call: CallRecord) -> bool:
-    return call.is_of_first_release and call.state in (CallState.FAILED, CallState.UNKNOWN)
+    return call.is_of_first_release and call.ended_in_error

@@ -82,11 +82,6 @@ class Matcher:
         return call
 
 
-def _has_failed(call: CallRecord) -> bool:
-    """Of equal calls, such a one may be a try that another has made good."""
-    return call.state in (CallState.FAILED, CallState.UNKNOWN)
-
-
 def _matters(stray: Stray, request: CallRequest) -> bool:
     return stray.call.has_begun or stray.call.diverged or request.repeats(stray.call)
 
@@ -96,7 +91,7 @@ def _repeated_among(strays: list[Stray], request: CallRequest) -> Stray | None:
     if not same:
         same = [stray for stray in strays if request.repeats_after_upgrade(stray.call)]
     if same:
-        return min(same, key=lambda stray: (stray.may_yet_be_met, _has_failed(stray.call)))
+        return min(same, key=lambda stray: (stray.may_yet_be_met, stray.call.ended_in_error))
     # The one that a person is asked about stands, even if its arguments come out different again.
     for stray in strays:
         if stray.call.diverged and stray.call.state is CallState.IN_DOUBT:

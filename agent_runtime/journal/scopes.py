@@ -15,6 +15,7 @@ from langchain_core.messages import AIMessage, ToolCall
 from langgraph.errors import GraphBubbleUp
 
 from agent_runtime.checkpointers.codec.unpacker import Unpacker
+from agent_runtime.checkpointers.db import migrations
 from agent_runtime.checkpointers.graph import checkpoints
 from agent_runtime.checkpointers.runs import calls
 from agent_runtime.checkpointers.runs.call_record import CallRecord
@@ -157,7 +158,7 @@ class Scope:
             note=doubt,
             task=self.place.root_task,
             step=self._step,
-            format=2,
+            format=migrations.FORMAT,
             read_only=request.read_only,
             variant=request.variant,
             handlers=self.place.handlers,

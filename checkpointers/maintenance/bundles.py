@@ -133,9 +133,8 @@ def stamp(connection: Connection, database: Database, key: int) -> str:
             count = connection.scalar(select(func.count()).where(table.c.thread == key))
             if count:  # So a thread that has none keeps the stamp that it had in format 1.
                 facts.append((table.name, count))
-    if migrations.has(
-        tables.audit, database.format
-    ):  # An approval that needs several people is undecided till the last.
+    if migrations.has(tables.audit, database.format):
+        # An approval that needs several people is undecided till the last.
         for pending in pending_records.of_thread(connection, key, only_open=True):
             facts += [(pending.id, one["nonce"]) for one in pending.request.get("approvals", ())]
     return stamp_of(facts)

@@ -38,9 +38,7 @@ class CallRecord:
     doubted: bool = False  # An earlier attempt may have taken effect, so a later failure proves nothing.
     sent_unanswered: bool = False  # Before its handler paused, it sent a write that had no clear answer.
     undone: bool = False  # The thread has gone back to before it, so a repeat of it waits whatever its policy is.
-    raised: Any = (
-        None  # How a plain tool failed, as the parts of its exception or its message. Or why a nested run did.
-    )
+    raised: Any = None  # How a plain tool failed: its exception's parts, or its message. Or why a nested run did.
     has_stand_in: bool = False  # What a plain tool gave could not be stored, so `result` cannot be given in its place.
     is_midway: bool = False  # A plain tool was left halfway, so that a call inside it could wait.
     state_writes: tuple[Any, ...] = ()  # What its handler wrote straight to the graph's state.
@@ -68,6 +66,11 @@ class CallRecord:
     @property
     def is_finished(self) -> bool:
         return self.state in FINISHED
+
+    @property
+    def ended_in_error(self) -> bool:
+        """Of equal calls, such a one may be a try that another has made good."""
+        return self.state in (CallState.FAILED, CallState.UNKNOWN)
 
     @property
     def has_begun(self) -> bool:

@@ -128,7 +128,10 @@ def _store_notice(
     else:
         told = {one.id for one in pending_records.of_thread(connection, lease.key, only_open=True)}
         pending = [wait for wait in ending.waits if wait.id not in told]
-    pending = [one.as_of(now(connection)) for one in pending if one.needs_a_person]
+    pending = [one for one in pending if one.needs_a_person]
+    if pending:
+        moment = now(connection)
+        pending = [one.as_of(moment) for one in pending]
     if status in (RunStatus.COMPLETED, RunStatus.FAILED):
         kind = status.value
     elif pending:

@@ -67,17 +67,10 @@ Assistant = Annotated[AssistantRecord, Depends(_in_path)]
 @routes.post("/assistants")
 def create_assistant(body: shapes.NewAssistant, api: TheApi) -> Response:
     api.require("operator", "Making an assistant")
-    version = {name: getattr(body, name) for name in shapes.AssistantChange.model_fields} | {
-        "created_at": routing.now()
-    }
+    now = routing.now()
+    version = {name: getattr(body, name) for name in shapes.AssistantChange.model_fields} | {"created_at": now}
     version["config"] = checks.config_of(api, body.graph_id, body.config, body.context)
-    content = {
-        "versions": [version],
-        "version": 1,
-        "created_at": routing.now(),
-        "updated_at": routing.now(),
-        "role": api.caller.role,
-    }
+    content = {"versions": [version], "version": 1, "created_at": now, "updated_at": now, "role": api.caller.role}
     record = AssistantRecord(body.assistant_id or str(uuid.uuid4()), api.caller.tenant, content)
     is_a_graphs = any(record.id in (one, routing.assistant_id_of(one)) for one in api.host.graphs)
     if not is_a_graphs and assistants.add(api.database, record):
