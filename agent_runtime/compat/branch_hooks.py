@@ -124,29 +124,35 @@ def _accept_push_in_a_run(loop: Any, parent: Any, number: int, call: Any = None)
 def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: Any) -> None:
     where = config["configurable"]
     run = hooks()
-    if run is not None and SCRATCHPAD in where:
-        around = configurable()
-        start = BranchStart(
-            "subgraph",
-            " ".join(sorted(options["nodes"])),
-            [graph_input, _own_settings(where, around)],
-            current_lane(),
-            is_saved=options["checkpointer"] is not None and options["checkpointer"] is around.get(CHECKPOINTER),
-            keeps_history=where.get("checkpoint_ns") != around.get("checkpoint_ns"),
-        )
-        if isinstance(_node_body(), Pregel):  # The subgraph is the whole node.
-            start = replace(start, input=None, lane=None)
-        numbered = run.start_branch(start)
-        if numbered is not None:
-            if numbered.error is not None:
-                raise numbered.error
-            setattr(loop, _ON_ERROR, numbered.note_error)
+    around = configurable()
+    numbered = None
+    if run is not None and (SCRATCHPAD in where or SCRATCHPAD in around):
+        numbered = run.start_branch(_start_of_graph(graph_input, where, around, options))
+    if numbered is not None:
+        if numbered.error is not None:
+            raise numbered.error
+        setattr(loop, _ON_ERROR, numbered.note_error)
+        if SCRATCHPAD in where:
             scratchpad = replace(where[SCRATCHPAD], subgraph_counter=lambda: numbered.number)
             where = {**where, SCRATCHPAD: scratchpad, _BRANCHES: numbered.branches}
             if numbered.carries_on or around.get(RESUMING):  # A tool may pass on a config from before its retry.
                 where[RESUMING] = True
             config = {**config, "configurable": where}
     _init_loop(loop, graph_input, config=config, **options)
+
+
+def _start_of_graph(
+    graph_input: Any, where: dict[str, Any], around: dict[str, Any], options: dict[str, Any]
+) -> BranchStart:
+    name = " ".join(sorted(options["nodes"]))
+    if SCRATCHPAD not in where:  # It has its own thread id, or a plain thread has invoked it.
+        return BranchStart("separate graph", name, graph_input, current_lane(), is_saved=False)
+    is_saved = options["checkpointer"] is not None and options["checkpointer"] is around.get(CHECKPOINTER)
+    keeps_history = where.get("checkpoint_ns") != around.get("checkpoint_ns")
+    if isinstance(_node_body(), Pregel):  # The subgraph is the whole node.
+        return BranchStart("subgraph", name, None, None, is_saved, keeps_history)
+    saved_input = [graph_input, _own_settings(where, around)] if is_saved else None
+    return BranchStart("subgraph", name, saved_input, current_lane(), is_saved, keeps_history)
 
 
 def _exit_loop_in_a_run(loop: Any, kind: Any, error: BaseException | None, traceback: Any) -> Any:

@@ -39,7 +39,7 @@ checks.need(
 class BranchStart:
     """A task or a subgraph that is being started."""
 
-    kind: str  # "task" or "subgraph". LangGraph counts each kind by itself.
+    kind: str  # "task" or "subgraph", which LangGraph counts each by itself. Or "separate graph", which it does not.
     name: str
     input: Any  # All that may tell it from another of its name.
     lane: object  # The thread or asyncio task that starts it. None for that of the node or handler itself.

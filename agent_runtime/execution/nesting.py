@@ -92,7 +92,7 @@ class Nesting:
             self._attempt.writes.append(Write(f"run {child.thread_id}"))
         return child
 
-    def note_failure(self, error: Exception, reason: str | None) -> None:
+    def note_failure(self, error: BaseException, reason: str | None) -> None:
         self._book.run_failures.note(error, reason or "", self._scope, self._record)
 
     def _as_started(self, record: CallRecord) -> CallRecord:

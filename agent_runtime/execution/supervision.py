@@ -102,6 +102,8 @@ async def afollow(
         except BaseException as cause:
             reason = KeyboardInterrupt() if os_signals.interrupts() > interrupts else cause
             interrupts = os_signals.interrupts()
+            if execution.nesting is not None and isinstance(reason, asyncio.CancelledError):
+                execution.nesting.note_failure(reason, None)
             # A time-out must end even if a tool never does, so a plain cancel waits only briefly.
             patience = CANCEL_GRACE_SECONDS if isinstance(reason, asyncio.CancelledError) else math.inf
             try:

@@ -65,28 +65,34 @@ class BranchFailures:
         for branch in self._branches(self._not_yet_kept):
             self._keep(branch)
 
-    def keep_before_wait(self) -> None:
+    def keep_before_wait(self, *, is_a_call_held: bool) -> None:
         """If the wait is that of another branch, the node may not have come to the error yet."""
         if self._is_any_waiting:
             return
         for branch in self._branches(self._errors):
-            if isinstance(self._errors[branch.id], Exception):  # A call that waits may itself have cancelled it.
+            # A call that waits may itself have cancelled it.
+            if isinstance(self._errors[branch.id], Exception) or not is_a_call_held:
                 self._keep(branch)
                 self._family.change(branch.id, reported=True)
 
     def reopen_if_behind(self, ending: BaseException) -> None:
-        """`ending` has ended a try of some code. If one of these errors led to it, all of them get another go."""
+        """`ending` has ended a try of some code. The branches whose errors led to it get another go.
+
+        So do the rest of their batch, and any whose error the node has not got past.
+        """
         behind = errors_behind(ending)
-        if any(id(error) in behind for error in self._errors.values()):
-            self._reopen(behind)
+        failed = self._branches(self._errors)
+        names = {branch.name for branch in failed if id(self._errors[branch.id]) in behind}
+        if names:
+            self._reopen([branch for branch in failed if branch.name in names or not branch.passed_over], behind)
 
     def reopen_if_replayed(self) -> None:
         """Their node has failed, and may have done so because of an error that it was only given again."""
         if self._has_replayed:
-            self._reopen(())
+            self._reopen(self._branches(self._errors), ())
 
-    def _reopen(self, behind: Container[int]) -> None:
-        for branch in self._branches(self._errors):
+    def _reopen(self, branches: list[Branch], behind: Container[int]) -> None:
+        for branch in branches:
             is_behind = id(self._errors[branch.id]) in behind
             self._family.change(branch.id, failed=branch.passed_over or not is_behind, raised=None)
         self._errors = {}

@@ -19,7 +19,7 @@ from agent_runtime.journal import branch_inputs, tries
 from agent_runtime.journal.branch_failures import BranchFailures
 from agent_runtime.journal.families import Branch, Family
 from agent_runtime.journal.run_saver import RunSaver
-from agent_runtime.journal.scopes import key_of
+from agent_runtime.journal.scopes import Scopes, key_of
 
 _DEFAULTS = {field.name: field.default for field in fields(Branch) if field.name not in ("id", "fingerprint")}
 
@@ -74,8 +74,7 @@ class Branches:
     def start(self, place: Place, start: BranchStart) -> Numbered:
         """Raises `MixedUp`."""
         start = replace(start, name=digest(start.kind, start.name)[:4].hex())
-        saved_input = start.input if start.is_saved else None
-        fingerprint = branch_inputs.fingerprint([start.name, saved_input])
+        fingerprint = branch_inputs.fingerprint([start.name, start.input])
         around = branch_hooks.current_branches()
         with self._lock:
             parent = self._parent(place)
@@ -133,7 +132,8 @@ class Branches:
         found: list[CallRecord] = []
         with self._lock:
             for parent, branch in self._around():
-                if branch.failed and parent.place.handlers == place.handlers:
+                has_failed = any(one.failed for one in parent.family.earlier_selves(branch))
+                if has_failed and parent.place.handlers == place.handlers:
                     self._load(self._saver.step)
                     found += [call for call in self._calls.values() if call.scope == key_of(parent.place)]
                     found += [stray.call for stray in self._strays_of(parent.place, parent.family, branch)]
@@ -141,7 +141,12 @@ class Branches:
 
     def is_in_a_reported_failure(self, place: Place) -> bool:
         with self._lock:
-            return any(branch.reported and parent.place.handlers == place.handlers for parent, branch in self._around())
+            return any(
+                one.reported
+                for parent, branch in self._around()
+                if parent.place.handlers == place.handlers
+                for one in parent.family.earlier_selves(branch)
+            )
 
     def keep_failures_before_call(self, place: Place) -> None:
         with self._lock:
@@ -149,10 +154,11 @@ class Branches:
             if parent:
                 parent.failures.keep_before_call()
 
-    def keep_failures_before_wait(self) -> None:
+    def keep_failures_before_wait(self, scopes: Scopes) -> None:
         with self._lock:
             for parent in self._parents.values():
-                parent.failures.keep_before_wait()
+                scope = scopes.find(key_of(parent.place))
+                parent.failures.keep_before_wait(is_a_call_held=scope is not None and scope.signal is not None)
 
     def reopen(self, ending: BaseException) -> None:
         with self._lock:

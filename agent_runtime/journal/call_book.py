@@ -208,7 +208,7 @@ class CallBook:
         self._errors.append((error, call.id))
 
     def keep_failures_before_wait(self) -> None:
-        self.branches.keep_failures_before_wait()
+        self.branches.keep_failures_before_wait(self.scopes)
         self.run_failures.keep_before_wait()
 
     def reopen_parts_behind(self, failure: BaseException) -> None:

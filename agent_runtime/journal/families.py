@@ -113,7 +113,8 @@ class Family:
             if guess is not None:
                 self._guessed.add(guess.id)
                 return self.untaken.pop(guess.id)
-        twins = [id for id in alike if id in self._lanes and self._lanes[id] is not start.lane]
+        in_other_lanes = [id for id in alike if id in self._lanes and self._lanes[id] is not start.lane]
+        twins = [id for id in in_other_lanes if not self.branches[id].passed_over]  # A fallback comes in its order.
         branch = self._open(start, fingerprint, replaces=in_its_place, is_twin=bool(twins))
         if any(id in self._recorded and self.calls_in(id) for id in twins):
             raise MixedUp
@@ -156,6 +157,11 @@ class Family:
 
     def lane_of(self, branch_id: str) -> object:
         return self._lanes.get(branch_id)
+
+    def earlier_selves(self, branch: Branch) -> list[Branch]:
+        """It, and if it was added, the recorded ones of its name that it may be."""
+        left = [self.branches[id] for id in (*self.untaken, *self.abandoned)] if branch.added else []
+        return [branch, *(other for other in left if other.name == branch.name)]
 
     def may_stand_for(self, branch: Branch) -> list[str]:
         """The branches whose calls a new call in this one may repeat."""

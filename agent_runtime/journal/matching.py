@@ -44,17 +44,21 @@ class Matcher:
         repeated = _repeated_among(strays, request)
         if repeated is not None:
             return self._take_over(repeated, scope, request)
-        if self._may_have_been_replaced(scope) or self._branches.is_in_a_reported_failure(scope.place):
+        instead = self._tools_called_instead(scope)
+        if instead:
+            return scope.claim(request, doubt=f"{REPLACED} Look at its calls of {', '.join(sorted(instead))}.")
+        if self._branches.is_in_a_reported_failure(scope.place):
             return scope.claim(request, doubt=REPLACED)
         return scope.claim(request, doubt=DIVERGED if any(stray.call.has_begun for stray in strays) else None)
 
-    def _may_have_been_replaced(self, scope: Scope) -> bool:
-        """Whether its branch has failed before, and its node has recorded calls that are still to come again."""
+    def _tools_called_instead(self, scope: Scope) -> set[str]:
+        """If its branch has failed before, those of its node's recorded calls that are still to come again."""
+        tools = set()
         for call in self._branches.calls_after_failure(scope.place):
             its_scope = self._scopes.find(call.scope)
             if call.has_begun and not (its_scope and its_scope.has_met(call.id)):
-                return True
-        return False
+                tools.add(call.tool)
+        return tools
 
     def _patience(self, scope: Scope, request: CallRequest) -> float:
         if scope.would_diverge(request) and branch_hooks.current_lane() is not None:
@@ -62,7 +66,7 @@ class Matcher:
         strays = self._branches.strays(scope.place, request.tool)
         if any(request.repeats(stray.call) and not stray.may_yet_be_met for stray in strays):
             return 0
-        if not any(_matters(stray, request) for stray in strays) and not self._may_have_been_replaced(scope):
+        if not any(_matters(stray, request) for stray in strays) and not self._tools_called_instead(scope):
             return 0
         if self._branches.is_side_by_side():
             return PATIENCE_SECONDS

@@ -24,11 +24,14 @@ def kept(error: BaseException) -> dict[str, Any]:
         faults = [[fault["type"], list(fault["loc"]), _plain(fault["msg"])] for fault in error.errors()[:_MAX_FAULTS]]
         return {"title": error.title, "faults": faults}
     attributes = {name: value for name, value in vars(error).items() if isinstance(value, (str, *_SCALARS))}
-    return {
+    stored: dict[str, Any] = {
         "classes": [_name(cls) for cls in type(error).__mro__ if issubclass(cls, Exception)],
         "args": [_plain(argument) for argument in error.args],
         "attributes": {name: _plain(value) for name, value in attributes.items()},
     }
+    if isinstance(error, ExceptionGroup):
+        stored |= {"args": [_plain(error.message)], "members": list(map(kept, error.exceptions[:_MAX_FAULTS]))}
+    return stored
 
 
 def rebuilt(stored: dict[str, Any]) -> Exception | None:
@@ -40,11 +43,14 @@ def rebuilt(stored: dict[str, Any]) -> Exception | None:
         ]
         return ValidationError.from_exception_data(stored["title"], faults)
     known = {_name(cls): cls for cls in _descendants(Exception)}
+    args = tuple(stored["args"])
+    if "members" in stored:
+        args += (list(map(rebuilt, stored["members"])),)
     for cls in (known[name] for name in stored["classes"] if name in known):
-        base: Any = OSError if issubclass(cls, OSError) else Exception
+        base: Any = next(base for base in (OSError, ExceptionGroup, Exception) if issubclass(cls, base))
         with suppress(TypeError):  # A class that is written in C may have to be made in its own way.
-            error: Exception = base.__new__(cls, *stored["args"])
-            error.args = tuple(stored["args"])
+            error: Exception = base.__new__(cls, *args)
+            error.args = args
             vars(error).update(stored["attributes"])
             return error
     return None

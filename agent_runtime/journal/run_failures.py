@@ -62,7 +62,10 @@ class RunFailures:
                 self._reopen(failure)
 
     def _keep(self, failure: _Failure) -> None:
-        if failure.record.raised is None:
+        if not isinstance(failure.error, Exception):  # A cancel cannot be raised again, so a person will be asked.
+            self.forget(failure.record_id)
+            self._commit(replace(failure.record, diverged=True, note=REPLACED))
+        elif failure.record.raised is None:
             self._commit(replace(failure.record, raised=failure.reason))
 
     def _reopen(self, failure: _Failure) -> None:
