@@ -8,7 +8,7 @@ A kept error must not fail its node for ever. If it does, the branch carries on 
 back for a person wherever something else may have done their work.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from threading import Thread
 
 from langgraph.errors import GraphBubbleUp
@@ -31,8 +31,7 @@ class BranchFailures:
         self._is_any_waiting = False
 
     def clear(self) -> None:
-        self._errors = {}
-        self._not_yet_kept = {}
+        self._forget_errors()
         self._has_replayed = False
         self._is_any_waiting = False
 
@@ -82,19 +81,24 @@ class BranchFailures:
         """
         behind = errors_behind(ending)
         failed = self._branches(self._errors)
-        names = {branch.name for branch in failed if id(self._errors[branch.id]) in behind}
-        if names:
-            self._reopen([branch for branch in failed if branch.name in names or not branch.passed_over], behind)
+        causes = {branch.id: branch.name for branch in failed if id(self._errors[branch.id]) in behind}
+        if not causes:
+            return
+        names = set(causes.values())
+        for branch in failed:
+            is_of_their_batch = branch.is_saved and branch.name in names
+            if branch.id in causes or is_of_their_batch or not branch.passed_over:
+                self._family.change(branch.id, failed=branch.passed_over or branch.id not in causes, raised=None)
+        self._forget_errors()
 
     def reopen_if_replayed(self) -> None:
         """Their node has failed, and may have done so because of an error that it was only given again."""
         if self._has_replayed:
-            self._reopen(self._branches(self._errors), ())
+            for branch_id in self._errors:
+                self._family.change(branch_id, failed=True, raised=None)
+            self._forget_errors()
 
-    def _reopen(self, branches: list[Branch], behind: Container[int]) -> None:
-        for branch in branches:
-            is_behind = id(self._errors[branch.id]) in behind
-            self._family.change(branch.id, failed=branch.passed_over or not is_behind, raised=None)
+    def _forget_errors(self) -> None:
         self._errors = {}
         self._not_yet_kept = {}
 

@@ -114,9 +114,8 @@ def full_disks(
 ) -> Counter[str]:
     def fill() -> None:
         with suppress(OSError), (disk / "filler").open("wb", buffering=0) as filler:
-            os.posix_fallocate(
-                filler.fileno(), 0, shutil.disk_usage(disk).free - 4_000_000
-            )  # The job is still writing.
+            # Not all at once, since the job is still writing.
+            os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - 4_000_000)
             while filler.write(bytes(65536)):
                 pass
         time.sleep(2)

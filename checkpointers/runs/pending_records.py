@@ -17,9 +17,8 @@ from agent_runtime.checkpointers.runs import timeline
 from agent_runtime.checkpointers.runs.states import RunMove, RunStatus
 
 _REOPEN = Upsert(gates, ("id", "thread"), ("open",))
-_GATES = select(
-    *gates.c["seq", "thread", "id", "kind", "open", "request", "decision", "decided_at"]
-)  # As in any format.
+# The columns that every format has.
+_GATES = select(*gates.c["seq", "thread", "id", "kind", "open", "request", "decision", "decided_at"])
 _IS_OPEN_HERE = (gates.c.thread == bindparam("key")) & gates.c.open
 _UNDECIDED = select(gates.c.seq).where(_IS_OPEN_HERE, gates.c.decided_at.is_(None))
 _FORGET_SIGNAL = case((gates.c.decision.is_not(None), gates.c.decided_at))

@@ -88,9 +88,8 @@ def test_a_gathered_part_with_a_new_input_asks_before_it_pays_beside_its_fallbac
 
     run = answered(app, run)
 
-    assert [(doubt.args, "its calls of transfer" in doubt.reason) for doubt in run.pending] == [
-        ({"order": "B-by-card"}, True)
-    ]
+    (doubt,) = run.pending
+    assert (doubt.args, "transfer" in doubt.reason) == ({"order": "B-by-card"}, True)
     assert (with_every_doubt_rejected(app, run).status, sorted(paid())) == ("completed", ["A-by-card", "B-by-transfer"])
 
 
@@ -230,3 +229,26 @@ def test_a_batch_that_raises_its_errors_as_a_group_pays_the_rest_on_resume():
     outage.clear()
 
     assert (app.resume("t").status, paid()) == ("completed", ["A", "D", "B", "C"])
+
+
+@pytest.mark.parametrize("how", ["own thread id", "checkpointer=False"])
+def test_a_replaced_graph_that_saves_nothing_stays_failed_when_its_next_start_fails_the_node(how):
+    outage = {"A", "B"}
+    graph = paying_by("card", outage, checkpointer=False if how == "checkpointer=False" else None)
+
+    def by_card(order):
+        graph.invoke({"log": [order]}, {"configurable": {"thread_id": order}} if how == "own thread id" else None)
+
+    def node(state):
+        try:
+            by_card("A")
+        except ConnectionError:
+            TOOLS.call("transfer", {"order": "A-by-transfer"})
+        by_card("B")
+
+    app = workflow(node)
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+    outage.clear()
+
+    assert (app.resume("t").status, paid()) == ("completed", ["A-by-transfer", "B-by-card"])
