@@ -128,6 +128,9 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
     numbered = None
     if run is not None and (SCRATCHPAD in where or SCRATCHPAD in around):
         numbered = run.start_branch(_start_of_graph(graph_input, where, around, options))
+        if SCRATCHPAD not in where:  # LangGraph passes nothing on to a graph with its own thread id.
+            branches = numbered.branches if numbered else current_branches()
+            config = {**config, "configurable": {**where, _BRANCHES: branches}}
     if numbered is not None:
         if numbered.error is not None:
             raise numbered.error
@@ -151,8 +154,8 @@ def _start_of_graph(
     keeps_history = where.get("checkpoint_ns") != around.get("checkpoint_ns")
     if isinstance(_node_body(), Pregel):  # The subgraph is the whole node.
         return BranchStart("subgraph", name, None, None, is_saved, keeps_history)
-    saved_input = [graph_input, _own_settings(where, around)] if is_saved else None
-    return BranchStart("subgraph", name, saved_input, current_lane(), is_saved, keeps_history)
+    whole_input = [graph_input, _own_settings(where, around)]
+    return BranchStart("subgraph", name, whole_input, current_lane(), is_saved, keeps_history)
 
 
 def _exit_loop_in_a_run(loop: Any, kind: Any, error: BaseException | None, traceback: Any) -> Any:

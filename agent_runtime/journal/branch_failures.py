@@ -30,6 +30,9 @@ class BranchFailures:
         self._has_replayed = False
         self._is_any_waiting = False
 
+    def __contains__(self, branch_id: str) -> bool:
+        return branch_id in self._errors
+
     def clear(self) -> None:
         self._forget_errors()
         self._has_replayed = False
@@ -86,8 +89,7 @@ class BranchFailures:
             return
         names = set(causes.values())
         for branch in failed:
-            is_of_their_batch = branch.is_saved and branch.name in names
-            if branch.id in causes or is_of_their_batch or not branch.passed_over:
+            if branch.name in names or not branch.passed_over:
                 self._family.change(branch.id, failed=branch.passed_over or branch.id not in causes, raised=None)
         self._forget_errors()
 

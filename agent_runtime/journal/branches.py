@@ -82,15 +82,26 @@ class Branches:
             if signal:
                 raise signal  # A loop of retries has taken it for an error. A new branch would pay a second time.
             parent.failures.keep_before_branch(start, fingerprint)
-            branch = parent.family.take(start, fingerprint)
-            error = parent.failures.recorded(parent.family.branches[branch.id])
+            branch = parent.family.branches[parent.family.take(start, fingerprint).id]
+            error = None if self._must_run_again(branch) else parent.failures.recorded(branch)
             self._parent_of[branch.id] = parent
         tries.on_next_try(partial(self._give_back, parent.family, branch.id))
-        inside = around
-        if start.is_saved:  # The calls of a subgraph that saves nothing are its node's own.
-            inside = (*around, branch.id)
         carries_on = branch.id in parent.family.given_back
-        return Numbered(branch.number, inside, carries_on, partial(self._note_error, branch.id), error)
+        return Numbered(branch.number, (*around, branch.id), carries_on, partial(self._note_error, branch.id), error)
+
+    def unsaved_graph(self, place: Place) -> str | None:
+        """The id of the graph that saves nothing, if the code at this place is that of one."""
+        with self._lock:
+            for parent, branch in self._around():
+                if not branch.is_saved and parent.place.handlers == place.handlers:
+                    return branch.id
+        return None
+
+    def has_failed(self, branch_id: str) -> bool:
+        """In the present try of its node."""
+        with self._lock:
+            parent = self._parent_of.get(branch_id)
+            return parent is not None and branch_id in parent.failures
 
     def hold(self, branch_ids: tuple[str, ...], signal: GraphBubbleUp) -> None:
         with self._lock:
@@ -135,7 +146,8 @@ class Branches:
                 has_failed = any(one.failed for one in parent.family.earlier_selves(branch))
                 if has_failed and parent.place.handlers == place.handlers:
                     self._load(self._saver.step)
-                    found += [call for call in self._calls.values() if call.scope == key_of(parent.place)]
+                    in_its_scope = [call for call in self._calls.values() if call.scope == key_of(parent.place)]
+                    found += [call for call in in_its_scope if call.graph is None]
                     found += [stray.call for stray in self._strays_of(parent.place, parent.family, branch)]
         return found
 
@@ -185,15 +197,26 @@ class Branches:
         with self._lock:
             call = self._calls[stray.call.id]
             is_left = stray.branch_id is None or stray.branch_id in (*stray.family.untaken, *stray.family.abandoned)
-            if call.scope != stray.call.scope or not is_left:
+            if (call.scope, call.graph) != (stray.call.scope, stray.call.graph) or not is_left:
                 return None
             if stray.branch_id is not None:  # If it came after all, its saved result would count this call twice.
                 stray.family.retire(stray.branch_id)
             moved = replace(
-                call, scope=key_of(place), handlers=place.handlers, branches=branch_hooks.current_branches()
+                call,
+                scope=key_of(place),
+                handlers=place.handlers,
+                branches=branch_hooks.current_branches(),
+                graph=self.unsaved_graph(place),
             )
             self._keep(moved)
             return moved
+
+    def _must_run_again(self, branch: Branch) -> bool:
+        """If some calls do not say which graph made them, a failed one must come for its own, or another would."""
+        if branch.is_saved or branch.raised is None:
+            return False
+        self._load(self._saver.step)
+        return not all(call.says_its_graph for call in self._calls.values())
 
     def _give_back(self, family: Family, branch_id: str) -> None:
         with self._lock:

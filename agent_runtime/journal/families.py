@@ -33,7 +33,7 @@ class Branch:
     number: int
     fingerprint: bytes  # Of its name and input.
     task_ns: str  # A hash of the namespace that it was started in. Empty unless a handler started it.
-    is_saved: bool = True  # If not, its calls are not known to be its own, and cannot be held back for a person.
+    is_saved: bool = True  # If not, it runs again from its top, and its calls have no scope of their own.
     side_by_side: bool = False  # It was started from another thread or asyncio task than its node's own.
     added: bool = False  # It was new when its node ran again, so it may stand for a recorded one.
     replaces: str | None = None  # The recorded branch whose place it could not safely take.

@@ -31,6 +31,7 @@ class Matcher:
 
         Order A may only be quicker this time than order B. Once B has come again, A is known to be new.
         """
+        request = replace(request, graph=self._branches.unsaved_graph(scope.place))
         if scope.has_unmet_like(request):
             return scope.claim(request)
         signal = scope.held_calls.get(request.fingerprint)

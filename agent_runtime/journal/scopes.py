@@ -43,6 +43,11 @@ class CallRequest:
     tool_call_id: str | None
     read_only: bool
     variant: tuple[str, ...] = ()  # Of a nested run. Its last part may change when the program is upgraded.
+    graph: str | None = None  # See `CallRecord.graph`.
+
+    def has_the_maker_of(self, record: CallRecord) -> bool:
+        """A node shares its scope with the graphs in it that save nothing, and none may take another's call."""
+        return record.graph == self.graph or not record.says_its_graph
 
     @cached_property
     def fingerprint(self) -> bytes:
@@ -124,6 +129,7 @@ class Scope:
             self.records = {record.id: record for record in recorded}
             self._loaded = True
         records = [one for one in list(self.records.values()) if not one.was_dropped_before(self._lease.turn)]
+        records = list(filter(request.has_the_maker_of, records))
         return [record for record in records if record.tool == request.tool and record.id not in self._met]
 
     def _first_that_stands(self, equals: list[CallRecord]) -> CallRecord | None:
@@ -163,6 +169,7 @@ class Scope:
             variant=request.variant,
             handlers=self.place.handlers,
             branches=branch_hooks.current_branches(),
+            graph=request.graph,
         )
         self.records[record.id] = record
         return record

@@ -38,7 +38,8 @@ def serve(book: CallBook, wait: Wait) -> Any:
     lane = branch_hooks.current_lane()
     if scope.signal is not None and (lane is None or lane in scope.held_lanes):
         raise scope.signal  # This code has caught what held it up, and has gone on.
-    record = _match(book, scope, _request_of(wait, is_side_by_side=lane is not None))
+    request = _request_of(wait, is_side_by_side=lane is not None)
+    record = _match(book, scope, request | {"graph": book.branches.unsaved_graph(scope.place)})
     tries.on_next_try(partial(scope.unmeet, record.id))
     if record.decision is None:
         record = scope.waits[record.id] = _reach(book, scope, record, wait)
@@ -72,6 +73,8 @@ def _match(book: CallBook, scope: Scope, request: dict[str, Any]) -> PendingReco
             scope.waits = {record.id: record for record in recorded}
         alike = [record for record in scope.waits.values() if record.request["signal"] == signal]
         unmet = [record for record in alike if record.id not in scope.met_waits and _may_be(record, request)]
+        # A graph that stays failed does not come for its waits, and another must not be given their signals.
+        unmet = [record for record in unmet if not book.branches.has_failed(record.request.get("graph", ""))]
         record = _likeliest(unmet, request)
         if record is None:
             wait_id = digest(book.lease.thread_id, scope.place.name, "wait", signal, len(alike)).hex()[:16]

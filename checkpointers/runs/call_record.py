@@ -50,6 +50,7 @@ class CallRecord:
     variant: tuple[str, ...] = ()  # Of a nested run: hashes of what it is given beside its input.
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers made it, outermost first.
     branches: tuple[str, ...] = ()  # The ids of the tasks and subgraphs that it was made in, outermost first.
+    graph: str | None = None  # The last of those, if that is a graph that saves nothing, and so has no scope.
 
     @property
     def idempotency_key(self) -> str:
@@ -58,6 +59,11 @@ class CallRecord:
     @property
     def is_of_first_release(self) -> bool:
         return self.format == 1
+
+    @property
+    def says_its_graph(self) -> bool:
+        """The first release stored none. Nor does a fork, whose copies of calls have no format either."""
+        return self.graph is not None or not self.is_of_first_release
 
     @property
     def is_call(self) -> bool:

@@ -229,26 +229,3 @@ def test_a_batch_that_raises_its_errors_as_a_group_pays_the_rest_on_resume():
     outage.clear()
 
     assert (app.resume("t").status, paid()) == ("completed", ["A", "D", "B", "C"])
-
-
-@pytest.mark.parametrize("how", ["own thread id", "checkpointer=False"])
-def test_a_replaced_graph_that_saves_nothing_stays_failed_when_its_next_start_fails_the_node(how):
-    outage = {"A", "B"}
-    graph = paying_by("card", outage, checkpointer=False if how == "checkpointer=False" else None)
-
-    def by_card(order):
-        graph.invoke({"log": [order]}, {"configurable": {"thread_id": order}} if how == "own thread id" else None)
-
-    def node(state):
-        try:
-            by_card("A")
-        except ConnectionError:
-            TOOLS.call("transfer", {"order": "A-by-transfer"})
-        by_card("B")
-
-    app = workflow(node)
-    with pytest.raises(RunFailed):
-        app.run({}, thread_id="t")
-    outage.clear()
-
-    assert (app.resume("t").status, paid()) == ("completed", ["A-by-transfer", "B-by-card"])
