@@ -24,6 +24,7 @@ from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 
 from agent_runtime.compat.running_task import (
+    AROUND,
     CALL,
     CHECKPOINTER,
     ERROR,
@@ -130,7 +131,7 @@ def _init_loop_in_a_run(loop: Any, graph_input: Any, *, config: Any, **options: 
         numbered = run.start_branch(_start_of_graph(graph_input, where, around, options))
         if SCRATCHPAD not in where:  # LangGraph passes nothing on to a graph with its own thread id.
             branches = numbered.branches if numbered else current_branches()
-            config = {**config, "configurable": {**where, _BRANCHES: branches}}
+            config = {**config, "configurable": {**where, _BRANCHES: branches, AROUND: around}}
     if numbered is not None:
         if numbered.error is not None:
             raise numbered.error
@@ -151,6 +152,8 @@ def _start_of_graph(
     if SCRATCHPAD not in where:  # It has its own thread id, or a plain thread has invoked it.
         return BranchStart("separate graph", name, graph_input, current_lane(), is_saved=False)
     is_saved = options["checkpointer"] is not None and options["checkpointer"] is around.get(CHECKPOINTER)
+    if not is_saved:  # A deploy may change that, and its calls are then in another scope.
+        name = f"unsaved {name}"
     keeps_history = where.get("checkpoint_ns") != around.get("checkpoint_ns")
     if isinstance(_node_body(), Pregel):  # The subgraph is the whole node.
         return BranchStart("subgraph", name, None, None, is_saved, keeps_history)

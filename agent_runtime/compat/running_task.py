@@ -34,6 +34,8 @@ checks.need(
     takes=("interrupt_counter", "subgraph_counter", "call_counter", "resume", "get_null_resume"),
 )
 
+AROUND = "__agent_runtime_around"  # In `configurable` of a graph with its own thread id: that of its caller.
+
 
 @dataclass(frozen=True, slots=True)
 class BranchStart:
@@ -114,9 +116,15 @@ def task_of(saver: object) -> tuple[ExecutionInfo, dict[str, str]] | None:
     """
     for candidate in (config(), _config_at_start() or {}):
         where = candidate.get("configurable", {})
+        while AROUND in where and where.get(CHECKPOINTER) is not saver:
+            where = where[AROUND]
         if where.get(CHECKPOINTER) is saver and where.get(DURABILITY) != "exit":
             return where[RUNTIME].execution_info, where["checkpoint_map"]
     return None
+
+
+def is_in_a_separate_graph() -> bool:
+    return AROUND in configurable()
 
 
 def namespace() -> str:

@@ -25,7 +25,7 @@ class Place:
     """The name of a call's scope, and the saved task around it."""
 
     name: str
-    task_ns: str  # Empty inside a graph that has a thread of its own, which hides the task.
+    task_ns: str  # Empty where the task cannot be seen: see `Scopes.place`.
     checkpoint_id: str
     handlers: tuple[str, ...] = ()  # The idempotency keys of the calls whose handlers it is inside.
     in_message: bool = False

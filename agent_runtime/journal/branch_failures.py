@@ -38,6 +38,11 @@ class BranchFailures:
         self._has_replayed = False
         self._is_any_waiting = False
 
+    def forget(self, branch_id: str) -> None:
+        """It is being started again."""
+        self._errors.pop(branch_id, None)
+        self._not_yet_kept.pop(branch_id, None)
+
     def note(self, branch_id: str, error: BaseException) -> None:
         if isinstance(error, GraphBubbleUp):
             self._is_any_waiting = True

@@ -83,6 +83,7 @@ class Branches:
                 raise signal  # A loop of retries has taken it for an error. A new branch would pay a second time.
             parent.failures.keep_before_branch(start, fingerprint)
             branch = parent.family.branches[parent.family.take(start, fingerprint).id]
+            parent.failures.forget(branch.id)
             error = None if self._must_run_again(branch) else parent.failures.recorded(branch)
             self._parent_of[branch.id] = parent
         tries.on_next_try(partial(self._give_back, parent.family, branch.id))
@@ -102,6 +103,14 @@ class Branches:
         with self._lock:
             parent = self._parent_of.get(branch_id)
             return parent is not None and branch_id in parent.failures
+
+    def is_left_behind(self, place: Place) -> bool:
+        """Whether the code at this place has outlived its branch, as a thread does when that is cancelled."""
+        with self._lock:
+            return any(
+                branch.id in parent.failures and parent.place.handlers == place.handlers
+                for parent, branch in self._around()
+            )
 
     def hold(self, branch_ids: tuple[str, ...], signal: GraphBubbleUp) -> None:
         with self._lock:

@@ -87,6 +87,8 @@ class CallBook:
         began = time.monotonic()
         while True:
             self.check_current()
+            if self.branches.is_left_behind(scope.place):  # Its node may be paying in another way by now.
+                raise Abandoned
             waited = time.monotonic() - began
             call = await self.off_loop(driver, self._matcher.claim, scope, request, waited)
             if call:

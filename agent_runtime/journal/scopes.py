@@ -224,6 +224,7 @@ class Scopes:
         self._lease = lease
         self._saver = saver
         self._scopes: dict[bytes, Scope] = {}
+        self._are_of_first_release: dict[bytes, bool] = {}  # By the key of a scope.
 
     def current(self) -> Scope:
         run_blocking(self.wait_for_checkpoint(BLOCKING))
@@ -250,6 +251,7 @@ class Scopes:
 
     def clear(self) -> None:
         self._scopes = {}
+        self._are_of_first_release = {}
 
     def retry_task(self, task_ns: str, *, is_ours: bool) -> None:
         for scope in list(self._scopes.values()):
@@ -265,9 +267,13 @@ class Scopes:
 
     def place(self) -> Place:
         task = self._saved_task()
-        if task is None:
-            head = self._saver.heads.get("", "")
-            return run_context.get().place or Place(head, "", head)
+        if task is not None and not running_task.is_in_a_separate_graph():
+            return _narrowed(task)
+        head = self._saver.heads.get("", "")
+        with_no_task = run_context.get().place or Place(head, "", head)
+        # The first release could not see the task around a graph with its own thread id. Its calls must be found again.
+        if task is None or self._has_calls_of_first_release(key_of(with_no_task)):
+            return with_no_task
         return _narrowed(task)
 
     def place_of_branches(self) -> Place | None:
@@ -276,6 +282,12 @@ class Scopes:
         if task is None or task.task_ns != running_task.namespace():
             return None
         return _narrowed(task)
+
+    def _has_calls_of_first_release(self, key: bytes) -> bool:
+        if key not in self._are_of_first_release:
+            recorded = calls.in_scope(self._lease, key, lenient=True)
+            self._are_of_first_release[key] = any(call.is_of_first_release for call in recorded)
+        return self._are_of_first_release[key]
 
     def _saved_task(self) -> Place | None:
         """The tasks of a subgraph that saves no checkpoints get new ids each time, so the task around it stands in."""

@@ -1,9 +1,12 @@
 """A graph that saves nothing in the run keeps its calls apart from those around it, as a saved subgraph does."""
 
 import asyncio
+import itertools
+import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from langgraph.types import interrupt
@@ -13,6 +16,7 @@ from agent_runtime.journal import matching
 from agent_runtime.registry import OutcomeUnknown, ToolError, ToolRegistry
 from tests.runtime.test_caught_errors import answered, paid, pay
 from tests.runtime.test_fallbacks import with_every_doubt_rejected
+from tests.runtime.test_ordinary_python import approved, fails_once
 from tests.runtime.test_reruns import subgraph
 from tests.runtime.test_workflow import workflow
 from tests.support import processes
@@ -233,3 +237,69 @@ def test_the_next_start_is_not_given_the_signal_of_one_that_failed(kind):
         run = app.resume("t")
 
     assert (run.status, paid()) == ("completed", ["refund-A"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("caller", ["a node", "a handler"])
+def test_a_saved_subgraph_around_it_waits_for_its_approval(db, kind, caller):
+    tools = ToolRegistry([{"handler": pay, "approval": True}])
+    inner = started_as(kind, lambda order: tools.call("pay", {"order": order}))
+    outer = started_as("saved", inner)
+    tools.register({"name": "buy", "handler": lambda: outer("A"), "on_crash": "retry"})
+    app = workflow(lambda state: {"log": [outer("A") if caller == "a node" else tools.call("buy", {})]}, db)
+
+    run = approved(app, app.run({}))
+
+    assert (run.output["log"], paid()) == (["paid A"], ["A"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_new_input_asks_before_it_repeats_a_payment_that_was_cut_off(kind):
+    sell = started_as(kind, charge_unless_sold_out)
+    afterwards = fails_once()
+    app = workflow(lambda state: afterwards(sell("B")))
+    with pytest.raises(RunFailed):
+        app.run({}, thread_id="t")
+
+    run = app.run({}, thread_id="t")
+
+    assert ([pending.kind for pending in run.pending], paid()) == (["in_doubt"], ["charge"])
+
+
+@pytest.mark.parametrize(("before", "after"), list(itertools.permutations(KINDS[:4], 2)))
+def test_a_deploy_that_changes_its_kind_pays_nothing_again(before, after):
+    def deployed(kind):
+        sell = started_as(kind, charge_unless_sold_out)
+        return workflow(lambda state: {"log": [sell("B"), interrupt("Done?")]})
+
+    run = answered(deployed(after), deployed(before).run({}))
+
+    assert (run.output["log"], paid()) == (["receipt 1", True], ["charge"])
+
+
+@pytest.mark.parametrize("kind", KINDS[:3])
+def test_a_thread_that_outlives_its_cancelled_graph_starts_no_call(kind):
+    has_begun, may_go_on, has_ended = threading.Event(), threading.Event(), threading.Event()
+
+    def slow(state):
+        has_begun.set()
+        may_go_on.wait()
+        try:
+            TOOLS.call("card", {"order": "by-card"})
+        finally:
+            has_ended.set()
+
+    graph = subgraph(slow, checkpointer=False if kind == "checkpointer=False" else None)
+    config = {"configurable": {"thread_id": "its own"}} if kind == "own thread id" else None
+
+    async def node(state):
+        by_card = asyncio.create_task(graph.ainvoke({}, config))
+        await asyncio.to_thread(has_begun.wait)
+        by_card.cancel()
+        with suppress(asyncio.CancelledError):
+            await by_card
+        TOOLS.call("transfer", {"order": "by-transfer"})
+        may_go_on.set()
+        await asyncio.to_thread(has_ended.wait)
+
+    assert (workflow(node).run({}).status, paid()) == ("completed", ["by-transfer"])
